@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(reprise VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "A deterministic headless game simulation server")
+
+option(REPRISE_SERVER "Build replays, the server and the command line, and not only sim" ON)
+option(REPRISE_WEB "Build the web page into the server, which needs Node.js" ${PROJECT_IS_TOP_LEVEL})
+option(REPRISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(REPRISE_BENCHMARKS "Build the benchmarks" OFF)
+option(REPRISE_CHECKED "Report fixed-point overflow as an error" OFF)
+option(REPRISE_WERROR "Treat warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/scripts/cmake)
+include(GNUInstallDirs)
+include(RepriseTargets)
+include(RepriseDependencies)
+
+add_subdirectory(sim)
+if(REPRISE_SERVER)
+  add_subdirectory(schema)
+  add_subdirectory(replay)
+  add_subdirectory(server)
+endif()
+if(REPRISE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

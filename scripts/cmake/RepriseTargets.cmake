@@ -1,0 +1,45 @@
+# What all of this project's own targets have in common.
+
+# Sets the language level and the warnings, and puts each folder's sources in one unity group.
+function(reprise_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF UNITY_BUILD_MODE GROUP)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+    $<$<BOOL:${REPRISE_WERROR}>:-Werror>
+    # g++ 12 raises these two inside the standard library, on correct code.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# Makes reprise::<name> from the current folder's src/ and include/.
+function(reprise_add_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+  add_library(reprise_${name} STATIC ${sources})
+  add_library(reprise::${name} ALIAS reprise_${name})
+  set_target_properties(reprise_${name} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(reprise_${name}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    PRIVATE src)
+  reprise_configure(reprise_${name})
+endfunction()
+
+# Generates <name>_generated.h for each schema, for `target` alone.
+function(reprise_generate_flatbuffers target)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  foreach(schema IN LISTS ARGN)
+    cmake_path(GET schema STEM name)
+    add_custom_command(OUTPUT ${folder}/${name}_generated.h
+      COMMAND flatbuffers::flatc --cpp --scoped-enums -o ${folder} ${schema}
+      DEPENDS ${ARGN} VERBATIM)
+    target_sources(${target} PRIVATE ${folder}/${name}_generated.h)
+  endforeach()
+  target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()

@@ -1,0 +1,221 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "reprise/gameplay/behaviours.hpp"
+#include "reprise/gameplay/events.hpp"
+#include "reprise/gameplay/settings.hpp"
+#include "reprise/input/bindings.hpp"
+
+namespace reprise {
+
+/// A typed handle to a random stream. Declare it once: `constexpr RandomStream loot{"loot"};`.
+/// Draws from one stream never shift another.
+struct RandomStream {
+  std::string_view name;
+  Name id;
+
+  constexpr explicit RandomStream(std::string_view text) : name(text), id(text) {}
+};
+
+/// The system that moves every `Character`. It runs first unless the game lists it elsewhere.
+void move_characters(World& world);
+
+namespace detail {
+
+/// How long a table's rows last.
+enum class Lifetime : std::uint8_t { entity, level, match };
+
+struct ComponentEntry {
+  const RowType* type = nullptr;
+  Lifetime lifetime = Lifetime::entity;
+};
+
+struct EventEntry {
+  const RowType* type = nullptr;
+  std::vector<std::function<void(World&, const void*)>> handlers;
+};
+
+/// One of the three pointers is set.
+struct ClassEntry {
+  std::string_view name;
+  Name id;
+  const void* cpp_type = nullptr;
+  std::shared_ptr<const Actor> actor;
+  std::shared_ptr<const PlayerController> player;
+  std::shared_ptr<const AiController> ai;
+  bool ticks = true;
+};
+
+struct LevelEntry {
+  std::string name;
+  std::function<void(World&)> build;
+};
+
+/// All that a game has declared.
+struct Registry {
+  std::vector<SettingInfo> settings;
+  std::vector<ComponentEntry> components;
+  std::vector<EventEntry> events;
+  std::vector<ClassEntry> classes;
+  std::vector<RandomStream> streams;
+  std::vector<std::function<void(World&)>> systems;
+  std::vector<LevelEntry> levels;
+  std::shared_ptr<const GameMode> mode;
+  Name pawn_class;
+  Name player_class;
+  Name ai_class;
+  bool filters_visibility = false;
+
+  void add(const SettingInfo& setting);
+  void add(ComponentEntry component);
+  void add(ClassEntry entry);
+  EventEntry& event(const RowType& type);
+};
+
+template <class T>
+inline constexpr Tag<T> type_tag{};
+
+}  // namespace detail
+
+/// All that makes one game: its bindings, settings, state, classes, systems, levels and mode.
+/// It is built once at start-up, outlives every level, and is shared by every match.
+class Game {
+ public:
+  explicit Game(std::string game_name, std::string game_summary = {});
+
+  std::string name;
+  std::string summary;
+  int tick_rate = 60;  ///< from 1 to 240
+  /// Raise this when the same input should play differently, and read `World::rules_version`.
+  std::uint32_t rules_version = 1;
+  /// The oldest rules that this build can still play. 0 means `rules_version` alone.
+  std::uint32_t oldest_rules_version = 0;
+  Bindings bindings;
+  /// Room for the game's own actors and for its timers. Players, and the actors of level files,
+  /// get room on top of it. Only the settings may be read.
+  std::function<int(const World&)> actor_limit;
+
+  /// Every game has `seats`, 8 unless it declares its own.
+  template <class... T>
+  Game& settings(const Setting<T>&... setting) {
+    (registry_.add(setting), ...);
+    return *this;
+  }
+
+  /// Components for actors and controllers. One may have `begin_play(World&, ActorId)` and
+  /// `end_play(World&, ActorId)`, which come before its actor's, in order of component name.
+  template <class... T>
+  Game& components() {
+    (registry_.add({&detail::row_type<T>, detail::Lifetime::entity}), ...);
+    return *this;
+  }
+  /// State that starts afresh on each level. Reach it with `World::state`.
+  template <class T>
+  Game& mode_state() {
+    registry_.add({&detail::row_type<T>, detail::Lifetime::level});
+    return *this;
+  }
+  /// The game instance's state, which carries over between levels. Reach it with `World::state`.
+  template <class T>
+  Game& instance_state() {
+    registry_.add({&detail::row_type<T>, detail::Lifetime::match});
+    return *this;
+  }
+  Game& random_stream(RandomStream stream);
+
+  /// An actor or controller class, built from `arguments`.
+  template <class T, class... Arguments>
+  Game& add_class(Arguments&&... arguments) {
+    auto object = std::make_shared<const T>(std::forward<Arguments>(arguments)...);
+    detail::ClassEntry entry{T::name, Name(T::name), &detail::type_tag<T>, {}, {}, {}};
+    if constexpr (std::is_base_of_v<Actor, T>) {
+      entry.actor = std::move(object);
+      entry.ticks = !std::is_same_v<decltype(&T::tick), decltype(&Actor::tick)>;
+    } else if constexpr (std::is_base_of_v<PlayerController, T>) {
+      entry.player = std::move(object);
+      entry.ticks = !std::is_same_v<decltype(&T::tick), decltype(&PlayerController::tick)>;
+    } else {
+      entry.ai = std::move(object);
+    }
+    registry_.add(std::move(entry));
+    return *this;
+  }
+
+  /// The game's mode, with its `Pawn`, `Player` and `Ai` classes, and the game's own events that
+  /// it hears through `on(World&, Event) const`. It hears the engine's events without listing them.
+  template <class Mode, class... Events>
+  Game& mode(Mode object = {}) {
+    const auto shared = std::make_shared<const Mode>(std::move(object));
+    registry_.mode = shared;
+    registry_.pawn_class = class_of_mode<typename Mode::Pawn>();
+    registry_.player_class = class_of_mode<typename Mode::Player>();
+    registry_.ai_class = class_of_mode<typename Mode::Ai>();
+    registry_.filters_visibility =
+        !std::is_same_v<decltype(&Mode::visible), decltype(&GameMode::visible)>;
+    static_assert((hears<Mode, Events> && ...),
+                  "the mode needs `void on(World&, Event) const` for each event listed with it");
+    connect<Events..., ActorSpawned, ActorDestroyed, PossessionChanged, PhaseChanged, WorldOpened,
+            WorldClosed, OverlapBegan, OverlapEnded, Hit>(shared);
+    return *this;
+  }
+
+  /// Events that only observers hear.
+  template <class... Events>
+  Game& events() {
+    (registry_.event(detail::row_type<Events>), ...);
+    return *this;
+  }
+  /// Has `handler(World&, const Event&)` hear an event. Handlers run in declared order.
+  template <class Event, class Handler>
+  Game& on(Handler handler) {
+    registry_.event(detail::row_type<Event>)
+        .handlers.emplace_back([handler](World& world, const void* event) {
+          handler(world, *static_cast<const Event*>(event));
+        });
+    return *this;
+  }
+
+  /// A function over whole columns. Systems run after the actors' ticks, in declared order.
+  Game& system(std::function<void(World&)> system);
+  /// A level in code: `build` spawns its actors, which begin play once it returns.
+  /// A match starts on the first level declared.
+  Game& level(std::string level_name, std::function<void(World&)> build);
+
+  const std::vector<SettingInfo>& settings() const { return registry_.settings; }
+  const detail::Registry& registry() const { return registry_; }
+
+ private:
+  template <class Mode, class Event>
+  static constexpr bool hears =
+      requires(const Mode mode, World& world, const Event event) { mode.on(world, event); };
+
+  template <class... Events, class Mode>
+  void connect(const std::shared_ptr<const Mode>& mode) {
+    (connect_one<Events>(mode), ...);
+  }
+  template <class Event, class Mode>
+  void connect_one(const std::shared_ptr<const Mode>& mode) {
+    if constexpr (hears<Mode, Event>) {
+      on<Event>([mode](World& world, const Event& event) { mode->on(world, event); });
+    }
+  }
+  template <class T>
+  Name class_of_mode() {
+    if constexpr (std::is_void_v<T>) {
+      return {};
+    } else {
+      if constexpr (std::is_default_constructible_v<T>) {
+        add_class<T>();
+      }
+      return Name(T::name);
+    }
+  }
+
+  detail::Registry registry_;
+};
+
+}  // namespace reprise

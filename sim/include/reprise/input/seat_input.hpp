@@ -1,0 +1,116 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "reprise/input/bindings.hpp"
+#include "reprise/input/record.hpp"
+#include "reprise/math/vector.hpp"
+#include "reprise/state/containers.hpp"
+
+namespace reprise {
+
+/// The controls that a seat holds. It names no action, so it means the same under any bindings.
+struct HeldControls {
+  std::array<std::uint64_t, 4> buttons{};       ///< a bit for each Control
+  std::array<std::int32_t, axis_count> axes{};  ///< raw Fixed
+};
+
+/// The actions that a seat has set by name to something other than zero.
+struct HeldActions {
+  struct Entry {
+    Name action;
+    std::int32_t value = 0;  ///< raw Fixed
+  };
+  List<Entry, Bindings::max_actions> entries;
+};
+
+/// Where a controller looks.
+struct ControlRotation {
+  static constexpr Angle pitch_limit = 80_deg;
+
+  Angle yaw;
+  Angle pitch;
+
+  friend constexpr bool operator==(ControlRotation, ControlRotation) = default;
+};
+
+/// One seat's actions on one tick: what its held controls come to, and the edges armed so far.
+/// Live play, replay and a client's prediction all pass events through this.
+class SeatActions {
+ public:
+  explicit SeatActions(const Bindings& bindings) : bindings_(&bindings) {}
+
+  /// Passes one event through the binding table. `actions` may be null for a seat that has set
+  /// none, unless this event does.
+  void apply(const InputEvent& event, HeldControls& controls, HeldActions* actions);
+  /// Works every value out afresh and arms nothing, as after a restore.
+  void resolve(const HeldControls& controls, const HeldActions* actions);
+  /// Drops this tick's edges and turning.
+  void close_frame();
+
+  /// By index into `Bindings::actions`.
+  Fixed value(std::size_t action) const { return Fixed::from_raw(values_[action]); }
+  int presses(std::size_t action) const { return presses_[action]; }
+  int releases(std::size_t action) const { return releases_[action]; }
+  /// The actions that are held or were tapped on this tick, as a bit for each index.
+  std::uint64_t active() const { return held_ | pressed_; }
+
+  /// `aim` after this tick's `look` and `aim` events.
+  ControlRotation turned(ControlRotation aim) const;
+  const Bindings& bindings() const { return *bindings_; }
+
+ private:
+  void update(std::uint64_t changed, bool arm, const HeldControls& controls,
+              const HeldActions* actions);
+  std::int32_t strongest(std::size_t action, const HeldControls& controls,
+                         const HeldActions* actions) const;
+
+  const Bindings* bindings_;
+  std::uint64_t held_ = 0;
+  std::uint64_t pressed_ = 0;
+  std::uint64_t released_ = 0;
+  std::optional<ControlRotation> aimed_;
+  Angle yaw_turn_;
+  std::int64_t pitch_turn_ = 0;
+  std::array<std::int32_t, Bindings::max_actions> values_{};
+  std::array<std::uint16_t, Bindings::max_actions> presses_{};
+  std::array<std::uint16_t, Bindings::max_actions> releases_{};
+};
+
+/// One player controller's view of its seat, for one tick. Nothing else can query actions.
+/// Asking for an action that the binding table lacks is an error.
+class Input {
+ public:
+  explicit Input(const SeatActions& seat) : seat_(&seat) {}
+
+  Fixed value(Action action) const;
+  bool held(Action action) const { return value(action) != 0; }
+  /// Held, or pressed at some point of this tick. Takes no edge.
+  bool active(Action action) const;
+  /// Takes one of this tick's presses, if this controller has one left.
+  bool pressed(Action action);
+  /// Takes one of this tick's releases, if this controller has one left.
+  bool released(Action action);
+  /// A two-axis action such as "move", from `move-left`, `move-right`, `move-up` and `move-down`.
+  /// Up is negative, as on a screen.
+  Vec2 axes(std::string_view action) const;
+  /// `aim` after this tick's `look` and `aim` events.
+  ControlRotation turned(ControlRotation aim) const { return seat_->turned(aim); }
+
+ private:
+  friend class StockSteering;
+  struct Taken {
+    std::array<std::uint16_t, Bindings::max_actions> presses{};
+    std::array<std::uint16_t, Bindings::max_actions> releases{};
+  };
+
+  std::size_t index_of(Action action) const;
+  Taken& taken();
+
+  const SeatActions* seat_;
+  std::optional<Taken> taken_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace reprise {
+
+/// A level as data: the actors that it declares, with their values still as text. `line` is
+/// where a thing stood in `source`, for messages.
+struct Level {
+  struct Value {
+    std::string component;
+    /// A leaf's path, such as "position.x". An index may stand for a vector's axis: "position[0]".
+    /// Empty to add the component as it is.
+    std::string path;
+    std::string text;
+    std::uint32_t line = 0;
+  };
+  struct Actor {
+    std::string type;
+    std::vector<Value> values;
+    std::uint32_t line = 0;
+  };
+
+  std::string name;
+  std::string source;
+  std::vector<Actor> actors;
+};
+
+struct SettingValue {
+  std::string name;
+  std::string text;
+
+  friend bool operator==(const SettingValue&, const SettingValue&) = default;
+};
+
+inline constexpr std::uint32_t max_bots = 100'000;
+
+/// With the game and the tick records, this decides all that happens in a match.
+struct MatchSetup {
+  std::uint64_t seed = 0;
+  std::uint32_t rules_version = 0;     ///< 0 for the game's newest
+  std::uint32_t bots = 0;              ///< AI players inside the simulation; they take no seat
+  std::vector<SettingValue> settings;  ///< the last value for a name wins
+  std::vector<Level> levels;           ///< if any, played in place of the game's own
+};
+
+}  // namespace reprise

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "reprise/input/record.hpp"
+#include "reprise/setup.hpp"
+#include "reprise/state/image.hpp"
+
+namespace reprise {
+
+class Game;
+class SeatActions;
+class World;
+
+/// Raised when the same input would give another state. Replays name the one they were made under.
+inline constexpr std::uint32_t engine_rules_version = 1;
+
+/// One player's line in the result.
+struct Standing {
+  std::uint32_t index = 0;
+  std::optional<SeatId> seat;  ///< none for an AI player
+  std::string name;
+  std::int32_t score = 0;
+  bool won = false;
+  bool forfeited = false;
+
+  friend bool operator==(const Standing&, const Standing&) = default;
+};
+
+struct MatchResult {
+  bool finished = false;            ///< whether the mode ended the match
+  std::vector<Standing> standings;  ///< winners first, forfeits last, then by score, then by index
+
+  friend bool operator==(const MatchResult&, const MatchResult&) = default;
+};
+
+/// An event of the last tick, as observers see it.
+struct EventView {
+  std::size_t type = 0;  ///< an index into `Description::events`
+  std::span<const std::byte> packed;
+};
+
+/// A copy of the state for this process alone. Saving into one again reuses its memory.
+class Snapshot {
+ public:
+  std::size_t size() const { return size_; }
+
+ private:
+  friend class Simulation;
+  std::vector<std::byte> bytes_;
+  std::size_t size_ = 0;
+};
+
+/// One match. `step` is the only way forward, in live play and on replay alike.
+/// Use it from one thread at a time, even to read. The game must outlive it.
+class Simulation {
+ public:
+  /// Opens the first level. Rejects a wrong setting, level or rules version.
+  Simulation(const Game& game, const MatchSetup& setup);
+  Simulation(Simulation&&) noexcept;
+  Simulation& operator=(Simulation&&) noexcept;
+  ~Simulation();
+
+  /// Plays one tick. If game code throws, the state is of no use until a `restore` or `load`.
+  void step(const TickRecord& record);
+
+  /// How many ticks have been played, which is also the number of the next.
+  Tick ticks() const;
+  bool over() const;
+  MatchResult result() const;
+  int seat_count() const;
+  bool seat_taken(SeatId seat) const;
+
+  const Game& game() const;
+  /// As given, but with the rules version and every setting spelled out.
+  const MatchSetup& setup() const;
+  const World& world() const;
+
+  /// What happened during the last step, in order.
+  std::span<const EventView> events() const;
+  /// A seat's actions and edges during the last step, for reports.
+  const SeatActions& actions(SeatId seat) const;
+
+  const Description& description() const;
+  /// By index into `Description::tables`. Valid until the state changes.
+  TableView table(std::size_t index) const;
+  /// Differs from its last value if the table may have changed since.
+  std::uint64_t table_revision(std::size_t index) const;
+  /// The seat that controls this pawn, or that this controller sits at, if any.
+  std::optional<SeatId> owner(EntityId entity) const;
+  /// Whether the game lets a seat (`no_seat`: a spectator) be sent this entity's row of a table.
+  bool visible(SeatId seat, EntityId entity, std::size_t table) const;
+  /// False if `visible` is always true, so that seats can share one encoding.
+  bool filters_visibility() const;
+
+  /// Equal to `hash_of(description(), image())`, but skips the tables that have not changed.
+  std::uint64_t hash() const;
+
+  void save(Snapshot& snapshot) const;
+  /// Takes a snapshot of this match, or of one with the same game and setup.
+  void restore(const Snapshot& snapshot);
+
+  StateImage image() const;
+  /// Takes an image made under an identical description. Rejects one that no match could reach.
+  void load(const StateImage& image);
+
+  /// Rebuilds all that is derived from the state. It must make no difference.
+  void drop_caches();
+
+ private:
+  friend class Projection;
+  friend class TestMatch;
+  std::unique_ptr<World> world_;
+};
+
+}  // namespace reprise

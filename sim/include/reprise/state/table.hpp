@@ -1,0 +1,157 @@
+#pragma once
+
+// The storage behind World's templates. Nothing here is for games to use.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <vector>
+
+#include "reprise/state/codec.hpp"
+#include "reprise/state/image.hpp"
+
+namespace reprise {
+
+class World;
+enum class EndReason : std::uint8_t { destroyed, level_closed };
+
+namespace detail {
+
+/// A declared struct with its type erased. There is one for each type, so its address names it.
+struct RowType {
+  std::string_view name;
+  Name id;
+  std::size_t size = 0;
+  std::size_t packed_size = 0;
+  Field (*describe)() = nullptr;
+  bool (*verbatim)() = nullptr;
+  void (*construct)(void* row) = nullptr;
+  void (*pack)(const void* rows, std::size_t count, std::byte* out) = nullptr;
+  void (*unpack)(void* rows, std::size_t count, const std::byte* in) = nullptr;
+  void (*begin_play)(void* row, World& world, EntityId owner) = nullptr;
+  void (*end_play)(void* row, World& world, EntityId owner) = nullptr;
+};
+
+template <class T>
+constexpr RowType make_row_type() {
+  static_assert(Named<T>, "declare this type with REPRISE_COMPONENT or REPRISE_EVENT");
+  RowType type{reprise_name(Tag<T>{}), Name(reprise_name(Tag<T>{})), sizeof(T), Codec<T>::size};
+  type.describe = &Codec<T>::describe;
+  type.verbatim = &Codec<T>::verbatim;
+  type.construct = [](void* row) { new (row) T{}; };
+  type.pack = [](const void* rows, std::size_t count, std::byte* out) {
+    for (std::size_t i = 0; i < count; ++i) {
+      Codec<T>::pack(static_cast<const T*>(rows)[i], out + (i * Codec<T>::size));
+    }
+  };
+  type.unpack = [](void* rows, std::size_t count, const std::byte* in) {
+    for (std::size_t i = 0; i < count; ++i) {
+      Codec<T>::unpack(*new (static_cast<T*>(rows) + i) T{}, in + (i * Codec<T>::size));
+    }
+  };
+  if constexpr (requires(T row, World& world) { row.begin_play(world, ActorId{}); }) {
+    type.begin_play = [](void* row, World& world, EntityId owner) {
+      static_cast<T*>(row)->begin_play(world, ActorId{owner});
+    };
+  }
+  if constexpr (requires(T row, World& world) { row.end_play(world, ActorId{}); }) {
+    type.end_play = [](void* row, World& world, EntityId owner) {
+      static_cast<T*>(row)->end_play(world, ActorId{owner});
+    };
+  }
+  return type;
+}
+
+template <class T>
+inline constexpr RowType row_type = make_row_type<T>();
+
+/// A dense column of rows with a key each, in order of addition.
+///
+/// All its memory is reserved at the start, so adding a row moves no other, and pages that no
+/// row has reached cost nothing.
+class Table {
+ public:
+  static constexpr std::uint32_t absent = UINT32_MAX;
+
+  Table(const RowType& type, std::uint32_t capacity);
+
+  const RowType& type() const { return *type_; }
+  std::uint32_t size() const { return size_; }
+  std::uint32_t key(std::uint32_t row) const { return keys_[row]; }
+
+  std::uint32_t find(std::uint32_t key) const {
+    std::uint32_t row = buckets_[key & bucket_mask_];
+    while (row != absent && keys_[row] != key) {
+      row = chain_[row];
+    }
+    return row;
+  }
+
+  template <class T>
+  const T* read() const {
+    return reinterpret_cast<const T*>(rows_.get());
+  }
+  /// Every way to a writable row passes here, which is how the hash knows what to skip.
+  template <class T>
+  T* write() {
+    ++revision_;
+    return reinterpret_cast<T*>(rows_.get());
+  }
+  void* write(std::uint32_t row) { return write<std::byte>() + (row * type_->size); }
+
+  /// Appends a row with its default values, and gives its number.
+  std::uint32_t add(std::uint32_t key);
+  /// Closes the gaps, so the rest keep their order.
+  void remove(std::span<const std::uint32_t> keys);
+  void clear();
+
+  std::uint64_t revision() const { return revision_; }
+  /// Changes when rows come or go.
+  std::uint64_t key_revision() const { return key_revision_; }
+
+  TableView view() const;
+  /// The hash of the keys, then of the packed rows.
+  const std::array<std::uint64_t, 2>& hashes() const {
+    if (hashed_revision_ != revision_) {
+      rehash();
+    }
+    return hashes_;
+  }
+
+  std::size_t saved_size() const {
+    return sizeof size_ + (size_ * (sizeof(std::uint32_t) + type_->size));
+  }
+  std::byte* save(std::byte* out) const;
+  const std::byte* restore(const std::byte* in);
+  void load(const TableImage& image);
+  void drop_caches();
+
+ private:
+  void keys_changed();
+  void reindex();
+  void link(std::uint32_t row);
+  void rehash() const;
+
+  const RowType* type_;
+  std::uint32_t size_ = 0;
+  std::uint32_t bucket_mask_ = 0;
+  std::uint64_t revision_ = 1;
+  std::unique_ptr<std::byte[]> rows_;
+  std::unique_ptr<std::uint32_t[]> keys_;
+  // Keys mostly count up, so their low bits spread evenly over the buckets.
+  std::unique_ptr<std::uint32_t[]> buckets_;
+  std::unique_ptr<std::uint32_t[]> chain_;
+  std::uint32_t capacity_;
+  bool verbatim_;
+  std::uint64_t key_revision_ = 1;
+
+  mutable std::uint64_t hashed_revision_ = 0;
+  mutable std::uint64_t hashed_key_revision_ = 0;
+  mutable std::array<std::uint64_t, 2> hashes_{};
+  mutable std::uint64_t packed_revision_ = 0;
+  mutable std::vector<std::byte> packed_;
+};
+
+}  // namespace detail
+}  // namespace reprise
