@@ -1,0 +1,77 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reprise/setup.hpp"
+#include "reprise/state/handles.hpp"
+#include "transport/address.hpp"
+
+namespace reprise {
+
+/// What a new match is to be.
+struct MatchPlan {
+  std::string game;  ///< empty for the first
+  MatchSetup setup;
+  bool random_seed = true;  ///< each match draws its own, in place of `setup.seed`
+  std::optional<Tick> ticks;
+};
+
+/// docs/hosting.md explains each.
+struct Limits {
+  std::size_t matches = 256;
+  std::size_t connections = 4096;
+  std::size_t connections_per_address = 64;
+  bool limit_loopback = false;  ///< a proxy or a load test brings all its clients from there
+  std::size_t spectators = 64;
+  std::size_t messages_per_second = 500;
+  std::size_t send_queue_bytes = std::size_t{1} << 20;
+  std::size_t record_queue_bytes = std::size_t{64} << 20;
+
+  std::chrono::milliseconds handshake{5'000};
+  std::chrono::milliseconds silence{1'000};
+  std::chrono::milliseconds timeout{10'000};
+  std::chrono::milliseconds grace{30'000};
+  std::chrono::milliseconds empty_match{30'000};
+  std::chrono::milliseconds rewind{250};
+};
+
+struct StepMode {
+  bool enabled = false;
+  int players = 0;  ///< how many seats must be taken before tick 0; 0 for all
+  int decide_every = 1;
+  std::chrono::milliseconds deadline{5'000};
+};
+
+/// What match logic is told.
+struct HostConfig {
+  MatchPlan plan;
+  Limits limits;
+  StepMode step;
+  int snapshot_rate = 20;
+  std::size_t snapshot_bytes = 0;  ///< the budget of one snapshot; 0 for the encoder's own
+  bool create_on_join = true;      ///< otherwise only the admin API starts matches
+  std::size_t matches = 0;         ///< stop after so many have ended; 0 for never
+  std::string secret;              ///< signs tokens; if empty, none is asked for
+  bool open = false;               ///< players need no token even if there is a secret
+};
+
+struct ServerConfig {
+  HostConfig host;
+  Address listen{"127.0.0.1", 7777};
+  std::optional<Address> http;
+  std::vector<std::string> http_hosts;
+  std::vector<std::string> http_origins;
+  std::filesystem::path record;  ///< empty to record nothing
+  std::size_t threads = 1;
+  bool resume = false;
+  bool agones = false;
+  bool handle_signals = false;  ///< stop on SIGINT and SIGTERM
+};
+
+}  // namespace reprise
