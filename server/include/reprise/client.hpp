@@ -1,0 +1,156 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "reprise/input/bindings.hpp"
+#include "reprise/input/record.hpp"
+#include "reprise/replica.hpp"
+#include "reprise/simulation.hpp"
+
+namespace reprise {
+
+/// A worse network than the real one, for trying a game out.
+struct LinkConditions {
+  std::chrono::milliseconds round_trip{0};  ///< added, half each way
+  std::chrono::milliseconds jitter{0};      ///< each packet is up to this much later still
+  double loss = 0;  ///< from 0 to 1, each way. Over TCP, a lost packet stalls those behind it.
+  std::uint64_t seed = 1;
+};
+
+struct PlayerOptions {
+  std::string name = "Player";
+  std::optional<SeatId> seat;  ///< none for the lowest that is free
+};
+
+struct ClientOptions {
+  std::string address;  ///< HOST:PORT
+  std::string match;    ///< empty for any match that has room
+  std::string token;
+  /// One seat for each: several make a split screen, and none a spectator.
+  std::vector<PlayerOptions> players{PlayerOptions{}};
+  bool udp = false;
+  /// Predicts this client's pawns, interpolates the rest, and asks for shots to be judged against
+  /// what `scene` showed. A client that reads only `replica` should turn it off.
+  bool predict = true;
+  bool lag_compensation = true;
+  std::chrono::milliseconds connect_timeout{5'000};
+  /// How long to try to take the seats back after the link drops. Zero never tries.
+  std::chrono::milliseconds reconnect_timeout{30'000};
+  LinkConditions link;
+  /// Called from `poll` just before each tick's frame is sealed, so that what it sends applies on
+  /// that tick. Not called in step mode.
+  std::function<void(Tick)> before_frame;
+};
+
+enum class ClientStatus : std::uint8_t {
+  connecting,
+  playing,  ///< the first snapshot has come
+  reconnecting,
+  ended,   ///< the match is over, the server has closed it, or this client has left
+  failed,  ///< `Client::problem` says why
+};
+
+/// What the server said of the match when it let this client in.
+struct JoinedMatch {
+  std::string name;
+  std::string game;
+  int tick_rate = 60;
+  bool step_mode = false;
+  Bindings bindings;
+  std::vector<SeatId> seats;  ///< one for each of `ClientOptions::players`
+};
+
+struct ClientStats {
+  std::uint64_t frames_sent = 0;
+  std::uint64_t late_frames = 0;  ///< applied after the tick that they were meant for
+  std::uint64_t snapshots = 0;
+  std::uint64_t bytes_up = 0;  ///< as given to the socket
+  std::uint64_t bytes_down = 0;
+  std::uint64_t reconnects = 0;
+  std::uint64_t dropped_datagrams = 0;  ///< forged, repeated, cut short or stray
+  std::uint64_t predictions = 0;        ///< predicted positions that a snapshot has checked
+  std::uint64_t corrections = 0;        ///< those that it found wrong
+  /// The latest measurement, and how many there have been.
+  struct Timing {
+    std::chrono::microseconds latest{0};
+    std::uint64_t samples = 0;
+  };
+  Timing round_trip;
+  Timing input_delay;  ///< from sending a frame to the first snapshot that shows it applied
+};
+
+/// Where to draw an actor.
+struct Pose {
+  ActorId actor;
+  Transform transform;
+  bool predicted = false;
+};
+
+/// A connection to a match. It has no thread: all its work is done in `poll`, which never blocks.
+///
+///     Client client = Client::connect({.address = "127.0.0.1:7777"});
+///     while (client.active()) {
+///       client.send(InputEvent::down(control("KeyW")));
+///       client.poll();
+///       draw(client.scene(), client.replica());
+///     }
+class Client {
+ public:
+  /// Starts to connect. Throws InputError for options that cannot be right.
+  explicit Client(ClientOptions options);
+  /// Also waits for the first snapshot. Throws IoError, with the reason, if it does not come.
+  static Client connect(ClientOptions options);
+  Client(Client&&) noexcept;
+  Client& operator=(Client&&) noexcept;
+  /// Leaves the match.
+  ~Client();
+
+  /// Queues an event for the next frame. `player` is an index into `ClientOptions::players`.
+  void send(const InputEvent& event, std::size_t player = 0);
+  /// Reads what has come, sends the frames that are due, and reconnects if it must.
+  /// Call it at least once a tick. True if `replica` has changed.
+  bool poll();
+  /// Sleeps until one of the clients has something for `poll` to do, or for `limit` at most.
+  static void wait(std::span<Client* const> clients, std::chrono::microseconds limit);
+  void wait(std::chrono::microseconds limit);
+  /// Gives the seats up.
+  void leave();
+
+  /// In step mode: whether the match is waiting for this client to answer the last snapshot.
+  bool awaiting_answer() const;
+  /// In step mode: sends the queued events as that answer.
+  void answer();
+
+  ClientStatus status() const;
+  /// Neither ended nor failed.
+  bool active() const;
+  /// Why it failed or ended, in one line.
+  const std::string& problem() const;
+  /// Empty until the server has let this client in.
+  const JoinedMatch& match() const;
+  /// Set once the server has sent it.
+  const std::optional<MatchResult>& result() const;
+  const ClientStats& stats() const;
+
+  /// The newest state that the server has sent. Valid until the next `poll`.
+  const Replica& replica() const;
+  /// Every actor as of the last `poll`, in spawn order: this client's own characters predicted,
+  /// and the rest interpolated a little in the past. Valid until the next `poll`.
+  std::span<const Pose> scene();
+  /// Where a player looks, with all that has been sent so far.
+  ControlRotation aim(std::size_t player = 0) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace reprise

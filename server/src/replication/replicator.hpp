@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "reprise/state/handles.hpp"
+
+namespace reprise {
+
+class Simulation;
+
+/// How many snapshots back a baseline may lie. Both ends keep no more than this.
+inline constexpr std::size_t snapshot_history = 32;
+
+/// How much snapshot payload a connection may be sent. What does not fit is left out, farthest
+/// first. The match's own state and the connection's own players are sent whatever they cost.
+struct ByteBudget {
+  std::uint32_t per_snapshot = 1000;  ///< 0 for no limit, which step mode needs
+  std::uint32_t burst = 16'000;       ///< how much unspent budget is saved up, as for a new level
+};
+
+/// What one connection is shown of a match, and what it is known to have.
+/// A new connection needs a new feed.
+class Feed {
+ public:
+  /// No seats make a spectator. On a link that is not `lossy`, all that is encoded must be sent,
+  /// and counts as acknowledged at once.
+  explicit Feed(std::vector<SeatId> seats = {}, bool lossy = false, ByteBudget budget = {});
+
+  /// The client has decoded the snapshot of this tick. A tick that it was not sent does nothing.
+  void acknowledge(Tick tick);
+
+ private:
+  friend class Replicator;
+  struct Sent {
+    Tick tick = 0;
+    std::uint64_t capture = 0;  ///< counts from 1
+    bool whole = true;          ///< if not, `rows` says which of the capture's rows were sent
+    std::vector<bool> rows;
+  };
+
+  std::vector<SeatId> seats_;
+  bool lossy_;
+  ByteBudget budget_;
+  std::int64_t credit_;
+  std::uint64_t acknowledged_ = 0;
+  std::array<Sent, snapshot_history> sent_;
+};
+
+struct Delta {
+  Tick tick = 0;
+  std::optional<Tick> baseline;        ///< none: the payload applies to an empty replica
+  std::span<const std::byte> payload;  ///< valid until the next `encode`
+};
+
+/// Encodes one match's replicated state for its connections, as docs/replication.md lays out.
+/// Rows are compared and encoded once for each baseline in use, however many feeds share it.
+class Replicator {
+ public:
+  /// The simulation must outlive this, and stay where it is.
+  explicit Replicator(const Simulation& simulation);
+  Replicator(Replicator&&) noexcept;
+  Replicator& operator=(Replicator&&) noexcept;
+  ~Replicator();
+
+  /// The state after the last tick played, for this feed. Call it at most once a tick for a feed,
+  /// and on the same ticks for all feeds: each new tick takes one place in the history.
+  /// Before the first step, the state is labelled as tick 2^32 - 1.
+  Delta encode(Feed& feed);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace reprise
