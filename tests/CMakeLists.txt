@@ -1,12 +1,19 @@
 find_package(Catch2 CONFIG REQUIRED)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(test_support STATIC ${support_sources})
-target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC Catch2::Catch2WithMain reprise::sim)
-target_compile_definitions(test_support PUBLIC
-  REPRISE_BINARY="$<TARGET_FILE:reprise>" REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-reprise_configure(test_support)
+add_library(test_support INTERFACE)
+target_include_directories(test_support INTERFACE .)
+target_link_libraries(test_support INTERFACE Catch2::Catch2WithMain reprise::sim)
+target_compile_definitions(test_support INTERFACE REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Temporary folders and the running of programs, for the suites that link the server.
+if(REPRISE_SERVER)
+  file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+  add_library(test_programs STATIC ${support_sources})
+  target_include_directories(test_programs PUBLIC ${PROJECT_SOURCE_DIR}/server/src)
+  target_link_libraries(test_programs PUBLIC test_support reprise::server)
+  target_compile_definitions(test_programs PUBLIC REPRISE_BINARY="$<TARGET_FILE:reprise>")
+  reprise_configure(test_programs)
+endif()
 
 # Makes the Catch2 program <name>_tests from the current folder's *.cpp, and a test that runs it.
 # A suite may include the private headers of the libraries that it links.
@@ -17,6 +24,10 @@ function(reprise_add_suite name)
   foreach(library IN LISTS ARGN)
     target_include_directories(${name}_tests PRIVATE $<TARGET_PROPERTY:${library},SOURCE_DIR>/src)
   endforeach()
+  if(reprise::server IN_LIST ARGN)
+    target_link_libraries(${name}_tests PRIVATE test_programs)
+    add_dependencies(${name}_tests reprise)
+  endif()
   reprise_configure(${name}_tests)
   add_test(NAME ${name} COMMAND ${name}_tests)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)

@@ -1,0 +1,13 @@
+#pragma once
+
+// Each folder of commands adds its own. `--help` lists them in the order in which main.cpp calls
+// these.
+
+namespace reprise::cli {
+
+class CommandLine;
+
+/// demo, games, run, bot and tournament
+void add_play_commands(CommandLine& line);
+
+}  // namespace reprise::cli
