@@ -1,0 +1,65 @@
+#pragma once
+
+// State as JSON, from its description alone: a simulation, a keyframe and a client's replica all
+// read alike.
+
+#include <optional>
+#include <vector>
+
+#include "json/json_writer.hpp"
+#include "reprise/simulation.hpp"
+
+namespace reprise {
+
+/// A state that lies elsewhere, with one view for each described table.
+struct StateView {
+  StateView(const Description& described, std::vector<TableView> views);
+  StateView(const Description& described, const StateImage& image);
+  explicit StateView(const Simulation& simulation);
+
+  const Description* description;
+  std::vector<TableView> tables;
+  /// If set, only the fields that this seat (`no_seat`: a spectator) is sent are shown.
+  std::optional<SeatId> viewer;
+};
+
+/// One player, from the engine's own tables.
+struct PlayerSummary {
+  ControllerId controller;
+  std::optional<SeatId> seat;
+  std::uint32_t index = 0;
+  std::string name;
+  std::int32_t score = 0;
+  ActorId pawn;
+  std::optional<Vec3> position;
+  Angle yaw;  ///< its aim, or its pawn's facing where the aim is not shown
+  Angle pitch;
+};
+
+/// In order of addition.
+std::vector<PlayerSummary> players_of(const StateView& state);
+/// "waiting", "playing" or "over".
+std::string phase_of(const StateView& state);
+
+/// A packed value: a record as an object, a vector, array or list as an array, metres and degrees
+/// as numbers, names and enumerators as text, and an empty optional or handle as null.
+void write_packed(JsonWriter& json, const Description& description, const Field& field,
+                  const std::byte* packed);
+
+/// The members "seat", "name", "bot", "score", "pawn", "position", "yaw", "pitch", "index" and
+/// "controller", into an open object.
+void write_player_members(JsonWriter& json, const PlayerSummary& player);
+/// An array of objects with those members.
+void write_players(JsonWriter& json, const StateView& state);
+/// `[{"id": 7, "class": "Box", "components": {"Transform": {...}}}]`, in spawn order.
+void write_entities(JsonWriter& json, const StateView& state);
+/// The tables of one row, such as the mode's: `{"MatchState": {...}}`.
+void write_match_tables(JsonWriter& json, const StateView& state);
+/// The tables of any scope, by key: `[{"id": 0, "components": {...}}]`.
+void write_keyed_tables(JsonWriter& json, const StateView& state, Scope scope);
+
+/// `{"finished", "winners": [name], "standings": [{"index", "seat", "name", "bot", "score", "won",
+/// "forfeited"}]}`.
+void write_result(JsonWriter& json, const MatchResult& result);
+
+}  // namespace reprise

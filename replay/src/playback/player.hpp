@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "file/reader.hpp"
+
+namespace reprise {
+
+struct PlayerOptions {
+  /// Played in place of the recorded values.
+  std::vector<SettingValue> settings;
+  /// Plays under this build's newest rules, whichever were recorded.
+  bool current_rules = false;
+};
+
+/// A simulation at tick 0 of a recorded match. Throws ReplayError (incompatible) if no game here
+/// can play it, and InputError for a wrong setting in `options`.
+Simulation simulation_for(const ReplayHeader& header, std::span<const Game> games,
+                          const PlayerOptions& options = {});
+
+/// Reruns a replay, and compares every tick with the recording.
+///
+/// A tick's events and actions are the simulation's, after `step` or `seek`.
+class ReplayPlayer {
+ public:
+  /// Throws ReplayError if the replay has no header or is incompatible. `games` must outlive it.
+  ReplayPlayer(Source source, std::span<const Game> games, const PlayerOptions& options = {});
+
+  /// Plays the next tick, and goes on past a divergence for as long as the match lasts.
+  /// Gives false at the end of what can be trusted, or if game code threw.
+  bool step();
+  /// Reaches the state after `tick`, from a keyframe where that gives the same as playing from the
+  /// start would if nothing diverged on the way. Gives false if the replay ends sooner.
+  bool seek(Tick tick);
+
+  /// The first tick that was played and did not match. Seeks never use a keyframe past it.
+  std::optional<Tick> divergence() const { return divergence_; }
+  /// What game code threw on tick `ticks()`. The simulation is then of no use until a `seek`.
+  const std::optional<std::string>& error() const { return error_; }
+
+  /// How many ticks have been played.
+  Tick ticks() const { return ticks_; }
+  /// The input of the last tick that was played or that threw.
+  const TickRecord& record() const;
+  const Simulation& simulation() const { return simulation_; }
+  /// Ends this player's use, to play on from here.
+  Simulation take_simulation() && { return std::move(simulation_); }
+  ReplayReader& reader() { return reader_; }
+  const ReplayHeader& header() const { return reader_.header(); }
+
+  /// The state and its hash as the recorded description sees them.
+  std::uint64_t hash() { return projection_.hash(simulation_); }
+  StateImage image() { return projection_.image(simulation_); }
+
+ private:
+  bool play(const TickRecord& record);
+  void rewind(Tick ticks);
+
+  ReplayReader reader_;
+  Simulation simulation_;
+  Projection projection_;
+  bool keyframes_fit_;
+  Tick ticks_ = 0;
+  std::optional<TickRecord> fault_record_;
+  std::optional<Tick> divergence_;
+  std::optional<std::string> error_;
+};
+
+}  // namespace reprise

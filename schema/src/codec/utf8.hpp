@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace reprise {
+
+/// The size of the well-formed UTF-8 character that `text` starts with, or 0 if there is none.
+std::size_t utf8_character_size(std::string_view text);
+bool is_utf8(std::string_view text);
+
+/// `text` made safe for one line of a terminal, a log or XML, and cut to `max_bytes`: each control
+/// character and malformed byte becomes U+FFFD.
+std::string printable(std::string_view text, std::size_t max_bytes = std::string::npos);
+
+}  // namespace reprise
