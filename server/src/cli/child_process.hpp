@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/files.hpp"
+
 namespace reprise::cli {
 
 using Deadline = std::chrono::steady_clock::time_point;
@@ -20,6 +22,7 @@ struct ProcessOptions {
   std::string folder;                    ///< to start in, if not the current one
   std::size_t output_limit = 256 << 20;  ///< unread output past this is dropped: see `flooded`
   std::size_t error_limit = 1 << 20;     ///< only the last so many bytes are kept
+  bool share_errors = false;             ///< it writes to this process's standard error instead
 };
 
 /// The arguments that have /bin/sh run `command`.
@@ -62,22 +65,6 @@ class ChildProcess {
   bool flooded() const { return flooded_; }
 
  private:
-  class Descriptor {
-   public:
-    Descriptor() = default;
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() { reset(); }
-
-    void reset(int number = -1);
-    int get() const { return number_; }
-    explicit operator bool() const { return number_ >= 0; }
-
-   private:
-    int number_ = -1;
-  };
-
-  static void open_pipe(Descriptor& reader, Descriptor& writer);
   void start_guard();
   void end_group();
   void exchange(Deadline deadline);

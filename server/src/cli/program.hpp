@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace reprise {
 class Game;
@@ -27,8 +27,8 @@ enum class Exit : std::uint8_t {
 struct Program {
   std::string name;  ///< as it was typed, for hints that can be pasted
   std::string path;  ///< of the executable, for running it again
-  std::vector<const Game*> games;
-  std::vector<const BrainType*> brains;  ///< its own, and not the built-in ones
+  std::span<const Game> games;
+  std::span<const BrainType> brains;  ///< its own, and not the built-in ones
 
   /// The first game for an empty name. Rejects an unknown one, and gives the nearest.
   const Game& game(std::string_view game_name) const;

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "codec/utf8.hpp"
+
 namespace reprise::cli {
 
 enum class Stream : std::uint8_t { out, error };
@@ -19,8 +21,7 @@ bool is_terminal(Stream stream);
 bool has_colour(Stream stream);
 std::string styled(Style style, std::string_view text, Stream stream = Stream::out);
 
-/// A user's text, made safe to print: control characters and broken UTF-8 become escapes.
-std::string printable(std::string_view text);
+using reprise::printable;
 
 /// Writes to standard output and flushes it, from any thread. Throws IoError if that fails.
 void print(std::string_view text);
