@@ -2,21 +2,20 @@
 
 #include <memory>
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "hosting/config.hpp"
 #include "hosting/events.hpp"
+#include "reprise/game.hpp"
 
 namespace reprise {
-
-class Game;
 
 /// A Host with real threads, clock, sockets and disk.
 class Server {
  public:
   /// Checks the configuration, locks the folder and binds the ports. Throws InputError or IoError.
   /// The games must outlive it.
-  Server(std::vector<const Game*> games, ServerConfig config, HostObserver observer = {});
+  Server(std::span<const Game> games, ServerConfig config, HostObserver observer = {});
   ~Server();
 
   /// With the ports that were picked.

@@ -123,7 +123,7 @@ struct Welcome {
 /// How far the server has come with one seat's frames.
 struct SeatProgress {
   std::uint32_t applied = 0;
-  /// The ticks that the latest frame since the last snapshot had to spare; negative if it was late.
+  /// The fewest ticks that a frame had to spare since the last snapshot; negative if it was late.
   std::optional<std::int32_t> lead;
 
   friend bool operator==(const SeatProgress&, const SeatProgress&) = default;
@@ -141,6 +141,7 @@ struct Snapshot {
 struct Pong {
   std::uint64_t stamp = 0;
   Tick tick = 0;
+  std::uint32_t late = 0;
 };
 
 struct Pause {
@@ -222,8 +223,8 @@ class Encoder {
   std::unique_ptr<Builder> builder_;
 };
 
-/// Passes one whole message, at any alignment, through the gate. Throws InputError with the reason
-/// if it is refused. Decoding Actions or a Snapshot over an earlier one allocates nothing.
+/// Passes one whole message, at any alignment, through the gate. Throws a runtime_error with the
+/// reason if it is refused. Decoding Actions or a Snapshot over an earlier one allocates nothing.
 /// The names in a Hello are left for the server to judge.
 void decode(std::span<const std::byte> bytes, ClientMessage& message);
 void decode(std::span<const std::byte> bytes, ServerMessage& message);

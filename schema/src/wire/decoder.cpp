@@ -1,0 +1,225 @@
+#include "codec/common.hpp"
+#include "codec/utf8.hpp"
+#include "reprise/schema/wire.hpp"
+#include "wire_generated.h"
+
+namespace reprise::wire {
+namespace {
+
+constexpr std::size_t max_reason_bytes = 8192;
+constexpr std::size_t max_settings = 1024;
+constexpr int max_tick_rate = 240;
+
+/// Holds the vectors of the commonest message while the variant holds another.
+template <class Common>
+Common& spare() {
+  thread_local Common kept;
+  return kept;
+}
+
+template <class Common, class Message>
+Common& reuse(Message& message) {
+  if (!std::holds_alternative<Common>(message)) {
+    message = std::move(spare<Common>());
+  }
+  return std::get<Common>(message);
+}
+
+template <class Common, class Message>
+void set_aside(Message& message) {
+  if (auto* common = std::get_if<Common>(&message)) {
+    spare<Common>() = std::move(*common);
+  }
+}
+
+/// Any bytes at all, so that the server can say just what is wrong with a name.
+std::string unjudged(const flatbuffers::String* text) {
+  return text == nullptr ? std::string() : text->str();
+}
+
+std::string one_line(const flatbuffers::String* text, std::size_t max_bytes,
+                     std::string_view what) {
+  const std::string_view line = checked_text(text, max_bytes, what);
+  if (printable(line) != line) {
+    malformed(std::string(what) + " holds a control character");
+  }
+  return std::string(line);
+}
+
+Secret secret_of(const flatbuffers::Vector<std::uint8_t>* bytes) {
+  const std::size_t size = checked_size(bytes, max_secret_bytes, "bytes of secret");
+  return size == 0 ? Secret() : Secret(bytes->data(), bytes->data() + size);
+}
+
+Hello read(const fb::Hello& in) {
+  Hello hello;
+  hello.protocol = in.protocol();
+  if (hello.protocol != protocol_version) {
+    return hello;  // Another version's limits are not ours to check.
+  }
+  hello.match = unjudged(in.match_name());
+  hello.token = checked_text(in.token(), max_token_bytes, "the token");
+  hello.seats =
+      checked_list(in.seats(), max_seats_per_connection, "seats", [](const fb::SeatRequest& seat) {
+        return SeatRequest{unjudged(seat.name()), seat.seat(), secret_of(seat.secret())};
+      });
+  return hello;
+}
+
+void read(const fb::Actions& in, Actions& actions) {
+  actions.epoch = in.epoch();
+  actions.acknowledged.reset();
+  if (in.acknowledged() != 0) {
+    actions.acknowledged = in.acknowledged() - 1;
+  }
+
+  actions.frames.clear();
+  std::size_t claimed = 0;
+  const auto frames = checked_size(in.frames(), max_frames_per_message, "frames");
+  for (flatbuffers::uoffset_t i = 0; i < frames; ++i) {
+    const fb::Frame& frame = *in.frames()->Get(i);
+    if (frame.event_count() > max_events_per_frame) {
+      malformed("a frame has more than " + std::to_string(max_events_per_frame) + " events");
+    }
+    claimed += frame.event_count();
+    actions.frames.push_back({frame.sequence(), frame.tick(), frame.seat(), frame.event_count()});
+  }
+
+  actions.events.clear();
+  const auto events = checked_size(in.events(), max_client_message_bytes, "events");
+  if (events != claimed) {
+    malformed("the frames claim " + std::to_string(claimed) + " events, but the message holds " +
+              std::to_string(events));
+  }
+  for (flatbuffers::uoffset_t i = 0; i < events; ++i) {
+    actions.events.push_back(reprise::decode(*in.events()->Get(i)));
+  }
+}
+
+Welcome read(const fb::Welcome& in) {
+  Welcome welcome;
+  welcome.protocol = in.protocol();
+  welcome.match = one_line(in.match_name(), max_match_name_bytes, "the match's name");
+  welcome.match_id = one_line(in.match_id(), max_identifier_bytes, "the match's id");
+  welcome.epoch = in.epoch();
+  welcome.game = one_line(in.game(), max_identifier_bytes, "the game's name");
+  welcome.rules_version = in.rules_version();
+  welcome.tick_rate = in.tick_rate();
+  welcome.tick = in.tick();
+  welcome.snapshot_interval = in.snapshot_interval();
+  welcome.step_mode = in.step_mode();
+  welcome.paused = in.paused();
+  welcome.silence_ms = in.silence_ms();
+  welcome.grace_ms = in.grace_ms();
+  welcome.seat_count = in.seat_count();
+  if (welcome.tick_rate < 1 || welcome.tick_rate > max_tick_rate || welcome.snapshot_interval < 1 ||
+      welcome.seat_count > max_seats) {
+    malformed("the tick rate, snapshot interval or seat count is out of range");
+  }
+  welcome.seats =
+      checked_list(in.seats(), max_seats_per_connection, "seats", [](const fb::SeatGrant& seat) {
+        if (seat.seat() >= max_seats) {
+          malformed("a seat is out of range");
+        }
+        return SeatGrant{seat.seat(), one_line(seat.name(), max_name_bytes, "a player's name"),
+                         secret_of(seat.secret()), seat.received()};
+      });
+  welcome.settings =
+      checked_list(in.settings(), max_settings, "settings", [](const fb::MatchSetting& setting) {
+        return SettingValue{one_line(setting.name(), max_identifier_bytes, "a setting's name"),
+                            one_line(setting.text(), max_identifier_bytes, "a setting")};
+      });
+  welcome.bindings = reprise::decode(required(in.bindings(), "the binding table"));
+  welcome.description = reprise::decode(required(in.description(), "the description"));
+  return welcome;
+}
+
+void read(ByteView bytes, Snapshot& snapshot) {
+  ByteReader packed(bytes);
+  snapshot.tick = static_cast<Tick>(packed.varint(UINT32_MAX));
+  snapshot.baseline.reset();
+  if (const auto age = static_cast<Tick>(packed.varint(UINT32_MAX)); age != 0) {
+    snapshot.baseline = snapshot.tick - age;
+  }
+  snapshot.seats.resize(packed.varint(max_seats_per_connection));
+  for (SeatProgress& seat : snapshot.seats) {
+    seat.applied = static_cast<std::uint32_t>(packed.varint(UINT32_MAX));
+    seat.lead.reset();
+    if (const std::uint64_t lead = packed.varint(UINT32_MAX); lead != 0) {
+      seat.lead = static_cast<std::int32_t>(unzigzag(lead - 1));
+    }
+  }
+  const ByteView state = packed.bytes(packed.left());
+  snapshot.state.assign(state.begin(), state.end());
+}
+
+Goodbye read(const fb::Goodbye& in) {
+  const bool known = in.code() <= fb::Farewell::MAX;
+  return {known ? static_cast<Farewell>(in.code()) : Farewell::other,
+          printable(unjudged(in.reason()), max_reason_bytes)};
+}
+
+}  // namespace
+
+std::string_view name_of(Farewell code) {
+  return fb::EnumNameFarewell(static_cast<fb::Farewell>(code));
+}
+
+std::optional<std::size_t> message_size(ByteView bytes) {
+  if (bytes.size() < prefix_bytes) {
+    return std::nullopt;
+  }
+  return prefix_bytes + ByteReader(bytes).integer<std::uint32_t>();
+}
+
+void decode(ByteView bytes, ClientMessage& message) {
+  thread_local Gate gate(max_client_message_bytes);
+  const auto& root = gate.open<fb::ClientMessage>(bytes);
+  if (root.body() == nullptr) {
+    malformed("the message's body is missing");
+  }
+  if (const auto* actions = root.body_as_Actions()) {
+    read(*actions, reuse<Actions>(message));
+    return;
+  }
+  set_aside<Actions>(message);
+  if (const auto* ping = root.body_as_Ping()) {
+    message = Ping{ping->stamp()};
+  } else if (const auto* hello = root.body_as_Hello()) {
+    message = read(*hello);
+  } else if (const auto* command = root.body_as_Command()) {
+    message = Command{command->seat(), one_line(&required(command->text(), "the command's text"),
+                                                max_command_bytes, "the command")};
+  } else if (const auto* leave = root.body_as_Leave()) {
+    message = Leave{leave->seat(), one_line(leave->forfeit(), max_command_bytes, "the reason")};
+  } else {
+    malformed("unknown kind of message " + std::to_string(static_cast<int>(root.body_type())));
+  }
+}
+
+void decode(ByteView bytes, ServerMessage& message) {
+  thread_local Gate gate(max_server_message_bytes);
+  const auto& root = gate.open<fb::ServerMessage>(bytes);
+  if (root.snapshot() != nullptr) {
+    read(bytes_of(root.snapshot()), reuse<Snapshot>(message));
+    return;
+  }
+  set_aside<Snapshot>(message);
+  if (const auto* pong = root.body_as_Pong()) {
+    message = Pong{pong->stamp(), pong->tick(), pong->late()};
+  } else if (const auto* welcome = root.body_as_Welcome()) {
+    message = read(*welcome);
+  } else if (const auto* pause = root.body_as_Pause()) {
+    message = Pause{pause->paused(), pause->tick()};
+  } else if (const auto* released = root.body_as_Released()) {
+    message = Released{released->seat()};
+  } else if (const auto* result = root.body_as_Result()) {
+    message = Result{result->ticks(), reprise::decode(required(result->result(), "the result"))};
+  } else if (const auto* goodbye = root.body_as_Goodbye()) {
+    message = read(*goodbye);
+  } else {
+    message = Unknown{};
+  }
+}
+
+}  // namespace reprise::wire

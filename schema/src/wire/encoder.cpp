@@ -1,0 +1,172 @@
+#include <algorithm>
+
+#include "codec/common.hpp"
+#include "reprise/schema/wire.hpp"
+#include "wire_generated.h"
+
+namespace reprise::wire {
+
+struct Encoder::Builder : flatbuffers::FlatBufferBuilder {
+  Builder() : FlatBufferBuilder(256) {}
+
+  FlatBufferBuilder& start() {
+    Clear();
+    return *this;
+  }
+
+  template <class Body>
+  ByteView from_client(flatbuffers::Offset<Body> body) {
+    FinishSizePrefixed(
+        fb::CreateClientMessage(*this, fb::ClientBodyTraits<Body>::enum_value, body.Union()));
+    return bytes_of(*this);
+  }
+
+  template <class Body>
+  ByteView from_server(flatbuffers::Offset<Body> body) {
+    FinishSizePrefixed(
+        fb::CreateServerMessage(*this, 0, fb::ServerBodyTraits<Body>::enum_value, body.Union()));
+    return bytes_of(*this);
+  }
+
+  /// A vector of structs, converted in place.
+  template <class Item, class Convert>
+  auto structs(const std::vector<Item>& items, Convert convert) {
+    using Struct = decltype(convert(items.front()));
+    flatbuffers::Offset<flatbuffers::Vector<const Struct*>> vector;
+    if (!items.empty()) {
+      Struct* first = nullptr;
+      vector = CreateUninitializedVectorOfStructs(items.size(), &first);
+      std::transform(items.begin(), items.end(), first, convert);
+    }
+    return vector;
+  }
+
+  auto secret(const Secret& bytes) { return bytes.empty() ? 0 : CreateVector(bytes); }
+
+  Bytes packed;
+};
+
+Encoder::Encoder() : builder_(std::make_unique<Builder>()) {}
+Encoder::Encoder(Encoder&&) noexcept = default;
+Encoder& Encoder::operator=(Encoder&&) noexcept = default;
+Encoder::~Encoder() = default;
+
+ByteView Encoder::encode(const Hello& message) {
+  auto& out = builder_->start();
+  const auto match = encode_text(out, message.match);
+  const auto token = encode_text(out, message.token);
+  const auto seats = encode_list(out, message.seats, [&](const SeatRequest& seat) {
+    const auto name = encode_text(out, seat.name);
+    return fb::CreateSeatRequest(out, name, seat.seat, builder_->secret(seat.secret));
+  });
+  return builder_->from_client(fb::CreateHello(out, message.protocol, match, token, seats));
+}
+
+ByteView Encoder::encode(const Actions& message) {
+  auto& out = builder_->start();
+  const auto frames = builder_->structs(message.frames, [](const Frame& frame) {
+    return fb::Frame(frame.sequence, frame.tick, frame.seat, frame.event_count);
+  });
+  const auto events = builder_->structs(
+      message.events, [](const InputEvent& event) { return reprise::encode(event); });
+  const Tick acknowledged = message.acknowledged ? *message.acknowledged + 1 : 0;
+  return builder_->from_client(fb::CreateActions(out, message.epoch, acknowledged, frames, events));
+}
+
+ByteView Encoder::encode(const Command& message) {
+  auto& out = builder_->start();
+  return builder_->from_client(
+      fb::CreateCommand(out, message.seat, encode_text(out, message.text)));
+}
+
+ByteView Encoder::encode(const Leave& message) {
+  auto& out = builder_->start();
+  return builder_->from_client(
+      fb::CreateLeave(out, message.seat, encode_text(out, message.forfeit)));
+}
+
+ByteView Encoder::encode(const Ping& message) {
+  return builder_->from_client(fb::CreatePing(builder_->start(), message.stamp));
+}
+
+ByteView Encoder::encode(const Welcome& message) {
+  auto& out = builder_->start();
+  const auto match = encode_text(out, message.match);
+  const auto match_id = encode_text(out, message.match_id);
+  const auto game = encode_text(out, message.game);
+  const auto seats = encode_list(out, message.seats, [&](const SeatGrant& seat) {
+    const auto name = encode_text(out, seat.name);
+    return fb::CreateSeatGrant(out, seat.seat, name, builder_->secret(seat.secret), seat.received);
+  });
+  const auto settings = encode_list(out, message.settings, [&](const SettingValue& setting) {
+    const auto name = encode_text(out, setting.name);
+    return fb::CreateMatchSetting(out, name, encode_text(out, setting.text));
+  });
+  const auto bindings = reprise::encode(out, message.bindings);
+  const auto description = reprise::encode(out, message.description);
+
+  fb::WelcomeBuilder welcome(out);
+  welcome.add_protocol(message.protocol);
+  welcome.add_match_name(match);
+  welcome.add_match_id(match_id);
+  welcome.add_epoch(message.epoch);
+  welcome.add_game(game);
+  welcome.add_rules_version(message.rules_version);
+  welcome.add_tick_rate(static_cast<std::uint16_t>(message.tick_rate));
+  welcome.add_tick(message.tick);
+  welcome.add_snapshot_interval(static_cast<std::uint16_t>(message.snapshot_interval));
+  welcome.add_step_mode(message.step_mode);
+  welcome.add_paused(message.paused);
+  welcome.add_silence_ms(message.silence_ms);
+  welcome.add_grace_ms(message.grace_ms);
+  welcome.add_seat_count(static_cast<std::uint16_t>(message.seat_count));
+  welcome.add_seats(seats);
+  welcome.add_settings(settings);
+  welcome.add_bindings(bindings);
+  welcome.add_description(description);
+  return builder_->from_server(welcome.Finish());
+}
+
+ByteView Encoder::encode(const Snapshot& message) {
+  builder_->packed.clear();
+  ByteWriter packed(builder_->packed);
+  packed.varint(message.tick);
+  packed.varint(message.baseline ? message.tick - *message.baseline : 0);
+  packed.varint(message.seats.size());
+  for (const SeatProgress& seat : message.seats) {
+    packed.varint(seat.applied);
+    packed.varint(seat.lead ? 1 + zigzag(*seat.lead) : 0);
+  }
+  packed.bytes(message.state);
+
+  auto& out = builder_->start();
+  out.FinishSizePrefixed(fb::CreateServerMessage(out, encode_bytes(out, builder_->packed)));
+  return bytes_of(out);
+}
+
+ByteView Encoder::encode(const Pong& message) {
+  return builder_->from_server(
+      fb::CreatePong(builder_->start(), message.stamp, message.tick, message.late));
+}
+
+ByteView Encoder::encode(const Pause& message) {
+  return builder_->from_server(fb::CreatePause(builder_->start(), message.paused, message.tick));
+}
+
+ByteView Encoder::encode(const Released& message) {
+  return builder_->from_server(fb::CreateReleased(builder_->start(), message.seat));
+}
+
+ByteView Encoder::encode(const Result& message) {
+  auto& out = builder_->start();
+  return builder_->from_server(
+      fb::CreateResult(out, message.ticks, reprise::encode(out, message.result)));
+}
+
+ByteView Encoder::encode(const Goodbye& message) {
+  auto& out = builder_->start();
+  return builder_->from_server(fb::CreateGoodbye(out, static_cast<fb::Farewell>(message.code),
+                                                 encode_text(out, message.reason)));
+}
+
+}  // namespace reprise::wire
