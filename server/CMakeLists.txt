@@ -3,6 +3,7 @@ target_link_libraries(reprise_server
   PUBLIC reprise::replay
   PRIVATE CLI11::CLI11 spdlog::spdlog tomlplusplus::tomlplusplus PkgConfig::sodium Threads::Threads)
 target_compile_definitions(reprise_server PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
+include(web/page.cmake)
 
 add_executable(reprise main.cpp)
 target_link_libraries(reprise PRIVATE reprise::server reprise::games)

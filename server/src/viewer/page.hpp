@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace reprise {
+
+class HttpServer;
+
+struct PageFile {
+  std::string_view name;
+  std::string_view content;
+};
+
+/// What the build embedded from server/web.
+std::span<const PageFile> page_files();
+/// False in a build with REPRISE_WEB off, whose page only says so.
+bool has_page();
+
+/// What the page opens on.
+enum class PageMode : std::uint8_t { lobby, replay };
+
+/// Routes "/" and the files that it loads.
+void serve_page(HttpServer& http, PageMode mode);
+
+}  // namespace reprise
