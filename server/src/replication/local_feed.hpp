@@ -1,13 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
+#include "replication/capture.hpp"
 #include "reprise/replica.hpp"
 
 namespace reprise {
-
-class Simulation;
 
 /// Shows seats just what a client with no byte budget would be sent, with no encoding in between.
 class LocalFeed {
@@ -23,8 +21,7 @@ class LocalFeed {
   const Simulation* simulation_;
   std::vector<SeatId> seats_;
   Replica replica_;
-  std::vector<std::optional<std::uint64_t>> revisions_;
-  std::vector<std::uint32_t> order_;
+  CaptureHistory history_;
 };
 
 }  // namespace reprise

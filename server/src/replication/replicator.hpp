@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "reprise/math/vector.hpp"
 #include "reprise/state/handles.hpp"
 
 namespace reprise {
@@ -40,8 +41,8 @@ class Feed {
   struct Sent {
     Tick tick = 0;
     std::uint64_t capture = 0;  ///< counts from 1
-    bool whole = true;          ///< if not, `rows` says which of the capture's rows were sent
-    std::vector<bool> rows;
+    bool trimmed = false;       ///< to fit the budget
+    std::vector<bool> rows;     ///< which of the capture's rows were sent; empty for all
   };
 
   std::vector<SeatId> seats_;
@@ -50,6 +51,7 @@ class Feed {
   std::int64_t credit_;
   std::uint64_t acknowledged_ = 0;
   std::array<Sent, snapshot_history> sent_;
+  std::vector<Vec3> viewpoints_;
 };
 
 struct Delta {
@@ -68,12 +70,14 @@ class Replicator {
   Replicator& operator=(Replicator&&) noexcept;
   ~Replicator();
 
-  /// The state after the last tick played, for this feed. Call it at most once a tick for a feed,
-  /// and on the same ticks for all feeds: each new tick takes one place in the history.
+  /// The state after the last tick played, for this feed. Call it on the same ticks for all feeds:
+  /// each new tick takes one place in the history. A second call on one tick has no baseline.
   /// Before the first step, the state is labelled as tick 2^32 - 1.
   Delta encode(Feed& feed);
 
  private:
+  std::span<const std::byte> write(Feed& feed, const Feed::Sent& baseline, Feed::Sent& sent);
+
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };

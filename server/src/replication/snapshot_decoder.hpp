@@ -18,7 +18,7 @@ class SnapshotDecoder {
   explicit SnapshotDecoder(Replica empty = {});
 
   /// False, with nothing changed, for a snapshot that is no newer than the last or whose baseline
-  /// is not held. Throws InputError, with nothing changed, for a malformed payload.
+  /// is not held. Throws DecodeError, with nothing changed, for a malformed payload.
   bool decode(Tick tick, std::optional<Tick> baseline, std::span<const std::byte> payload);
 
   bool has_snapshot() const { return !held_.empty(); }
@@ -29,7 +29,6 @@ class SnapshotDecoder {
   Replica empty_;
   std::vector<Replica> held_;   ///< oldest first
   std::vector<Replica> spare_;  ///< kept for their memory
-  TableImage scratch_;
 };
 
 }  // namespace reprise

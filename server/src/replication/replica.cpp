@@ -1,0 +1,150 @@
+#include "reprise/replica.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "replication/layout.hpp"
+
+namespace reprise {
+namespace {
+
+/// Whether two fields pack alike. Who is sent them and what they were once called do not matter.
+bool packs_alike(const Field& a, const Field& b) {
+  return a.name == b.name && a.kind == b.kind && a.count == b.count &&
+         std::equal(a.children.begin(), a.children.end(), b.children.begin(), b.children.end(),
+                    packs_alike);
+}
+
+struct FoundLeaf {
+  const Leaf* leaf = nullptr;
+  const std::byte* row = nullptr;
+};
+
+std::optional<FoundLeaf> find_leaf(const Replica& replica, EntityId entity,
+                                   std::string_view component, std::string_view path) {
+  const std::optional<std::size_t> index = replica.table_index(component);
+  const std::byte* row = index ? replica.row(*index, entity) : nullptr;
+  if (row == nullptr) {
+    return std::nullopt;
+  }
+  for (const Leaf& leaf : replica.leaves(*index)) {
+    if (leaf.path == path) {
+      return FoundLeaf{&leaf, row};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Replica::Replica() : layout_(std::make_shared<const StateLayout>(Description{})) {}
+
+Replica::Replica(Description description) {
+  validate(description);
+  image_.tables.resize(description.tables.size());
+  layout_ = std::make_shared<const StateLayout>(std::move(description));
+}
+
+const Description& Replica::description() const { return layout_->description; }
+
+std::vector<PlayerView> Replica::players() const {
+  std::vector<PlayerView> found;
+  each<PlayerState>([&](EntityId entity, const PlayerState& state) {
+    found.push_back(view_of(ControllerId{entity}, state));
+  });
+  return found;
+}
+
+std::optional<PlayerView> Replica::player(SeatId seat) const {
+  std::optional<PlayerView> found;
+  each<Controller>([&](EntityId entity, const Controller& controller) {
+    if (!found && controller.seat == seat) {
+      if (const std::optional<PlayerState> state = find<PlayerState>(entity)) {
+        found = view_of(ControllerId{entity}, *state);
+      }
+    }
+  });
+  return found;
+}
+
+PlayerView Replica::view_of(ControllerId controller, const PlayerState& state) const {
+  const Controller links = find<Controller>(controller).value_or(Controller{});
+  PlayerView view;
+  view.controller = controller;
+  view.state = state;
+  view.away = links.away;
+  view.pawn = links.pawn;
+  view.transform = find<Transform>(links.pawn);
+  if (links.seat != no_seat) {
+    view.seat = links.seat;
+  }
+  if (const std::optional<Steer> steer = find<Steer>(controller)) {
+    view.aim = steer->aim;
+  } else if (view.transform) {
+    view.aim = {view.transform->yaw, view.transform->pitch};
+  }
+  return view;
+}
+
+std::optional<std::int64_t> Replica::value(EntityId entity, std::string_view component,
+                                           std::string_view path) const {
+  const std::optional<FoundLeaf> found = find_leaf(*this, entity, component, path);
+  if (!found || found->leaf->kind == Kind::text) {
+    return std::nullopt;
+  }
+  return read_leaf(*found->leaf, found->row);
+}
+
+std::optional<std::string> Replica::text(EntityId entity, std::string_view component,
+                                         std::string_view path) const {
+  const std::optional<FoundLeaf> found = find_leaf(*this, entity, component, path);
+  if (!found) {
+    return std::nullopt;
+  }
+  return format_leaf(description(), *found->leaf, found->row);
+}
+
+std::string_view Replica::name_of(Name name) const {
+  for (const std::string& declared : description().names) {
+    if (Name(declared) == name) {
+      return declared;
+    }
+  }
+  return {};
+}
+
+std::optional<std::size_t> Replica::table_index(std::string_view component) const {
+  return layout_->index_of(component);
+}
+
+TableView Replica::table(std::size_t index) const {
+  const TableImage& rows = image_.tables.at(index);
+  return {rows.keys, rows.rows};
+}
+
+const std::byte* Replica::row(std::size_t index, EntityId entity) const {
+  const TableView rows = table(index);
+  const std::optional<std::size_t> at = find_key(rows.keys, entity.value);
+  return at ? rows.rows.data() + (*at * layout_->tables[index].row_size) : nullptr;
+}
+
+std::span<const Leaf> Replica::leaves(std::size_t index) const {
+  return layout_->tables.at(index).leaves;
+}
+
+std::optional<std::size_t> Replica::table_of(const detail::RowType& type) const {
+  for (const KnownType& known : known_types_) {
+    if (known.type == &type) {
+      return known.table;
+    }
+  }
+  const std::optional<std::size_t> index = table_index(type.name);
+  if (index && !packs_alike(description().tables[*index].row, type.describe())) {
+    reject("the server's " + std::string(type.name) +
+           " has other fields than this client's; read it by name, or rebuild the client");
+  }
+  known_types_.push_back({&type, index});
+  return index;
+}
+
+}  // namespace reprise
