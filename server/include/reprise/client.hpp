@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "reprise/input/bindings.hpp"
@@ -41,7 +42,7 @@ struct ClientOptions {
   /// what `scene` showed. A client that reads only `replica` should turn it off.
   bool predict = true;
   bool lag_compensation = true;
-  std::chrono::milliseconds connect_timeout{5'000};
+  std::chrono::milliseconds connect_timeout{5'000};  ///< until the server lets this client in
   /// How long to try to take the seats back after the link drops. Zero never tries.
   std::chrono::milliseconds reconnect_timeout{30'000};
   LinkConditions link;
@@ -114,15 +115,22 @@ class Client {
   ~Client();
 
   /// Queues an event for the next frame. `player` is an index into `ClientOptions::players`.
+  /// Throws InputError for an event that is not valid.
   void send(const InputEvent& event, std::size_t player = 0);
+  /// Sends the game mode a line of text, behind the events queued so far. Unlike an event, it is
+  /// lost if the link is down.
+  void command(std::string_view text, std::size_t player = 0);
   /// Reads what has come, sends the frames that are due, and reconnects if it must.
   /// Call it at least once a tick. True if `replica` has changed.
   bool poll();
   /// Sleeps until one of the clients has something for `poll` to do, or for `limit` at most.
+  /// Straight afterwards, polling one that has nothing to do makes no system call.
   static void wait(std::span<Client* const> clients, std::chrono::microseconds limit);
   void wait(std::chrono::microseconds limit);
   /// Gives the seats up.
   void leave();
+  /// Gives one seat up, but keeps its player in the result as having lost for this reason.
+  void forfeit(std::string_view reason, std::size_t player = 0);
 
   /// In step mode: whether the match is waiting for this client to answer the last snapshot.
   bool awaiting_answer() const;

@@ -1,0 +1,206 @@
+#include "udp/channel.hpp"
+
+#include <utility>
+
+namespace reprise::udp {
+namespace {
+
+constexpr unsigned chunk_kind_bits = 3;
+/// Beside one message of the greatest size, how much may wait for `receive`.
+constexpr std::size_t inbox_slack_bytes = std::size_t{48} << 10;
+/// A FlatBuffer starts with offsets and lengths, which are mostly zero bytes.
+constexpr std::size_t squeezed_bytes = 32;
+
+std::size_t varint_bytes(std::uint64_t value) { return (std::bit_width(value | 1U) + 6U) / 7U; }
+
+/// Leaves the zeros out of a message's first bytes.
+void squeeze(ByteView body, Bytes& out) {
+  const ByteView start = body.first(std::min(body.size(), squeezed_bytes));
+  std::uint64_t mask = std::uint64_t{1} << start.size();  // its top bit gives the length
+  for (std::size_t at = 0; at < start.size(); ++at) {
+    mask |= std::uint64_t{start[at] != std::byte{0}} << at;
+  }
+  out.clear();
+  ByteWriter(out).varint(mask);
+  std::ranges::remove_copy(start, std::back_inserter(out), std::byte{0});
+  ByteWriter(out).bytes(body.subspan(start.size()));
+}
+
+void unsqueeze(ByteReader in, Bytes& body) {
+  body.clear();
+  for (std::uint64_t mask = in.varint((std::uint64_t{2} << squeezed_bytes) - 1); mask > 1;
+       mask >>= 1U) {
+    body.push_back((mask & 1U) != 0 ? in.bytes(1)[0] : std::byte{0});
+  }
+  ByteWriter(body).bytes(in.bytes(in.left()));
+}
+
+}  // namespace
+
+Channel::Channel(const PacketCipher& cipher, Limits limits)
+    : cipher_(cipher), limits_(limits), reassembly_(limits.message_bytes - wire::prefix_bytes) {}
+
+void Channel::send(ByteView message, Connection::Delivery delivery) {
+  if (closing_) {
+    return;
+  }
+  if (sender_.queued_bytes() + latest_.size() > limits_.send_queue_bytes) {
+    fault_ = Connection::Status::backlogged;
+  } else if (delivery == Connection::Delivery::reliable) {
+    sender_.append(message);
+  } else if (message.size() <= max_fragments * piece_bytes) {
+    latest_came_first_ = latest_.size() == 0 ? !sender_.has_unsent() : latest_came_first_;
+    latest_.append(message);
+  } else if (sender_.idle()) {
+    // So many fragments would never all come. One such message at a time goes the slow way.
+    sender_.append(message);
+  }
+}
+
+void Channel::close() { owes_close_ = owes_close_ || !std::exchange(closing_, true); }
+
+void Channel::flush(Instant now, const Emit& emit) {
+  if (std::exchange(owes_acknowledgement_, false)) {
+    const Acknowledgement acknowledgement = receiver_.acknowledgement();
+    write_chunk(Chunk::acknowledgement, {acknowledgement.next, acknowledgement.beyond}, {}, emit);
+  }
+  // Where nothing is lost, a last snapshot should come before the goodbye, and a first after the
+  // welcome.
+  if (latest_came_first_) {
+    write_latest(emit);
+  }
+  sender_.send_due(now, [&](std::uint64_t number, ByteView bytes) {
+    write_chunk(Chunk::segment, {number}, bytes, emit);
+    owes_close_ = closing_;
+  });
+  write_latest(emit);
+  if (std::exchange(owes_close_, false)) {
+    write_chunk(Chunk::close, {sender_.segment_count()}, {}, emit);
+  }
+  finish_packet(emit);
+}
+
+Instant Channel::next_deadline() const {
+  const bool owes = owes_acknowledgement_ || owes_close_ || latest_.size() != 0;
+  return owes ? Instant::zero() : sender_.next_deadline();
+}
+
+bool Channel::finished() const {
+  return closing_ && !owes_close_ && !owes_acknowledgement_ && (sender_.idle() || closed_by_peer());
+}
+
+void Channel::write_latest(const Emit& emit) {
+  for (ByteView message = latest_.next(); !message.empty(); message = latest_.next()) {
+    const ByteView body = message.subspan(wire::prefix_bytes);
+    if (body.size() <= piece_bytes) {
+      squeeze(body, scratch_);
+      write_chunk(Chunk::message, {}, scratch_, emit);
+      continue;
+    }
+    ++split_messages_;
+    for (std::size_t offset = 0; offset < body.size(); offset += piece_bytes) {
+      write_chunk(Chunk::fragment, {split_messages_, body.size(), offset / piece_bytes},
+                  body.subspan(offset, std::min(piece_bytes, body.size() - offset)), emit);
+    }
+  }
+}
+
+void Channel::write_chunk(Chunk kind, std::initializer_list<std::uint64_t> numbers, ByteView bytes,
+                          const Emit& emit) {
+  std::size_t size = bytes.size();
+  for (const std::uint64_t number : numbers) {
+    size += varint_bytes(number);
+  }
+  const std::uint64_t head = (size << chunk_kind_bits) | static_cast<unsigned>(kind);
+  if (packet_.size() + varint_bytes(head) + size + sizeof(Tag) > max_datagram_bytes) {
+    finish_packet(emit);
+  }
+  packet_.resize(std::max(packet_.size(), PacketCipher::header_bytes));
+  ByteWriter out(packet_);
+  out.varint(head);
+  for (const std::uint64_t number : numbers) {
+    out.varint(number);
+  }
+  out.bytes(bytes);
+}
+
+void Channel::finish_packet(const Emit& emit) {
+  if (!packet_.empty()) {
+    cipher_.seal(packet_);
+    emit(packet_);
+    packet_.clear();
+  }
+}
+
+Verdict Channel::take(ByteView datagram, Instant now) {
+  Verdict verdict = cipher_.open(datagram, packet_);
+  try {
+    for (ByteReader in(packet_); verdict == Verdict::accepted && !in.done();) {
+      const std::uint64_t head = in.varint();
+      read_chunk(static_cast<Chunk>(head % (1U << chunk_kind_bits)),
+                 ByteReader(in.bytes(head >> chunk_kind_bits)), now);
+    }
+  } catch (const DecodeError&) {
+    verdict = Verdict::malformed;
+  }
+  packet_.clear();
+  return verdict;
+}
+
+void Channel::read_chunk(Chunk kind, ByteReader in, Instant now) {
+  switch (kind) {
+    case Chunk::message:
+      unsqueeze(in, scratch_);
+      deliver(scratch_);
+      break;
+    case Chunk::fragment:
+      deliver(reassembly_.take({in.varint(), in.varint(), in.varint(), in.bytes(in.left())}));
+      break;
+    case Chunk::segment:
+      if (const std::uint64_t number = in.varint(); has_room()) {
+        receiver_.take(number, in.bytes(in.left()), [this](ByteView bytes) { read_stream(bytes); });
+        owes_acknowledgement_ = true;
+      }
+      break;
+    case Chunk::acknowledgement:
+      sender_.acknowledge({in.varint(), in.varint()}, now);
+      break;
+    case Chunk::close:
+      peer_segments_ = in.varint();
+      break;
+  }
+}
+
+void Channel::read_stream(ByteView bytes) {
+  stream_.append(bytes);
+  while (stream_.announced() <= limits_.message_bytes) {
+    const ByteView message = stream_.next();
+    if (message.empty()) {
+      return;
+    }
+    inbox_.append(message);
+  }
+  fault_ = Connection::Status::oversized;
+}
+
+void Channel::deliver(ByteView body) {
+  if (!body.empty() && has_room()) {
+    const auto prefix = static_cast<std::uint32_t>(body.size());
+    inbox_.append(bytes_of_packet(prefix));
+    inbox_.append(body);
+  }
+}
+
+bool Channel::has_room() const {
+  return fault_ != Connection::Status::oversized &&
+         inbox_.size() <= limits_.message_bytes + inbox_slack_bytes;
+}
+
+Connection::Status Channel::status() const {
+  if (inbox_.size() != 0) {
+    return Connection::Status::open;
+  }
+  return closed_by_peer() ? Connection::Status::closed : fault_;
+}
+
+}  // namespace reprise::udp

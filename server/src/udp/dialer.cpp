@@ -1,0 +1,76 @@
+#include "udp/dialer.hpp"
+
+#include <utility>
+
+namespace reprise::udp {
+
+void Dialer::send(ByteView message, Connection::Delivery delivery) {
+  if (channel_) {
+    channel_->send(message, delivery);
+  } else if (delivery == Connection::Delivery::reliable) {
+    ByteWriter(waiting_).bytes(message);
+  }
+}
+
+void Dialer::close() {
+  closed_ = true;
+  if (channel_) {
+    channel_->close();
+  }
+}
+
+void Dialer::flush(Instant now, const Emit& emit) {
+  if (channel_) {
+    channel_->flush(now, emit);
+  } else if (now >= next_deadline()) {
+    next_request_ = now + retry_interval;
+    emit(bytes_of_packet(Request{.key = keys_.open, .cookie = cookie_}));
+  }
+}
+
+Instant Dialer::next_deadline() const {
+  if (channel_) {
+    return channel_->next_deadline();
+  }
+  return closed_ ? Instant::max() : next_request_;
+}
+
+Verdict Dialer::take(ByteView datagram, Instant now) {
+  const PacketKind kind = kind_of(datagram);
+  if (kind == PacketKind::data && channel_) {
+    return channel_->take(datagram, now);
+  }
+  const bool shaking_hands = !channel_ && !closed_;
+  if (kind == PacketKind::challenge && shaking_hands) {
+    return take_challenge(packet_from<Challenge>(datagram));
+  }
+  if (kind == PacketKind::accept && shaking_hands) {
+    return take_accept(packet_from<Accept>(datagram));
+  }
+  return kind == PacketKind::unknown ? Verdict::malformed : Verdict::stray;
+}
+
+Verdict Dialer::take_challenge(const Challenge& challenge) {
+  if (!std::equal(challenge.key_start.begin(), challenge.key_start.end(), keys_.open.begin())) {
+    return Verdict::forged;
+  }
+  // Only the first is answered at once, so that two ends that disagree cannot rally at full speed.
+  if (std::exchange(cookie_, challenge.cookie) == Cookie{}) {
+    next_request_ = {};
+  }
+  return Verdict::accepted;
+}
+
+Verdict Dialer::take_accept(const Accept& accept) {
+  constexpr Channel::Limits limits{wire::max_server_message_bytes, std::size_t{1} << 20};
+  const std::optional<PacketCipher> cipher = PacketCipher::for_client(keys_, accept.key);
+  if (!cipher || !cipher->is_proof(accept.proof)) {
+    return Verdict::forged;
+  }
+  keys_.secret = {};
+  channel_.emplace(*cipher, limits)
+      .send(std::exchange(waiting_, {}), Connection::Delivery::reliable);
+  return Verdict::accepted;
+}
+
+}  // namespace reprise::udp

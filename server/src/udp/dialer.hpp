@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "udp/channel.hpp"
+
+namespace reprise::udp {
+
+/// A client's end of one connection, from the handshake on. It does no I/O.
+class Dialer {
+ public:
+  static constexpr std::chrono::milliseconds retry_interval{150};
+
+  /// Reliable messages wait for the handshake. Others are dropped until it is done.
+  void send(ByteView message, Connection::Delivery delivery);
+  void close();
+  void flush(Instant now, const Emit& emit);
+  Instant next_deadline() const;
+  bool finished() const { return channel_ ? channel_->finished() : closed_; }
+
+  Verdict take(ByteView datagram, Instant now);
+  /// Valid until the next `take`.
+  ByteView receive() { return channel_ ? channel_->receive() : ByteView(); }
+  Connection::Status status() const {
+    return channel_ ? channel_->status() : Connection::Status::open;
+  }
+
+ private:
+  Verdict take_challenge(const Challenge& challenge);
+  Verdict take_accept(const Accept& accept);
+
+  KeyPair keys_ = KeyPair::generate();
+  Cookie cookie_{};
+  Instant next_request_{};
+  Bytes waiting_;
+  bool closed_ = false;
+  std::optional<Channel> channel_;
+};
+
+}  // namespace reprise::udp

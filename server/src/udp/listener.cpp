@@ -1,0 +1,295 @@
+#include "udp/listener.hpp"
+
+#include <mutex>
+#include <unordered_map>
+#include <utility>
+
+#include "udp/channel.hpp"
+
+namespace reprise::udp {
+namespace {
+
+struct AddressHash {
+  std::size_t operator()(const PeerAddress& address) const {
+    return std::hash<std::string_view>()(text_of(bytes_of_packet(address)));
+  }
+};
+
+}  // namespace
+
+void Batch::add(const PeerAddress& peer, ByteView datagram) {
+  entries.push_back({peer, bytes.size(), datagram.size()});
+  ByteWriter(bytes).bytes(datagram);
+}
+
+void Batch::clear() {
+  entries.clear();
+  bytes.clear();
+}
+
+struct Listener::Peer {
+  enum class Stage : std::uint8_t { shaking_hands, open, closing };
+
+  PeerAddress address;
+  Key key{};
+  Accept accept;
+  Channel channel;
+  Stage stage = Stage::shaking_hands;
+  std::optional<Instant> expiry;
+  bool listed = false;
+  bool alerted = false;
+  HostThread thread;
+  std::function<void()> on_input;
+};
+
+/// All of it is guarded by `mutex`. The system calls, which cost far more, are made outside it.
+struct Listener::Shared {
+  using PeerPointer = std::shared_ptr<Peer>;
+
+  Verdict take_request(const PeerAddress& from, const Request& request, Instant now) {
+    if (!cookies.is_fresh(request, from, now)) {
+      Challenge challenge{.cookie = cookies.make(from, request.key, now)};
+      std::copy_n(request.key.begin(), challenge.key_start.size(), challenge.key_start.begin());
+      replies.add(from, bytes_of_packet(challenge));
+      return Verdict::accepted;
+    }
+    if (const auto known = peers.find(from); known != peers.end()) {
+      // No request unseats a connection: it could be a copy of an old one.
+      const Peer& peer = *known->second;
+      if (peer.stage != Peer::Stage::shaking_hands || peer.key != request.key) {
+        return Verdict::stray;
+      }
+      replies.add(from, bytes_of_packet(peer.accept));
+      return Verdict::accepted;
+    }
+    if (!may_shake_hands(from)) {
+      return Verdict::refused;
+    }
+    ++key_exchanges;
+    const KeyPair keys = KeyPair::generate();
+    const std::optional<PacketCipher> cipher = PacketCipher::for_server(keys, request.key);
+    if (!cipher) {
+      return Verdict::forged;
+    }
+    const auto peer = std::make_shared<Peer>(
+        Peer{from, request.key, Accept{.key = keys.open, .proof = cipher->proof()},
+             Channel(*cipher, {wire::max_client_message_bytes, send_queue_bytes})});
+    peer->expiry = now + handshake_time;
+    peers.emplace(from, peer);
+    list(peer);
+    replies.add(from, bytes_of_packet(peer->accept));
+    return Verdict::accepted;
+  }
+
+  bool may_shake_hands(const PeerAddress& from) const {
+    if (key_exchanges >= max_key_exchanges_per_flush) {
+      return false;
+    }
+    std::size_t all = 0;
+    std::size_t same_host = 0;
+    for (const PeerPointer& peer : busy) {
+      if (peer->stage == Peer::Stage::shaking_hands) {
+        ++all;
+        same_host += peer->address.ip == from.ip ? 1 : 0;
+      }
+    }
+    return all < max_handshakes && same_host < max_handshakes_per_host;
+  }
+
+  /// Sets `newcomer` if this is the first packet under the peer's keys.
+  Verdict take_data(const PeerAddress& from, ByteView datagram, Instant now,
+                    PeerPointer& newcomer) {
+    const auto known = peers.find(from);
+    if (known == peers.end()) {
+      return Verdict::stray;
+    }
+    const PeerPointer& peer = known->second;
+    const Verdict verdict = peer->channel.take(datagram, now);
+    if (verdict != Verdict::accepted) {
+      return verdict;
+    }
+    if (peer->stage == Peer::Stage::shaking_hands) {
+      peer->stage = Peer::Stage::open;
+      peer->expiry.reset();
+      newcomer = peer;
+    }
+    if (peer->channel.next_deadline() != Instant::max()) {
+      list(peer);
+    }
+    alert(peer);
+    return verdict;
+  }
+
+  /// False once the peer needs no more flushing.
+  bool flush(Peer& peer, Instant now, Batch& out) {
+    peer.channel.flush(now, [&](ByteView datagram) { out.add(peer.address, datagram); });
+    if (peer.stage == Peer::Stage::open) {
+      return peer.channel.next_deadline() != Instant::max();
+    }
+    peer.expiry = peer.expiry.value_or(now + linger_time);
+    if (now < *peer.expiry && !peer.channel.finished()) {
+      return true;
+    }
+    peers.erase(peer.address);
+    return false;
+  }
+
+  void list(const PeerPointer& peer) {
+    if (!std::exchange(peer->listed, true)) {
+      busy.push_back(peer);
+      hurry(*peer);
+    }
+  }
+
+  void alert(const PeerPointer& peer) {
+    if (peer->on_input && !std::exchange(peer->alerted, true)) {
+      alerted.push_back(peer);
+      hurry(*peer);
+    }
+  }
+
+  void hurry(const Peer& peer) const {
+    if (peer.on_input && prompt) {
+      prompt();
+    }
+  }
+
+  std::mutex mutex;
+  std::size_t send_queue_bytes = 0;
+  std::function<void()> prompt;
+  CookieJar cookies;
+  std::unordered_map<PeerAddress, PeerPointer, AddressHash> peers;
+  std::vector<PeerPointer> busy;  ///< those with something to send, or a time limit
+  std::vector<PeerPointer> alerted;
+  Batch replies;
+  std::size_t key_exchanges = 0;
+  ListenerStats stats;
+};
+
+class Listener::PeerConnection final : public Connection {
+ public:
+  PeerConnection(std::shared_ptr<Shared> shared, std::shared_ptr<Peer> peer)
+      : shared_(std::move(shared)), peer_(std::move(peer)) {}
+
+  ~PeerConnection() override {
+    const std::scoped_lock lock(shared_->mutex);
+    peer_->stage = Peer::Stage::closing;
+    peer_->channel.close();
+    shared_->list(peer_);
+    peer_->on_input = nullptr;
+  }
+
+  ByteView receive() override {
+    const std::scoped_lock lock(shared_->mutex);
+    // A copy, since another thread may read the socket while the match looks at it.
+    const ByteView message = peer_->channel.receive();
+    message_.assign(message.begin(), message.end());
+    return message_;
+  }
+
+  void send(ByteView message, Delivery delivery) override {
+    const std::scoped_lock lock(shared_->mutex);
+    peer_->channel.send(message, delivery);
+    if (peer_->listed) {
+      shared_->hurry(*peer_);
+    }
+    shared_->list(peer_);
+  }
+
+  Status status() const override {
+    const std::scoped_lock lock(shared_->mutex);
+    return peer_->channel.status();
+  }
+
+  bool lossless() const override { return false; }
+  std::string address() const override { return peer_->address.host(); }
+
+  void settle(const HostThread& thread, std::function<void()> on_input) override {
+    const std::scoped_lock lock(shared_->mutex);
+    peer_->thread = thread;
+    peer_->on_input = std::move(on_input);
+    shared_->alert(peer_);
+  }
+
+ private:
+  std::shared_ptr<Shared> shared_;
+  std::shared_ptr<Peer> peer_;
+  Bytes message_;
+};
+
+Listener::Listener(Doorway& doorway, std::size_t send_queue_bytes, std::function<void()> prompt)
+    : doorway_(&doorway), shared_(std::make_shared<Shared>()) {
+  shared_->send_queue_bytes = send_queue_bytes;
+  shared_->prompt = std::move(prompt);
+}
+
+Listener::~Listener() {
+  const std::scoped_lock lock(shared_->mutex);
+  shared_->prompt = nullptr;
+}
+
+void Listener::take(const PeerAddress& from, ByteView datagram, Instant now) {
+  const PacketKind kind = kind_of(datagram);
+  std::shared_ptr<Peer> newcomer;
+  {
+    const std::scoped_lock lock(shared_->mutex);
+    Verdict verdict = kind == PacketKind::unknown ? Verdict::malformed : Verdict::stray;
+    if (kind == PacketKind::data) {
+      verdict = shared_->take_data(from, datagram, now, newcomer);
+    } else if (kind == PacketKind::request) {
+      verdict = shared_->take_request(from, packet_from<Request>(datagram), now);
+    }
+    ++shared_->stats.received[static_cast<std::size_t>(verdict)];
+  }
+  if (newcomer) {
+    doorway_->accept(std::make_unique<PeerConnection>(shared_, std::move(newcomer)));
+  }
+}
+
+void Listener::flush(Instant now, Batch& out) {
+  Shared& shared = *shared_;
+  const std::scoped_lock lock(shared.mutex);
+  const std::size_t before = out.entries.size();
+  for (const Batch::Entry& reply : shared.replies.entries) {
+    out.add(reply.peer, shared.replies.datagram(reply));
+  }
+  shared.replies.clear();
+  shared.key_exchanges = 0;
+  for (const std::shared_ptr<Peer>& peer : shared.busy) {
+    peer->listed = shared.flush(*peer, now, out);
+  }
+  std::erase_if(shared.busy, [](const std::shared_ptr<Peer>& peer) { return !peer->listed; });
+  shared.stats.sent += out.entries.size() - before;
+}
+
+std::vector<Listener::Alert> Listener::alerts() {
+  const std::scoped_lock lock(shared_->mutex);
+  std::vector<Alert> due;
+  for (const std::shared_ptr<Peer>& peer : std::exchange(shared_->alerted, {})) {
+    due.push_back({peer->thread, [shared = shared_, peer] {
+                     std::unique_lock held(shared->mutex);
+                     peer->alerted = false;
+                     const std::function<void()> on_input = peer->on_input;
+                     held.unlock();
+                     if (on_input) {
+                       on_input();
+                     }
+                   }});
+  }
+  return due;
+}
+
+bool Listener::lingering() const {
+  const std::scoped_lock lock(shared_->mutex);
+  return std::ranges::any_of(shared_->busy, [](const std::shared_ptr<Peer>& peer) {
+    return peer->stage == Peer::Stage::closing;
+  });
+}
+
+ListenerStats Listener::stats() const {
+  const std::scoped_lock lock(shared_->mutex);
+  shared_->stats.peers = shared_->peers.size();
+  return shared_->stats;
+}
+
+}  // namespace reprise::udp

@@ -1,0 +1,242 @@
+#include "udp/udp_server.hpp"
+
+#include <sys/socket.h>
+
+#include <atomic>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/udp.hpp>
+#include <boost/asio/post.hpp>
+#include <mutex>
+#include <thread>
+
+#include "reprise/io_error.hpp"
+
+namespace reprise {
+namespace {
+
+namespace ip = boost::asio::ip;
+using Endpoint = ip::udp::endpoint;
+
+constexpr std::size_t datagrams_per_call = 128;
+/// So that a flood cannot keep a thread from its ticks.
+constexpr std::size_t max_calls_per_drain = 48;
+/// A tick's packets from every client wait here, since nothing wakes for them.
+constexpr int socket_buffer_bytes = 4 << 20;
+constexpr std::chrono::milliseconds finish_time{500};
+
+Instant steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
+
+udp::PeerAddress peer_of(const Endpoint& endpoint) {
+  const ip::address address = endpoint.address();
+  const ip::address_v6 six =
+      address.is_v4() ? ip::make_address_v6(ip::v4_mapped, address.to_v4()) : address.to_v6();
+  return {six.to_bytes(), static_cast<std::uint32_t>(six.scope_id()), endpoint.port()};
+}
+
+Endpoint endpoint_of(const udp::PeerAddress& peer, bool version_4) {
+  const ip::address_v6 six(peer.ip, peer.scope);
+  const auto port = static_cast<std::uint16_t>(peer.port);
+  return version_4 ? Endpoint(ip::make_address_v4(ip::v4_mapped, six), port) : Endpoint(six, port);
+}
+
+/// The arguments of one call that moves many datagrams.
+class DatagramVector {
+ public:
+  void point(std::size_t at, const Endpoint& endpoint, const std::byte* data, std::size_t size) {
+    endpoints_[at] = endpoint;
+    spans_[at] = {const_cast<std::byte*>(data), size};
+    msghdr& header = headers_[at].msg_hdr;
+    header.msg_name = endpoints_[at].data();
+    header.msg_namelen = static_cast<socklen_t>(endpoints_[at].size());
+    header.msg_iov = &spans_[at];
+    header.msg_iovlen = 1;
+  }
+  const Endpoint& endpoint(std::size_t at) const { return endpoints_[at]; }
+  ByteView received(std::size_t at) const {
+    return {static_cast<const std::byte*>(spans_[at].iov_base), headers_[at].msg_len};
+  }
+
+  /// These give how many datagrams were moved.
+#ifdef __linux__
+  std::size_t receive(int socket) {
+    return static_cast<std::size_t>(
+        std::max(recvmmsg(socket, headers_.data(), datagrams_per_call, 0, nullptr), 0));
+  }
+  std::size_t send(int socket, std::size_t first, std::size_t end) {
+    return static_cast<std::size_t>(
+        std::max(sendmmsg(socket, &headers_[first], static_cast<unsigned>(end - first), 0), 0));
+  }
+#else
+  std::size_t receive(int socket) {
+    std::size_t count = 0;
+    for (ssize_t size = 0;
+         count < headers_.size() && (size = recvmsg(socket, &headers_[count].msg_hdr, 0)) >= 0;) {
+      headers_[count++].msg_len = static_cast<unsigned>(size);
+    }
+    return count;
+  }
+  std::size_t send(int socket, std::size_t first, std::size_t /*end*/) {
+    return sendmsg(socket, &headers_[first].msg_hdr, 0) < 0 ? 0 : 1;
+  }
+#endif
+
+ private:
+#ifndef __linux__
+  struct mmsghdr {
+    msghdr msg_hdr;
+    unsigned msg_len;
+  };
+#endif
+  std::array<mmsghdr, datagrams_per_call> headers_{};
+  std::array<iovec, datagrams_per_call> spans_{};
+  std::array<Endpoint, datagrams_per_call> endpoints_;
+};
+
+}  // namespace
+
+class UdpServer::Parts final : public Doorway {
+ public:
+  Parts(boost::asio::io_context& context, const Address& address, Doorway& doorway,
+        std::size_t send_queue_bytes)
+      : listener(*this, send_queue_bytes, [this] { prompt(); }),
+        doorway_(&doorway),
+        socket_(context) {
+    try {
+      const Endpoint wanted(ip::make_address(address.host), address.port);
+      socket_.open(wanted.protocol());
+      socket_.bind(wanted);
+      socket_.non_blocking(true);
+      local = socket_.local_endpoint();
+    } catch (const boost::system::system_error& error) {
+      throw IoError("cannot listen on UDP " + address.text() + ": " + error.code().message());
+    }
+    enlarge_buffers();
+    descriptor_ = socket_.native_handle();
+    for (std::size_t at = 0; at < datagrams_per_call; ++at) {
+      incoming_.point(at, local, buffers_[at].data(), buffers_[at].size());
+    }
+  }
+
+  void accept(std::unique_ptr<Connection> connection) override {
+    if (doorway_ != nullptr) {
+      doorway_->accept(std::move(connection));
+    }
+  }
+
+  /// False if there may be more.
+  bool drain() {
+    const std::scoped_lock lock(reading_);
+    const Instant now = steady_now();
+    for (std::size_t calls = 0; calls < max_calls_per_drain; ++calls) {
+      const std::size_t count = incoming_.receive(descriptor_);
+      for (std::size_t at = 0; at < count; ++at) {
+        listener.take(peer_of(incoming_.endpoint(at)), incoming_.received(at), now);
+      }
+      if (count < datagrams_per_call) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void flush() {
+    const std::scoped_lock lock(writing_);
+    batch_.clear();
+    listener.flush(steady_now(), batch_);
+    for (std::span rest(batch_.entries); !rest.empty();) {
+      const std::size_t count = std::min(rest.size(), datagrams_per_call);
+      for (std::size_t at = 0; at < count; ++at) {
+        outgoing_.point(at, endpoint_of(rest[at].peer, local.address().is_v4()),
+                        batch_.datagram(rest[at]).data(), rest[at].size);
+      }
+      // A datagram that the system refuses is as good as lost. Those behind it still go.
+      for (std::size_t at = 0; at < count;) {
+        at += std::max<std::size_t>(outgoing_.send(descriptor_, at, count), 1);
+      }
+      rest = rest.subspan(count);
+    }
+  }
+
+  void finish() {
+    doorway_ = nullptr;
+    flush();
+    for (const Instant end = steady_now() + finish_time;
+         listener.lingering() && steady_now() < end;) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+      drain();
+      flush();
+    }
+  }
+
+  udp::Listener listener;
+  Endpoint local;
+
+ private:
+  void enlarge_buffers() {
+    boost::system::error_code too_large;
+    socket_.set_option(ip::udp::socket::receive_buffer_size(socket_buffer_bytes), too_large);
+    socket_.set_option(ip::udp::socket::send_buffer_size(socket_buffer_bytes), too_large);
+#ifdef SO_RCVBUFFORCE
+    // Passes net.core.rmem_max, where the process is allowed to.
+    setsockopt(socket_.native_handle(), SOL_SOCKET, SO_RCVBUFFORCE, &socket_buffer_bytes,
+               sizeof socket_buffer_bytes);
+#endif
+  }
+
+  /// In step mode there is no tick to wait for, so each packet is dealt with as it comes.
+  void prompt() {
+    if (!prompted_.exchange(true)) {
+      boost::asio::post(socket_.get_executor(), [this] {
+        prompted_ = false;
+        serve_now();
+      });
+    }
+  }
+
+  void serve_now() {
+    if (!std::exchange(watching_, true)) {
+      socket_.async_wait(ip::udp::socket::wait_read, [this](boost::system::error_code error) {
+        if (!error) {
+          watching_ = false;
+          serve_now();
+        }
+      });
+    }
+    if (!drain()) {
+      prompt();
+    }
+    for (udp::Listener::Alert& alert : listener.alerts()) {
+      boost::asio::post(*alert.thread.context, std::move(alert.call));
+    }
+    flush();
+  }
+
+  Doorway* doorway_;
+  ip::udp::socket socket_;
+  int descriptor_ = -1;
+  std::atomic<bool> prompted_ = false;
+  bool watching_ = false;
+
+  std::mutex reading_;
+  DatagramVector incoming_;
+  /// A byte too long, so that a datagram that is cut to fit can be told.
+  std::array<std::array<std::byte, udp::max_datagram_bytes + 1>, datagrams_per_call> buffers_{};
+
+  std::mutex writing_;
+  DatagramVector outgoing_;
+  udp::Batch batch_;
+};
+
+UdpServer::UdpServer(boost::asio::io_context& context, const Address& address, Doorway& doorway,
+                     std::size_t send_queue_bytes)
+    : parts_(std::make_unique<Parts>(context, address, doorway, send_queue_bytes)) {}
+
+UdpServer::~UdpServer() = default;
+
+void UdpServer::before_wake(const HostThread& /*thread*/, Instant /*now*/) { parts_->drain(); }
+void UdpServer::after_wake(const HostThread& /*thread*/, Instant /*now*/) { parts_->flush(); }
+void UdpServer::finish() { parts_->finish(); }
+std::uint16_t UdpServer::port() const { return parts_->local.port(); }
+udp::ListenerStats UdpServer::stats() const { return parts_->listener.stats(); }
+
+}  // namespace reprise

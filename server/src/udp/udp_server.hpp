@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "transport/address.hpp"
+#include "udp/listener.hpp"
+
+namespace reprise {
+
+/// A `udp::Listener` on a real socket, read and written in batches around each wake-up.
+class UdpServer final : public BatchedTransport {
+ public:
+  /// `context` is that of thread 0, and `address` a numeric one, as TCP has bound it. Throws
+  /// IoError. Destroy this after the threads have stopped, and before the context.
+  UdpServer(boost::asio::io_context& context, const Address& address, Doorway& doorway,
+            std::size_t send_queue_bytes);
+  ~UdpServer() override;
+
+  void before_wake(const HostThread& thread, Instant now) override;
+  void after_wake(const HostThread& thread, Instant now) override;
+  /// Once the threads have stopped and the connections are destroyed: sends their last messages
+  /// until they are acknowledged, for half a second at most. It lets nobody in.
+  void finish();
+
+  std::uint16_t port() const;
+  /// From any thread.
+  udp::ListenerStats stats() const;
+
+ private:
+  class Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace reprise
