@@ -1,0 +1,199 @@
+// Draws every collider, in one instanced mesh for each kind of shape.
+
+import {
+  type Box3,
+  BoxGeometry,
+  type BufferGeometry,
+  Color,
+  Group,
+  InstancedMesh,
+  type Material,
+  Matrix4,
+  MeshLambertMaterial,
+  Quaternion,
+  SphereGeometry,
+  Vector3,
+} from "three";
+import { forwardOf, rotationOf } from "../camera/geometry";
+import type { Actor, Body, Scene } from "../state/scene";
+
+const floorColour = 0x2b3447;
+const visorColour = 0x10141d;
+const unscaled = new Vector3(1, 1, 1);
+const unturned = new Quaternion();
+
+/** A line every metre, which gives a bare box its scale and shows motion over it. */
+function griddedMaterial(): Material {
+  const material = new MeshLambertMaterial();
+  material.onBeforeCompile = (shader) => {
+    const varyings = "varying vec3 place;\nvarying vec3 face;\n";
+    shader.vertexShader =
+      varyings +
+      shader.vertexShader.replace(
+        "#include <begin_vertex>",
+        `$&
+      place = (instanceMatrix * vec4(position, 1.0)).xyz;
+      face = abs(normal);`,
+      );
+    shader.fragmentShader =
+      varyings +
+      shader.fragmentShader.replace(
+        "#include <color_fragment>",
+        `$&
+      vec3 pixel = fwidth(place) + 1e-6;
+      vec3 line = 1.0 - min(abs(fract(place - 0.5) - 0.5) / pixel, 1.0);
+      line *= (1.0 - face) * (1.0 - smoothstep(0.08, 0.3, pixel));
+      diffuseColor.rgb += (diffuseColor.rgb * 0.3 + 0.015) * max(line.x, max(line.y, line.z));`,
+      );
+  };
+  return material;
+}
+
+/** A sphere with its eight octants pulled apart to the corners of the core. */
+function roundedBox({ core, radius }: Body): BufferGeometry {
+  // With an odd number of rings and the seam turned half a segment, no vertex lies between octants.
+  const geometry = new SphereGeometry(radius, 24, 15, Math.PI / 24);
+  const points = geometry.getAttribute("position");
+  const [point, corner] = [new Vector3(), new Vector3()];
+  for (let index = 0; index < points.count; ++index) {
+    point.fromBufferAttribute(points, index);
+    corner.fromArray(point.toArray().map((part) => (Math.abs(part) < 1e-6 ? 0 : Math.sign(part))));
+    point.add(corner.multiply(core));
+    points.setXYZ(index, point.x, point.y, point.z);
+  }
+  return geometry;
+}
+
+class Batch {
+  private mesh: InstancedMesh;
+  private readonly matrix = new Matrix4();
+  private readonly colour = new Color();
+
+  constructor(
+    private readonly group: Group,
+    geometry: BufferGeometry,
+    material: Material,
+  ) {
+    this.mesh = this.allocate(geometry, material, 16);
+  }
+
+  get empty(): boolean {
+    return this.mesh.count === 0;
+  }
+
+  clear(): void {
+    this.mesh.count = 0;
+  }
+
+  add(centre: Vector3, scale: Vector3, colour: number, turn = unturned): void {
+    if (this.mesh.count === this.mesh.instanceMatrix.count) this.grow();
+    const { mesh } = this;
+    mesh.setMatrixAt(mesh.count, this.matrix.compose(centre, turn, scale));
+    mesh.setColorAt(mesh.count++, this.colour.setHex(colour));
+    mesh.instanceMatrix.needsUpdate = true;
+    if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
+  }
+
+  dispose(): void {
+    this.mesh.removeFromParent().geometry.dispose();
+    this.mesh.dispose();
+  }
+
+  private allocate(geometry: BufferGeometry, material: Material, size: number): InstancedMesh {
+    const mesh = new InstancedMesh(geometry, material, size);
+    mesh.setColorAt(0, this.colour);
+    mesh.count = 0;
+    mesh.frustumCulled = false;
+    mesh.castShadow = mesh.receiveShadow = !material.transparent;
+    this.group.add(mesh);
+    return mesh;
+  }
+
+  private grow(): void {
+    const old = this.mesh;
+    this.mesh = this.allocate(old.geometry, old.material as Material, old.count * 2);
+    this.mesh.instanceMatrix.set(old.instanceMatrix.array);
+    this.mesh.instanceColor?.set(old.instanceColor?.array ?? []);
+    this.mesh.count = old.count;
+    old.removeFromParent().dispose();
+  }
+}
+
+export class Bodies {
+  readonly group = new Group();
+
+  private readonly batches = new Map<string, Batch>();
+  private readonly materials = {
+    gridded: griddedMaterial(),
+    plain: new MeshLambertMaterial(),
+    glass: new MeshLambertMaterial({ transparent: true, opacity: 0.55, depthWrite: false }),
+  };
+
+  /** `bounds` holds the whole scene. The actor `except` is left out. */
+  show(scene: Scene, bounds: Box3, except?: number): void {
+    for (const batch of this.batches.values()) batch.clear();
+    const size = bounds.getSize(new Vector3());
+    let hasFloor = false;
+    for (const actor of scene.actors.values()) {
+      const { body } = actor;
+      if (!body || body.hidden || actor.id === except) continue;
+      this.addBody(actor, body);
+      hasFloor ||= 4 * body.core.x * body.core.z > (size.x * size.z) / 2;
+    }
+    if (!hasFloor) {
+      const centre = bounds.getCenter(new Vector3()).setY(bounds.min.y - 0.06);
+      this.boxes("gridded").add(centre, size.setY(0.1), floorColour);
+    }
+    // A game may change a shape on every tick, so only the shapes in use are kept.
+    for (const [key, batch] of this.batches) {
+      if (batch.empty) {
+        batch.dispose();
+        this.batches.delete(key);
+      }
+    }
+  }
+
+  private addBody(actor: Actor, body: Body): void {
+    const centre = actor.position.clone().add(body.offset);
+    const material = body.solid ? "plain" : "glass";
+    if (body.radius === 0) {
+      const boxes = this.boxes(body.solid && !actor.player ? "gridded" : material);
+      boxes.add(centre, body.core.clone().multiplyScalar(2), actor.colour);
+    } else {
+      const key = [material, ...body.core, body.radius].join();
+      this.batch(key, material, () => roundedBox(body)).add(centre, unscaled, actor.colour);
+    }
+    if (actor.player && actor.player.shot.steering !== "fixed") this.addVisor(actor, body, centre);
+  }
+
+  /** Shapes do not turn with their actors, so a visor shows which way a pawn faces. */
+  private addVisor(actor: Actor, { core, radius }: Body, centre: Vector3): void {
+    const reach = Math.min(core.x, core.z) + radius;
+    const facing = { yaw: actor.yaw, pitch: actor.pitch / 2 };
+    const place = forwardOf(facing)
+      .multiplyScalar(reach * 0.68)
+      .add(centre);
+    place.y += core.y;
+    const size = new Vector3(1.2, 0.42, 0.75).multiplyScalar(reach);
+    this.boxes("plain").add(
+      place,
+      size,
+      visorColour,
+      new Quaternion().setFromEuler(rotationOf(facing)),
+    );
+  }
+
+  private boxes(material: keyof Bodies["materials"]): Batch {
+    return this.batch(material, material, () => new BoxGeometry());
+  }
+
+  private batch(
+    key: string,
+    material: keyof Bodies["materials"],
+    shape: () => BufferGeometry,
+  ): Batch {
+    const batch = this.batches.get(key) ?? new Batch(this.group, shape(), this.materials[material]);
+    this.batches.set(key, batch);
+    return batch;
+  }
+}

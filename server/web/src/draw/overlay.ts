@@ -1,0 +1,92 @@
+import { MathUtils, type PerspectiveCamera, Ray, Vector3 } from "three";
+import { boxOf, sweep } from "../camera/geometry";
+import { readingsOf } from "../state/readings";
+import type { Actor, Scene } from "../state/scene";
+import { cssColour, h, setText } from "../ui/dom";
+import { Gauges } from "../ui/gauges";
+import type { Pane, Viewport } from "./pane";
+
+const mostNameTags = 24;
+
+/** Where on the pane an actor's name goes, from -1 to 1, unless it is out of sight. */
+function tagPlace(
+  scene: Scene,
+  actor: Actor,
+  pane: Pane,
+  camera: PerspectiveCamera,
+): Vector3 | undefined {
+  if (!actor.body || actor.body.hidden) return undefined;
+  const box = boxOf(actor, actor.body);
+  const top = box.getCenter(new Vector3()).setY(box.max.y);
+  const sight = new Ray(camera.position, top.clone().sub(camera.position).normalize());
+  const wall = sweep(scene, sight, 0, (other, body) => !other.player && body.solid && !body.hidden);
+  if (pane.player && wall && wall.distance < top.distanceTo(camera.position)) return undefined;
+
+  // Seen from above, the top of a shape is in its middle: move the name clear of it.
+  const screenUp = new Vector3(0, 1, 0).applyQuaternion(camera.quaternion);
+  const clearance = box.getSize(new Vector3()).setY(0.4).multiply(screenUp).length() / 2;
+  top.addScaledVector(screenUp, clearance).project(camera);
+  return Math.max(Math.abs(top.x), Math.abs(top.y), Math.abs(top.z)) < 1 ? top : undefined;
+}
+
+/** What is written over one pane: name tags, the crosshair and its player's gauges. */
+export class Overlay {
+  private readonly tags = h("div", { class: "name-tags", "aria-hidden": true });
+  private readonly crosshair = h("div", { class: "crosshair" });
+  private readonly owner = h("div", { class: "pane-owner chip" });
+  private readonly waiting = h("div", { class: "pane-waiting chip" }, "Waiting to spawn");
+  private readonly gauges = new Gauges();
+
+  readonly element = h(
+    "div",
+    { class: "pane" },
+    this.tags,
+    this.crosshair,
+    this.owner,
+    this.waiting,
+    this.gauges.element,
+  );
+
+  show(scene: Scene, pane: Pane, viewport: Viewport, camera: PerspectiveCamera): void {
+    const { x, y, width, height } = viewport;
+    const edges = [y, 1 - x - width, 1 - y - height, x];
+    this.element.style.inset = edges.map((edge) => `${edge * 100}%`).join(" ");
+
+    const { player, view } = pane;
+    // For scripts that drive the page: where the picture was taken from, in metres and degrees.
+    const angles = [view.yaw, view.pitch].map(MathUtils.radToDeg);
+    this.element.dataset.view = [...view.position, ...angles]
+      .map((part) => part.toFixed(3))
+      .join(" ");
+
+    const playing = player !== undefined && scene.phase !== "over";
+    this.crosshair.hidden = !playing || player.pawn === 0 || player.shot.steering !== "aim";
+    this.waiting.hidden = !playing || player.pawn !== 0 || !player.shot.follows;
+    this.owner.hidden = height === 1 || !player;
+    setText(this.owner, player?.name ?? "");
+    const owned = playing ? [player.pawn, player.id] : [];
+    this.gauges.show(owned.flatMap((id) => readingsOf(scene.world, "entity", id)));
+    this.showTags(scene, pane, camera);
+  }
+
+  private showTags(scene: Scene, pane: Pane, camera: PerspectiveCamera): void {
+    const away = (actor: Actor): number => actor.position.distanceToSquared(camera.position);
+    const own = pane.player?.shot.follows ? pane.player.id : undefined;
+    const tagged = scene.players
+      .flatMap(({ id, pawn }) => (id === own ? [] : (scene.actors.get(pawn) ?? [])))
+      .sort((a, b) => away(a) - away(b))
+      .slice(0, mostNameTags);
+
+    let used = 0;
+    for (const actor of tagged) {
+      const place = tagPlace(scene, actor, pane, camera);
+      if (!place) continue;
+      const tag = (this.tags.children[used++] ?? this.tags.appendChild(h("span"))) as HTMLElement;
+      setText(tag, actor.player?.name ?? "");
+      tag.style.borderColor = cssColour(actor.colour);
+      tag.style.left = `clamp(3em, ${(1 + place.x) * 50}%, 100% - 3em)`;
+      tag.style.top = `${(1 - place.y) * 50}%`;
+    }
+    while (this.tags.children.length > used) this.tags.lastChild?.remove();
+  }
+}

@@ -1,0 +1,63 @@
+// A game's own replicated numbers and flags, which the page shows without knowing what they mean.
+
+import type { Leaf, Scope } from "./description";
+import type { Row } from "./row";
+import type { World } from "./world";
+
+export interface Reading {
+  /** "Health points" for the field `points` of `Health`. */
+  label: string;
+  value: number;
+  text: string;
+  isFlag: boolean;
+  /** Whether the other players are sent it too. */
+  isPublic: boolean;
+}
+
+const engineTables = new Set([
+  "Appearance",
+  "CameraChannel",
+  "Character",
+  "CharacterTuning",
+  "Collider",
+  "Controller",
+  "Entity",
+  "MatchState",
+  "PlayerState",
+  "Possession",
+  "Steer",
+  "Transform",
+]);
+
+/** "Move up" for "move-up", "move_up" or "MoveUp". */
+export function sentence(identifier: string): string {
+  const words = identifier.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_:]/g, " ");
+  return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
+}
+
+function isShown({ audience, path, kind }: Leaf): boolean {
+  return audience !== "nobody" && !/[.[]/.test(path) && /int|fixed|boolean/.test(kind);
+}
+
+function read(row: Row, leaf: Leaf): Reading {
+  const table = sentence(row.layout.name);
+  const field = sentence(leaf.path);
+  const value = row.number(leaf.path);
+  const repeats = table.toLowerCase().includes(field.toLowerCase());
+  return {
+    label: repeats ? table : `${table} ${field.toLowerCase()}`,
+    value,
+    text: leaf.kind === "fixed" ? value.toFixed(1) : row.format(leaf),
+    isFlag: leaf.kind === "boolean",
+    isPublic: leaf.audience === "everyone",
+  };
+}
+
+export function readingsOf(world: World, scope: Scope, key: number): Reading[] {
+  return world
+    .rowsOf(scope, key)
+    .filter((row) => !engineTables.has(row.layout.name))
+    .flatMap((row) =>
+      [...row.layout.leaves.values()].filter(isShown).map((leaf) => read(row, leaf)),
+    );
+}

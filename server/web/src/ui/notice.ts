@@ -1,0 +1,37 @@
+import { type Child, h } from "./dom";
+
+export interface Message {
+  title: string;
+  detail?: string;
+  /** Whether the page is still working on it. */
+  busy?: boolean;
+  body?: Child;
+  actions?: Child[];
+}
+
+/** A card over the screen that says why there is nothing to play or watch. */
+export class Notice {
+  readonly element = h("div", { class: "notice", role: "alert", hidden: true });
+
+  show({ title, detail, busy, body, actions = [] }: Message): void {
+    this.element.replaceChildren(
+      h(
+        "div",
+        { class: "card" },
+        busy && h("div", { class: "spinner" }),
+        h("h2", {}, title),
+        detail && h("p", { class: "muted" }, detail),
+        body,
+        actions.length > 0 && h("div", { class: "actions" }, ...actions),
+      ),
+    );
+    this.element.hidden = false;
+    // The card takes the focus, and not a button, which a key still held from play would press.
+    this.element.tabIndex = -1;
+    this.element.focus();
+  }
+
+  hide(): void {
+    this.element.hidden = true;
+  }
+}

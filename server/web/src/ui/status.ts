@@ -1,0 +1,23 @@
+import { readingsOf, sentence } from "../state/readings";
+import type { Scene } from "../state/scene";
+import { clock, h, Slot } from "./dom";
+
+/** The phase, the game's countdown, and its numbers for the whole match. */
+export class Status {
+  readonly element = h("div", { class: "status" });
+
+  private readonly slot = new Slot(this.element);
+
+  show({ world, phase, deadline }: Scene, tickRate: number): void {
+    const left = Math.ceil((deadline - world.tick) / tickRate);
+    const countdown = left > 0 && phase !== "over" && clock(left);
+    const numbers = readingsOf(world, "match", 0)
+      .filter(({ isFlag }) => !isFlag)
+      .slice(0, 2);
+    this.slot.show([phase, countdown, numbers], () => [
+      h("span", { class: "phase", "data-phase": phase }, sentence(phase)),
+      countdown && h("b", { role: "timer" }, countdown),
+      ...numbers.map(({ label, text }) => h("span", { class: "muted" }, `${label} ${text}`)),
+    ]);
+  }
+}

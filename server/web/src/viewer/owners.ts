@@ -1,0 +1,41 @@
+// The things that the inspector can show, and their names.
+
+import { scopes } from "../state/description";
+import { sentence } from "../state/readings";
+import { type Scene, typeOf } from "../state/scene";
+import type { Owner } from "./messages";
+
+export const theMatch: Owner = { scope: "match", key: 0 };
+
+/** "entity-12", as in a link. */
+export function idOf({ scope, key }: Owner): string {
+  return `${scope}-${key}`;
+}
+
+export function ownerOf(id: string): Owner | undefined {
+  const [, name, key] = /^(\w+)-(\d+)$/.exec(id) ?? [];
+  const scope = scopes.find((known) => known === name);
+  return scope && { scope, key: Number(key) };
+}
+
+/** "#12 Soldier (Ada)", "Seat 3". */
+export function labelOf({ world, actors }: Scene, { scope, key }: Owner): string {
+  if (scope === "match") return "The match";
+  if (scope !== "entity") return `${sentence(scope)} ${key}`;
+  const name = actors.get(key)?.player?.name ?? world.row("PlayerState", key)?.text("name");
+  return `#${key} ${typeOf(world, key)}${name ? ` (${name})` : ""}`.trim();
+}
+
+/** The first `most` of each scope. */
+export function ownersIn({ world }: Scene, most: number): Owner[] {
+  const others = (["entity", "seat", "timer", "pair"] as const).flatMap((scope) => {
+    const tables = world.tables.filter((_, index) => world.layouts[index]?.scope === scope);
+    const listed = scope === "entity" ? [world.table("Entity")] : tables;
+    const keys = new Set(listed.flatMap((table) => [...table.keys()]));
+    return [...keys]
+      .sort((a, b) => a - b)
+      .slice(0, most)
+      .map((key) => ({ scope, key }));
+  });
+  return [theMatch, ...others];
+}
