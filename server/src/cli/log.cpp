@@ -100,6 +100,14 @@ LogLevel log_level() { return least_logged; }
 
 bool log_is_json() { return logging_json; }
 
+void report_error(std::string_view message, LogFields fields) {
+  if (logging_json) {
+    log_error(message, fields);
+  } else {
+    cli::print_error(message);
+  }
+}
+
 void write_log(LogLevel level, std::string_view message, LogFields fields) {
   if (level >= least_logged) {
     const std::string line =

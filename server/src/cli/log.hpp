@@ -43,6 +43,9 @@ bool log_is_json();
 
 void write_log(LogLevel level, std::string_view message, LogFields fields = {});
 
+/// An error that the user must see: "error: ..." on standard error, or a line of the JSON log.
+void report_error(std::string_view message, LogFields fields = {});
+
 inline void log_debug(std::string_view message, LogFields fields = {}) {
   write_log(LogLevel::debug, message, fields);
 }

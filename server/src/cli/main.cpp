@@ -7,7 +7,6 @@
 #include "cli/commands.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/log.hpp"
-#include "cli/terminal.hpp"
 #include "file/status.hpp"
 #include "reprise/io_error.hpp"
 
@@ -32,11 +31,7 @@ Program describe_program(const char* name, const std::vector<Game>& games,
 }
 
 Exit report_failure(const std::exception& error, Exit code) {
-  if (log_is_json()) {
-    log_error(error.what(), {{"exit_code", static_cast<int>(code)}});
-  } else {
-    print_error(error.what());
-  }
+  report_error(error.what(), {{"exit_code", static_cast<int>(code)}});
   return code;
 }
 
