@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -38,21 +39,25 @@ std::uint32_t brain_seed(std::uint64_t seed, SeatId seat);
 /// does not hold up a client in real time.
 class Bot {
  public:
-  enum class Wait : std::uint8_t { no, until_deadline };
+  using Moment = std::chrono::steady_clock::time_point;
 
   /// Rejects a brain that cannot play this game or take its argument.
   Bot(const BrainChoice& choice, BrainContext context, const BotOptions& options);
 
   SeatId seat() const { return seat_; }
+  bool is_program() const { return program_ != nullptr; }
   /// How many ticks it will play, counted from its join, if it is a script.
   std::optional<Tick> script_ticks() const;
 
   /// Only while `playing` and not `thinking`.
   void ask(const Observation& observation);
   bool thinking() const { return thinking_; }
-  /// What it decided, valid until the next `ask`. Null if it is still thinking, or has forfeited.
-  const Decision* answer(Wait wait);
+  /// What it decided, valid until the next `ask`. Null if it has forfeited, or is still thinking
+  /// at `until`, which it is not allowed to be past its own deadline.
+  const Decision* answer(Moment until);
   void finish(const MatchResult& result);
+  /// Makes it forfeit, and ends its program.
+  void disqualify(std::string_view reason);
 
   /// It has neither left nor forfeited.
   bool playing() const { return brain_ != nullptr && !decision_.leave; }

@@ -16,7 +16,8 @@ struct LocalPlan {
   std::optional<Script> script;
   std::vector<BrainChoice> brains;
   BotOptions bots;
-  /// In all. Without it, a match that only scripts play, or that has `script`, ends with them.
+  /// In all. Without it, a match ends with `script`, or with its brains if they are all scripts
+  /// or have all gone.
   std::optional<Tick> ticks;
 };
 
@@ -51,6 +52,7 @@ class LocalMatch {
 
   void seat_brains();
   Tick length() const;
+  bool deserted() const;
   void collect_decisions();
 
   Simulation* simulation_;

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "bots/bot.hpp"
+#include "cli/child_process.hpp"
+
+namespace reprise {
+
+/// A program that reads observations and prints answers. Its functions throw, with the reason, if
+/// the program exits, misses its deadline or prints anything else.
+class ExecBrain : public Brain {
+ public:
+  explicit ExecBrain(BrainContext context);
+  /// Gives a program that has been told the result a moment to exit by itself.
+  ~ExecBrain() override;
+
+  void start(const BotOptions& options);
+  void ask(const Observation& observation);
+  /// False if the answer has not come by `until`, and there is still time.
+  bool collect(Decision& decision, cli::Deadline until);
+  /// The last lines of its standard error.
+  std::string errors();
+
+  void decide(const Observation& observation, Decision& decision) override;
+  void finish(const MatchResult& result) override;
+
+ private:
+  [[noreturn]] void explain_silence();
+
+  BrainContext context_;
+  std::optional<cli::ChildProcess> child_;
+  double seconds_allowed_ = 0;
+  bool has_answered_ = false;
+  cli::Deadline deadline_;
+  std::optional<cli::Deadline> exit_by_;
+};
+
+}  // namespace reprise

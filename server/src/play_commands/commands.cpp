@@ -1,0 +1,13 @@
+#include "play_commands/commands.hpp"
+
+#include "cli/commands.hpp"
+
+namespace reprise::cli {
+
+void add_play_commands(CommandLine& line) {
+  add_games_command(line);
+  add_run_command(line);
+  add_tournament_command(line);
+}
+
+}  // namespace reprise::cli
