@@ -8,15 +8,15 @@ import { linkTo, mostLocalSeats } from "./route";
 const refreshMilliseconds = 1500;
 const mostNamesShown = 6;
 
-/** An entry of GET /api/lobby. */
+/** An entry of GET /api/matches. */
 interface Listed {
   name: string;
   game: string;
-  phase: string;
   paused: boolean;
   tick: number;
   tick_rate: number;
   seats: number;
+  free: number;
   players: { name: string }[];
   spectators: number;
 }
@@ -27,7 +27,7 @@ async function fetchListing(signal: AbortSignal): Promise<Listing> {
   try {
     const secret = encodeURI(token.get());
     const headers = secret ? { Authorization: `Bearer ${secret}` } : undefined;
-    const response = await fetch("api/lobby", { headers, signal, cache: "no-store" });
+    const response = await fetch("api/matches", { headers, signal, cache: "no-store" });
     if (response.status === 401 || response.status === 403) return "locked";
     return response.ok ? ((await response.json()) as { matches: Listed[] }).matches : "unreachable";
   } catch {
@@ -143,13 +143,13 @@ export class Lobby {
     }
   }
 
-  private card({ name, game, phase, paused, seats, players, spectators }: Listed): HTMLElement {
+  private card({ name, game, paused, seats, free, players, spectators }: Listed): HTMLElement {
     const names = players
       .slice(0, mostNamesShown)
       .map((player) => h("bdi", { class: "chip" }, player.name));
     const others = players.length - names.length;
-    const open = players.length < seats && phase !== "over";
-    const state = paused ? "paused" : phase;
+    const open = free > 0;
+    const state = paused ? "paused" : "playing";
     return h(
       "article",
       { class: "card", "aria-label": name },

@@ -179,7 +179,7 @@ export class Session {
   private dismissed(code: Farewell, reason: string): void {
     if (this.welcome && passingFarewells.includes(code)) return this.lost();
     const stale = code === Farewell.seat_lost || code === Farewell.no_such_match;
-    if (code !== Farewell.bad_token && this.names.length > 0) heldSeats.set(null);
+    if (this.names.length > 0) heldSeats.set(null);
     if (stale && !this.welcome && this.claims.some(({ secret }) => secret)) {
       this.claims = this.names.map((name) => ({ name }));
       this.hangUp();

@@ -1,0 +1,5 @@
+// One process runs every test, so that they share one browser.
+
+import "./lobby_tests";
+import "./play_tests";
+import "./viewer_tests";
