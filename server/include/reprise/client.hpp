@@ -38,9 +38,10 @@ struct ClientOptions {
   /// One seat for each: several make a split screen, and none a spectator.
   std::vector<PlayerOptions> players{PlayerOptions{}};
   bool udp = false;
-  /// Predicts this client's pawns, interpolates the rest, and asks for shots to be judged against
-  /// what `scene` showed. A client that reads only `replica` should turn it off.
+  /// Has `scene` predict this client's characters and interpolate the rest. A client that reads
+  /// only `replica` should turn it off.
   bool predict = true;
+  /// Asks for shots to be judged against what `scene` showed.
   bool lag_compensation = true;
   std::chrono::milliseconds connect_timeout{5'000};  ///< until the server lets this client in
   /// How long to try to take the seats back after the link drops. Zero never tries.
@@ -77,8 +78,8 @@ struct ClientStats {
   std::uint64_t bytes_down = 0;
   std::uint64_t reconnects = 0;
   std::uint64_t dropped_datagrams = 0;  ///< forged, repeated, cut short or stray
-  std::uint64_t predictions = 0;        ///< predicted positions that a snapshot has checked
-  std::uint64_t corrections = 0;        ///< those that it found wrong
+  std::uint64_t predictions = 0;        ///< predicted positions checked against a snapshot
+  std::uint64_t corrections = 0;        ///< those that had to be moved
   /// The latest measurement, and how many there have been.
   struct Timing {
     std::chrono::microseconds latest{0};
@@ -118,7 +119,7 @@ class Client {
   /// Throws InputError for an event that is not valid.
   void send(const InputEvent& event, std::size_t player = 0);
   /// Sends the game mode a line of text, behind the events queued so far. Unlike an event, it is
-  /// lost if the link is down.
+  /// lost if the link drops while it is on its way. Throws InputError if it is not one line.
   void command(std::string_view text, std::size_t player = 0);
   /// Reads what has come, sends the frames that are due, and reconnects if it must.
   /// Call it at least once a tick. True if `replica` has changed.

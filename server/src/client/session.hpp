@@ -13,12 +13,14 @@ namespace reprise {
 /// All of a client but its sockets and its clock: messages and the time go in, messages come out.
 ///
 /// Whoever drives it opens a link when `wants_link` says so and reports with `link_opened` or
-/// `link_lost`, and closes the link once `has_link` turns false.
+/// `link_lost`. Once `has_link` turns false, it sends what is left and closes the link.
+/// `ClientLink` is such a driver.
 class ClientSession {
  public:
-  /// Since any fixed moment.
+  /// Since any fixed moment in the past.
   using Time = std::chrono::nanoseconds;
 
+  /// Throws InputError for options that cannot be right.
   ClientSession(ClientOptions options, Time now);
   ClientSession(ClientSession&&) noexcept;
   ClientSession& operator=(ClientSession&&) noexcept;
@@ -39,11 +41,15 @@ class ClientSession {
   Time next_deadline() const;
   /// Size-prefixed messages for the server, end to end. The driver sends and clears them.
   std::vector<std::byte>& outbox();
+  /// The same for those that need not arrive. It stays empty unless `ClientOptions::udp` is set.
+  std::vector<std::byte>& lossy_outbox();
 
   // The rest is as in `Client`.
 
   void send(const InputEvent& event, std::size_t player = 0);
+  void command(std::string_view text, std::size_t player = 0);
   void leave();
+  void forfeit(std::string_view reason, std::size_t player = 0);
   bool awaiting_answer() const;
   void answer(Time now);
 

@@ -30,6 +30,7 @@ class Channel {
 
   Channel(const PacketCipher& cipher, Limits limits);
 
+  /// One message, or several end to end.
   void send(ByteView message, Connection::Delivery delivery);
   /// Tells the other side, behind all that was sent reliably.
   void close();

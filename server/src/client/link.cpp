@@ -1,0 +1,192 @@
+#include "client/link.hpp"
+
+#include <algorithm>
+
+#include "client/delay_line.hpp"
+#include "reprise/io_error.hpp"
+#include "udp/dialer.hpp"
+
+namespace reprise {
+namespace {
+
+/// How long a socket outlives its use, to get the last messages through.
+constexpr std::chrono::seconds closing_time{2};
+constexpr int last_word_copies = 3;
+
+}  // namespace
+
+/// One socket's life.
+class ClientLink::Attempt {
+ public:
+  Attempt(std::unique_ptr<ClientSocket> opened, bool udp, const LinkConditions& conditions,
+          std::uint64_t number)
+      : socket(std::move(opened)),
+        up_(conditions, udp, 2 * number),
+        down_(conditions, udp, (2 * number) + 1) {
+    if (udp) {
+      dialer_.emplace();
+    }
+  }
+
+  void read(ClientSession& session, Instant now, bool readable) {
+    const auto deliver = [&](ByteView packet) { take(session, packet, now); };
+    if (readable && !hung_up_) {
+      hung_up_ = socket->read([&](ByteView packet) {
+        session.stats().bytes_down += packet.size();
+        down_.put(packet, now, deliver);
+      });
+    }
+    down_.release(now, deliver);
+    if (const std::optional<std::string> why = fault(); why && session.has_link()) {
+      session.link_lost(now, *why);
+    }
+  }
+
+  void write(ClientSession& session, Instant now) {
+    const auto deliver = [&](ByteView packet) { put_on_socket(session, packet); };
+    const auto emit = [&](ByteView packet) { up_.put(packet, now, deliver); };
+    if (dialer_) {
+      hand_to_dialer(session);
+      if (dialer_->next_deadline() <= now) {
+        dialer_->flush(now, emit);
+      }
+    } else if (!session.outbox().empty()) {
+      emit(session.outbox());
+      session.outbox().clear();
+    }
+    up_.release(now, deliver);
+    if (!session.has_link()) {
+      closes_at_ = std::min(closes_at_, now + closing_time);
+    }
+  }
+
+  void write_all(ClientSession& session, Instant now) {
+    const auto deliver = [&](ByteView packet) { put_on_socket(session, packet); };
+    write(session, now);
+    up_.release(Instant::max(), deliver);
+    // Nobody will be here to see them acknowledged, so they go as if each copy were overdue.
+    for (int copy = 1; dialer_ && copy < last_word_copies; ++copy) {
+      dialer_->flush(now + (copy * closing_time), deliver);
+    }
+  }
+
+  bool finished(Instant now) const {
+    const bool said_all = up_.empty() && (!dialer_ || dialer_->finished());
+    return closes_at_ != Instant::max() && (said_all || hung_up_ || now >= closes_at_);
+  }
+
+  Instant next_deadline() const {
+    return std::min({up_.next_deadline(), down_.next_deadline(), closes_at_,
+                     dialer_ ? dialer_->next_deadline() : Instant::max()});
+  }
+
+  bool hung_up() const { return hung_up_.has_value(); }
+
+  const std::unique_ptr<ClientSocket> socket;
+
+ private:
+  void take(ClientSession& session, ByteView packet, Instant now) {
+    if (dialer_) {
+      const bool dropped = dialer_->take(packet, now) != udp::Verdict::accepted;
+      session.stats().dropped_datagrams += dropped ? 1 : 0;
+    } else if (!oversized()) {
+      stream_.append(packet);
+    }
+    for (ByteView message; !oversized() && !(message = next_message()).empty();) {
+      session.receive(message, now);
+    }
+  }
+
+  ByteView next_message() { return dialer_ ? dialer_->receive() : stream_.next(); }
+
+  bool oversized() const {
+    return dialer_ ? dialer_->status() == Connection::Status::oversized
+                   : stream_.announced() > wire::max_server_message_bytes;
+  }
+
+  std::optional<std::string> fault() const {
+    if (oversized()) {
+      return "what it sends is too large; is it a Reprise server's --listen port?";
+    }
+    if (dialer_ && dialer_->status() != Connection::Status::open) {
+      return dialer_->status() == Connection::Status::closed ? "the server closed the connection"
+                                                             : "the server stopped reading";
+    }
+    return down_.empty() ? hung_up_ : std::nullopt;
+  }
+
+  void hand_to_dialer(ClientSession& session) {
+    if (!session.outbox().empty()) {
+      dialer_->send(session.outbox(), Connection::Delivery::reliable);
+      session.outbox().clear();
+    }
+    if (!session.lossy_outbox().empty()) {
+      dialer_->send(session.lossy_outbox(), Connection::Delivery::latest);
+      session.lossy_outbox().clear();
+    }
+    if (!session.has_link()) {
+      dialer_->close();
+    }
+  }
+
+  void put_on_socket(ClientSession& session, ByteView packet) const {
+    session.stats().bytes_up += packet.size();
+    socket->write(packet);
+  }
+
+  DelayLine up_;
+  DelayLine down_;
+  std::optional<udp::Dialer> dialer_;
+  MessageQueue stream_;
+  std::optional<std::string> hung_up_;
+  Instant closes_at_ = Instant::max();
+};
+
+ClientLink::ClientLink(const ClientOptions& options, Dial dial)
+    : udp_(options.udp), conditions_(options.link), dial_(std::move(dial)) {}
+ClientLink::ClientLink(ClientLink&&) noexcept = default;
+ClientLink& ClientLink::operator=(ClientLink&&) noexcept = default;
+ClientLink::~ClientLink() = default;
+
+void ClientLink::poll(ClientSession& session, Instant now, bool readable) {
+  if (attempt_) {
+    attempt_->read(session, now, readable);
+  }
+  session.advance(now);
+  if (session.wants_link(now)) {
+    attempt_.reset();
+    try {
+      attempt_ = std::make_unique<Attempt>(dial_(), udp_, conditions_, attempts_++);
+      session.link_opened(now);
+    } catch (const IoError& error) {
+      session.link_lost(now, error.what());
+    }
+  }
+  flush(session, now);
+}
+
+void ClientLink::flush(ClientSession& session, Instant now) {
+  if (attempt_) {
+    attempt_->write(session, now);
+    if (attempt_->finished(now)) {
+      attempt_.reset();
+    }
+  }
+}
+
+void ClientLink::abandon(ClientSession& session, Instant now) {
+  if (attempt_) {
+    attempt_->write_all(session, now);
+    attempt_.reset();
+  }
+}
+
+Instant ClientLink::next_deadline() const {
+  return attempt_ ? attempt_->next_deadline() : Instant::max();
+}
+
+ClientSocket* ClientLink::socket() const {
+  return attempt_ && !attempt_->hung_up() ? attempt_->socket.get() : nullptr;
+}
+
+}  // namespace reprise

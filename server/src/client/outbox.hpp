@@ -1,0 +1,27 @@
+#pragma once
+
+#include "codec/bytes.hpp"
+#include "reprise/schema/wire.hpp"
+#include "transport/connection.hpp"
+
+namespace reprise {
+
+/// Size-prefixed messages for the server, end to end.
+struct Outbox {
+  template <class Message>
+  void put(const Message& message, Connection::Delivery delivery = Connection::Delivery::reliable) {
+    const bool may_be_lost = lossy && delivery == Connection::Delivery::latest;
+    ByteWriter(may_be_lost ? latest : reliable).bytes(encoder.encode(message));
+  }
+  void clear() {
+    reliable.clear();
+    latest.clear();
+  }
+
+  bool lossy = false;
+  Bytes reliable;
+  Bytes latest;
+  wire::Encoder encoder;
+};
+
+}  // namespace reprise
