@@ -29,11 +29,11 @@ struct Verdict {
 };
 
 struct VerifyOptions {
-  PlayerOptions player;
+  PlaybackOptions playback;
   /// Gives a replay by another build that ends on the diverging tick, or throws to say why not.
   std::function<Source(Tick tick)> other_build;
-  /// Called before each tick is played.
-  std::function<void(Tick tick)> on_tick;
+  /// Called before each tick is played, with the first that has diverged so far.
+  std::function<void(Tick tick, std::optional<Tick> divergence)> on_tick;
 };
 
 /// Reruns a whole replay. Throws only InputError, for a wrong setting in `options`, and IoError.

@@ -22,6 +22,8 @@ class Descriptor {
   explicit operator bool() const { return number_ >= 0; }
   /// Writes all of `bytes`, and gives 0 or the error's number.
   int write_all(ByteView bytes) const;
+  /// Appends all that is left to read, and gives 0 or the error's number: EFBIG past `max_bytes`.
+  int read_all(std::string& out, std::size_t max_bytes) const;
 
  private:
   int number_ = -1;

@@ -45,6 +45,9 @@ std::string phase_of(const StateView& state);
 /// as numbers, names and enumerators as text, and an empty optional or handle as null.
 void write_packed(JsonWriter& json, const Description& description, const Field& field,
                   const std::byte* packed);
+/// One leaf of a packed row, in the same way.
+void write_leaf_value(JsonWriter& json, const Description& description, const Leaf& leaf,
+                      const std::byte* row);
 
 /// The members "seat", "name", "bot", "score", "pawn", "position", "yaw", "pitch", "index" and
 /// "controller", into an open object.

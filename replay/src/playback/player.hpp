@@ -7,7 +7,7 @@
 
 namespace reprise {
 
-struct PlayerOptions {
+struct PlaybackOptions {
   /// Played in place of the recorded values.
   std::vector<SettingValue> settings;
   /// Plays under this build's newest rules, whichever were recorded.
@@ -17,7 +17,7 @@ struct PlayerOptions {
 /// A simulation at tick 0 of a recorded match. Throws ReplayError (incompatible) if no game here
 /// can play it, and InputError for a wrong setting in `options`.
 Simulation simulation_for(const ReplayHeader& header, std::span<const Game> games,
-                          const PlayerOptions& options = {});
+                          const PlaybackOptions& options = {});
 
 /// Reruns a replay, and compares every tick with the recording.
 ///
@@ -25,7 +25,7 @@ Simulation simulation_for(const ReplayHeader& header, std::span<const Game> game
 class ReplayPlayer {
  public:
   /// Throws ReplayError if the replay has no header or is incompatible. `games` must outlive it.
-  ReplayPlayer(Source source, std::span<const Game> games, const PlayerOptions& options = {});
+  ReplayPlayer(Source source, std::span<const Game> games, const PlaybackOptions& options = {});
 
   /// Plays the next tick, and goes on past a divergence for as long as the match lasts.
   /// Gives false at the end of what can be trusted, or if game code threw.
@@ -39,6 +39,9 @@ class ReplayPlayer {
   /// What game code threw on tick `ticks()`. The simulation is then of no use until a `seek`.
   const std::optional<std::string>& error() const { return error_; }
 
+  /// Whether it has gone on to the tick on which game code threw while recording.
+  bool played_fault() const { return fault_record_.has_value(); }
+
   /// How many ticks have been played.
   Tick ticks() const { return ticks_; }
   /// The input of the last tick that was played or that threw.
@@ -50,18 +53,20 @@ class ReplayPlayer {
   const ReplayHeader& header() const { return reader_.header(); }
 
   /// The state and its hash as the recorded description sees them.
-  std::uint64_t hash() { return projection_.hash(simulation_); }
+  std::uint64_t hash() const { return hash_; }
   StateImage image() { return projection_.image(simulation_); }
 
  private:
   bool play(const TickRecord& record);
   void rewind(Tick ticks);
+  bool load_keyframe();
 
   ReplayReader reader_;
   Simulation simulation_;
   Projection projection_;
   bool keyframes_fit_;
   Tick ticks_ = 0;
+  std::uint64_t hash_ = 0;
   std::optional<TickRecord> fault_record_;
   std::optional<Tick> divergence_;
   std::optional<std::string> error_;

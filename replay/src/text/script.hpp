@@ -56,6 +56,9 @@ InputEvent parse_event(std::string_view text, const Bindings& bindings);
 /// What follows `TICK SEAT` on a line.
 std::string format_event(const InputEvent& event, const Bindings& bindings);
 std::string format_change(const SeatChange& change);
+/// A whole line for each of a record's entries, changes first.
+std::vector<std::string> format_lines(Tick tick, const TickRecord& record,
+                                      const Bindings& bindings);
 
 /// Turns consecutive tick records into a script that plays the same.
 class ScriptPrinter {

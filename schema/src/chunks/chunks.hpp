@@ -71,6 +71,7 @@ struct Ticks {
 struct Keyframe {
   Tick ticks = 0;
   Blob state;
+  std::uint64_t hash = 0;
 };
 
 struct End {

@@ -1,0 +1,204 @@
+#include "json/state_json.hpp"
+
+#include <algorithm>
+
+#include "json/table_rows.hpp"
+
+namespace reprise {
+namespace {
+
+std::vector<TableRows> tables_in(const StateView& state, Scope scope) {
+  std::vector<TableRows> tables;
+  for (std::size_t index = 0; index < state.tables.size(); ++index) {
+    const TableDescription& table = state.description->tables[index];
+    if (table.scope == scope && table.hashed && !state.tables[index].keys.empty()) {
+      tables.emplace_back(state, index);
+    }
+  }
+  return tables;
+}
+
+/// The controllers at the viewer's seat, and their pawns.
+std::vector<std::int64_t> owned_entities(const StateView& state) {
+  std::vector<std::int64_t> owned;
+  if (state.viewer.value_or(no_seat) != no_seat) {
+    const TableRows controllers(state, "Controller");
+    for (const std::uint32_t key : controllers.keys()) {
+      if (controllers.number(key, "seat") == std::int64_t{*state.viewer}) {
+        owned.push_back(key);
+        owned.push_back(controllers.number(key, "pawn").value_or(key));
+      }
+    }
+  }
+  return owned;
+}
+
+void write_row(JsonWriter& json, const StateView& state, const Field& record, const std::byte* row,
+               bool owned) {
+  const auto shown = [&](const Field& field) { return is_shown(state, field.audience, owned); };
+  if (state.viewer && std::none_of(record.children.begin(), record.children.end(), shown)) {
+    return;
+  }
+  json.key(record.name).begin_object();
+  for (const Field& field : record.children) {
+    if (shown(field)) {
+      write_packed(json.key(field.name), *state.description, field, row);
+    }
+    row += packed_size(field);
+  }
+  json.end_object();
+}
+
+void write_components(JsonWriter& json, const StateView& state,
+                      const std::vector<TableRows>& tables, std::uint32_t key, bool owned) {
+  json.begin_object();
+  for (const TableRows& table : tables) {
+    if (const std::optional<std::size_t> index = table.find(key)) {
+      write_row(json, state, table.description()->row, table.row(*index), owned);
+    }
+  }
+  json.end_object();
+}
+
+}  // namespace
+
+StateView::StateView(const Description& described, std::vector<TableView> views)
+    : description(&described), tables(std::move(views)) {}
+
+StateView::StateView(const Description& described, const StateImage& image)
+    : description(&described) {
+  for (const TableImage& table : image.tables) {
+    tables.push_back({table.keys, table.rows});
+  }
+}
+
+StateView::StateView(const Simulation& simulation) : description(&simulation.description()) {
+  for (std::size_t index = 0; index < description->tables.size(); ++index) {
+    tables.push_back(simulation.table(index));
+  }
+}
+
+std::vector<PlayerSummary> players_of(const StateView& state) {
+  const TableRows states(state, "PlayerState");
+  const TableRows controllers(state, "Controller");
+  const TableRows steers(state, "Steer");
+  const TableRows transforms(state, "Transform");
+  std::vector<PlayerSummary> players;
+  for (const std::uint32_t key : states.keys()) {
+    PlayerSummary& player = players.emplace_back();
+    player.controller.value = key;
+    player.index = static_cast<std::uint32_t>(states.number(key, "index").value_or(0));
+    player.name = states.text(key, "name");
+    player.score = static_cast<std::int32_t>(states.number(key, "score").value_or(0));
+    if (const std::int64_t seat = controllers.number(key, "seat").value_or(no_seat);
+        seat != no_seat) {
+      player.seat = static_cast<SeatId>(seat);
+    }
+    player.pawn.value = static_cast<std::uint32_t>(controllers.number(key, "pawn").value_or(0));
+
+    const auto of_pawn = [&](std::string_view path) {
+      return transforms.number(player.pawn.value, path).value_or(0);
+    };
+    if (transforms.find(player.pawn.value)) {
+      player.position = {Fixed::from_raw(of_pawn("position.x")),
+                         Fixed::from_raw(of_pawn("position.y")),
+                         Fixed::from_raw(of_pawn("position.z"))};
+    }
+    const bool owned = player.seat && player.seat == state.viewer;
+    player.yaw = Angle::from_steps(steers.number(key, "aim.yaw", owned).value_or(of_pawn("yaw")));
+    player.pitch =
+        Angle::from_steps(steers.number(key, "aim.pitch", owned).value_or(of_pawn("pitch")));
+  }
+  return players;
+}
+
+std::string phase_of(const StateView& state) {
+  const std::string phase = TableRows(state, "MatchState").text(0, "phase");
+  return phase.empty() ? "waiting" : phase;
+}
+
+void write_player_members(JsonWriter& json, const PlayerSummary& player) {
+  json.field("seat", player.seat)
+      .field("name", player.name)
+      .field("bot", !player.seat)
+      .field("score", player.score)
+      .field("pawn", player.pawn ? std::optional(player.pawn.value) : std::nullopt)
+      .field("position", player.position)
+      .field("yaw", player.yaw)
+      .field("pitch", player.pitch)
+      .field("index", player.index)
+      .field("controller", player.controller.value);
+}
+
+void write_players(JsonWriter& json, const StateView& state) {
+  json.begin_array();
+  for (const PlayerSummary& player : players_of(state)) {
+    write_player_members(json.begin_object(), player);
+    json.end_object();
+  }
+  json.end_array();
+}
+
+void write_entities(JsonWriter& json, const StateView& state) {
+  const TableRows entities(state, "Entity");
+  const std::vector<std::int64_t> owned = owned_entities(state);
+  std::vector<TableRows> tables = tables_in(state, Scope::entity);
+  std::erase_if(tables, [&](const TableRows& table) {
+    return table.description() == entities.description();
+  });
+  std::vector<std::uint32_t> ids(entities.keys().begin(), entities.keys().end());
+  std::sort(ids.begin(), ids.end());
+  json.begin_array();
+  for (const std::uint32_t id : ids) {
+    json.begin_object().field("id", id).field("class", entities.text(id, "type"));
+    write_components(json.key("components"), state, tables, id,
+                     std::find(owned.begin(), owned.end(), id) != owned.end());
+    json.end_object();
+  }
+  json.end_array();
+}
+
+void write_match_tables(JsonWriter& json, const StateView& state) {
+  write_components(json, state, tables_in(state, Scope::match), 0, false);
+}
+
+void write_keyed_tables(JsonWriter& json, const StateView& state, Scope scope) {
+  const std::vector<TableRows> tables = tables_in(state, scope);
+  std::vector<std::uint32_t> keys;
+  for (const TableRows& table : tables) {
+    keys.insert(keys.end(), table.keys().begin(), table.keys().end());
+  }
+  std::sort(keys.begin(), keys.end());
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  json.begin_array();
+  for (const std::uint32_t key : keys) {
+    write_components(json.begin_object().field("id", key).key("components"), state, tables, key,
+                     false);
+    json.end_object();
+  }
+  json.end_array();
+}
+
+void write_result(JsonWriter& json, const MatchResult& result) {
+  json.begin_object().field("finished", result.finished).key("winners").begin_array();
+  for (const Standing& standing : result.standings) {
+    if (standing.won) {
+      json.value(standing.name);
+    }
+  }
+  json.end_array().key("standings").begin_array();
+  for (const Standing& standing : result.standings) {
+    json.begin_object()
+        .field("index", standing.index)
+        .field("seat", standing.seat)
+        .field("name", standing.name)
+        .field("bot", !standing.seat)
+        .field("score", standing.score)
+        .field("won", standing.won)
+        .field("forfeited", standing.forfeited)
+        .end_object();
+  }
+  json.end_array().end_object();
+}
+
+}  // namespace reprise

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "chunks/chunks.hpp"
+
+namespace reprise {
+
+/// `bytes` as a Zstandard frame in `storage`, or as they are if that would gain little.
+/// `breaks` are the offsets at which the data changes its kind, and so its statistics.
+chunk::Blob zip(ByteView bytes, Bytes& storage, std::span<const std::size_t> breaks = {});
+
+/// Replaces `out` with a blob's contents. Throws DecodeError.
+void unzip(const chunk::Blob& blob, Bytes& out);
+
+}  // namespace reprise

@@ -1,0 +1,208 @@
+#include "playback/player.hpp"
+
+#include <algorithm>
+
+#include "reprise/game.hpp"
+
+namespace reprise {
+namespace {
+
+[[noreturn]] void incompatible(const std::string& why) {
+  throw ReplayError(ReplayStatus::incompatible, why);
+}
+
+const Game& recorded_game(const ReplayHeader& header, std::span<const Game> games) {
+  std::string known;
+  for (const Game& game : games) {
+    if (game.name == header.game) {
+      return game;
+    }
+    known += (known.empty() ? "" : ", ") + game.name;
+  }
+  incompatible("it is of the game " + in_quotes(header.game) + ", and this build has " +
+               (known.empty() ? "none" : "only " + known));
+}
+
+void check_rules(const ReplayHeader& header, const Game& game) {
+  const std::string advice =
+      "; use the build that recorded it, `verify --current-rules` or `bless`";
+  if (header.engine_rules != engine_rules_version) {
+    incompatible("it needs engine rules version " + std::to_string(header.engine_rules) +
+                 ", and this build has version " + std::to_string(engine_rules_version) + advice);
+  }
+  const std::uint32_t newest = game.rules_version;
+  const std::uint32_t oldest = game.oldest_rules_version == 0 ? newest : game.oldest_rules_version;
+  if (header.setup.rules_version < oldest || header.setup.rules_version > newest) {
+    incompatible("it needs " + game.name + " rules version " +
+                 std::to_string(header.setup.rules_version) + ", and this build has " +
+                 (oldest == newest ? "version " : "versions " + std::to_string(oldest) + " to ") +
+                 std::to_string(newest) + advice);
+  }
+  if (header.tick_rate != game.tick_rate) {
+    incompatible("it runs at " + std::to_string(header.tick_rate) + " ticks a second, and " +
+                 game.name + " now runs at " + std::to_string(game.tick_rate) + advice);
+  }
+}
+
+const SettingInfo* find_setting(const Game& game, std::string_view name) {
+  const auto found =
+      std::find_if(game.settings().begin(), game.settings().end(),
+                   [&](const SettingInfo& setting) { return same_word(setting.name, name); });
+  return found == game.settings().end() ? nullptr : &*found;
+}
+
+/// Checked ahead of the simulation, to tell the user's mistake from the file's.
+void check_override(const Game& game, const SettingValue& value) {
+  if (const SettingInfo* setting = find_setting(game, value.name)) {
+    setting->parse(value.text);
+    return;
+  }
+  std::vector<std::string_view> names;
+  for (const SettingInfo& setting : game.settings()) {
+    names.push_back(setting.name);
+  }
+  reject(unknown_word(game.name + " setting", value.name, names));
+}
+
+void check_projection(const Projection& projection) {
+  constexpr std::size_t most_listed = 8;
+  const std::vector<std::string>& missing = projection.missing();
+  if (missing.empty()) {
+    return;
+  }
+  std::string names = missing.front();
+  for (std::size_t i = 1; i < std::min(missing.size(), most_listed); ++i) {
+    names += ", " + missing[i];
+  }
+  incompatible("it records " + names + (missing.size() > most_listed ? " and more" : "") +
+               ", which this build lacks or holds as another type; declare a former name with "
+               "REPRISE_RENAMED, or `bless` the replay");
+}
+
+}  // namespace
+
+Simulation simulation_for(const ReplayHeader& header, std::span<const Game> games,
+                          const PlaybackOptions& options) {
+  const Game& game = recorded_game(header, games);
+  MatchSetup setup = header.setup;
+  if (options.current_rules) {
+    setup.rules_version = 0;
+    std::erase_if(setup.settings, [&](const SettingValue& value) {
+      return find_setting(game, value.name) == nullptr;
+    });
+  } else {
+    check_rules(header, game);
+  }
+  for (const SettingValue& value : options.settings) {
+    check_override(game, value);
+    std::erase_if(setup.settings,
+                  [&](const SettingValue& old) { return same_word(old.name, value.name); });
+    setup.settings.push_back(value);
+  }
+  try {
+    return {game, setup};
+  } catch (const InputError& error) {
+    incompatible(std::string("this build cannot set its match up: ") + error.what());
+  } catch (const std::exception& error) {
+    throw ReplayError(ReplayStatus::crashed,
+                      std::string("game code threw as the match was set up: ") + error.what());
+  }
+}
+
+ReplayPlayer::ReplayPlayer(Source source, std::span<const Game> games,
+                           const PlaybackOptions& options)
+    : reader_(std::move(source)),
+      simulation_(simulation_for(header(), games, options)),
+      projection_(header().description, simulation_.description()),
+      keyframes_fit_(header().description == simulation_.description() &&
+                     header().engine_rules == engine_rules_version &&
+                     header().setup.rules_version == simulation_.setup().rules_version &&
+                     options.settings.empty()) {
+  check_projection(projection_);
+  hash_ = projection_.hash(simulation_);
+}
+
+bool ReplayPlayer::step() {
+  if (error_ || fault_record_ || (divergence_ && simulation_.over())) {
+    return false;
+  }
+  if (!reader_.next()) {
+    const std::optional<Ending>& ending = reader_.ending();
+    if (reader_.status() == ReplayStatus::ok && ending && ending->fault) {
+      fault_record_ = ending->fault->record;
+      play(*fault_record_);
+    }
+    return false;
+  }
+  if (!play(reader_.record())) {
+    return false;
+  }
+  hash_ = projection_.hash(simulation_);
+  if (!reader_.matches(hash_) && (!divergence_ || ticks_ < *divergence_)) {
+    divergence_ = ticks_;
+  }
+  ++ticks_;
+  return true;
+}
+
+bool ReplayPlayer::seek(Tick tick) {
+  const bool usable = !error_ && !fault_record_;
+  if (usable && ticks_ == std::uint64_t{tick} + 1) {
+    return true;
+  }
+  // A keyframe from before the tick, so that the tick is played and has its events.
+  const Tick most = keyframes_fit_ ? std::min(tick, divergence_.value_or(tick)) : 0;
+  const auto gains = [&](const IndexEntry& entry) {
+    return entry.ticks > ticks_ && entry.ticks <= most;
+  };
+  if (!usable || ticks_ > tick ||
+      std::any_of(reader_.keyframes().begin(), reader_.keyframes().end(), gains)) {
+    rewind(most);
+  }
+  while (ticks_ <= tick) {
+    if (!step()) {
+      return false;
+    }
+  }
+  return true;
+}
+
+const TickRecord& ReplayPlayer::record() const {
+  return fault_record_ ? *fault_record_ : reader_.record();
+}
+
+bool ReplayPlayer::play(const TickRecord& record) {
+  try {
+    simulation_.step(record);
+  } catch (const std::exception& thrown) {
+    error_ = thrown.what();
+  } catch (...) {
+    error_ = "an exception of an unknown type";
+  }
+  return !error_;
+}
+
+void ReplayPlayer::rewind(Tick ticks) {
+  error_.reset();
+  fault_record_.reset();
+  reader_.seek(ticks);
+  if (!load_keyframe()) {
+    reader_.seek(0);
+    simulation_ = Simulation(simulation_.game(), simulation_.setup());
+  }
+  ticks_ = reader_.ticks();
+}
+
+bool ReplayPlayer::load_keyframe() {
+  if (reader_.keyframe() == nullptr) {
+    return false;
+  }
+  try {
+    simulation_.load(*reader_.keyframe());
+    return simulation_.ticks() == reader_.ticks();
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace reprise

@@ -1,0 +1,44 @@
+#include "playback/resume.hpp"
+
+#include "file/framing.hpp"
+#include "playback/player.hpp"
+
+namespace reprise {
+
+std::optional<ResumedMatch> resume_match(const Source& source, std::span<const Game> games) {
+  ReplayReader reader(source);
+  if (reader.ending()) {
+    return std::nullopt;
+  }
+  ReplaySummary summary = summarise(reader);
+  AppendPoint point = reader.append_point();
+  if (summary.status == ReplayStatus::incompatible) {
+    throw ReplayError(summary.status, summary.problem);
+  }
+  if (summary.status == ReplayStatus::damaged && FrameReader(source).any_intact_from(point.bytes)) {
+    throw ReplayError(summary.status,
+                      summary.problem + "; resuming there would cut off the play that follows");
+  }
+
+  ReplayPlayer player(source, games);
+  if (player.simulation().description() != player.header().description) {
+    throw ReplayError(ReplayStatus::incompatible,
+                      "this build declares other state than the one that recorded it; resume it "
+                      "with that build");
+  }
+  if (point.ticks > 0 && (!player.seek(point.ticks - 1) || player.divergence())) {
+    if (player.error()) {
+      throw ReplayError(
+          ReplayStatus::crashed,
+          "game code threw on tick " + std::to_string(player.ticks()) + ": " + *player.error());
+    }
+    throw ReplayError(ReplayStatus::diverged,
+                      "this build plays tick " +
+                          std::to_string(player.divergence().value_or(player.ticks())) +
+                          " differently; resume it with the build that recorded it");
+  }
+  return ResumedMatch{reader.header(), std::move(player).take_simulation(),
+                      std::move(summary.players), std::move(point)};
+}
+
+}  // namespace reprise

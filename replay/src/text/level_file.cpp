@@ -1,0 +1,190 @@
+#include "text/level_file.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <filesystem>
+
+#include "chunks/chunks.hpp"
+#include "codec/utf8.hpp"
+#include "io/files.hpp"
+#include "reprise/error.hpp"
+#include "text/toml_limits.hpp"
+
+namespace reprise {
+namespace {
+
+class LevelParser {
+ public:
+  explicit LevelParser(std::string_view file_name) : file_name_(printable(file_name)) {}
+
+  Level parse(std::string_view text) {
+    if (const std::optional<std::uint32_t> line = line_with_deep_key(text)) {
+      reject_at(*line, "a key has more than " + std::to_string(max_key_parts) + " parts");
+    }
+    try {
+      return read(toml::parse(text));
+    } catch (const toml::parse_error& error) {
+      reject_at(error.source().begin.line, printable(error.description()));
+    }
+  }
+
+ private:
+  static std::uint32_t line_of(const toml::node& node) { return node.source().begin.line; }
+
+  [[noreturn]] void reject_at(std::uint32_t line, const std::string& why) const {
+    reject(file_name_ + ':' + std::to_string(line) + ": " + why);
+  }
+
+  Level read(const toml::table& root) {
+    Level level;
+    level.name = printable(std::filesystem::path(file_name_).stem().string(), max_level_text_bytes);
+    level.source = file_name_;
+    for (const auto& [key, node] : root) {
+      if (same_word(key.str(), "name")) {
+        level.name = name_in(node, "`name`");
+      } else if (same_word(key.str(), "actor")) {
+        read_actors(node, level);
+      } else {
+        constexpr std::array<std::string_view, 2> keys{"actor", "name"};
+        reject_at(key.source().begin.line, unknown_word("key", key.str(), keys));
+      }
+    }
+    // [[actor]] and [[Actor]] are two arrays to TOML, and spawn order is the file's.
+    std::stable_sort(level.actors.begin(), level.actors.end(),
+                     [](const Level::Actor& a, const Level::Actor& b) { return a.line < b.line; });
+    return level;
+  }
+
+  void read_actors(const toml::node& node, Level& level) {
+    const toml::array* actors = node.as_array();
+    if (actors == nullptr || !(actors->empty() || actors->is_array_of_tables())) {
+      reject_at(line_of(node), "start each actor with [[actor]], in double brackets");
+    }
+    for (const toml::node& actor : *actors) {
+      level.actors.push_back(read_actor(*actor.as_table()));
+    }
+  }
+
+  Level::Actor read_actor(const toml::table& table) {
+    Level::Actor actor;
+    actor.line = line_of(table);
+    count_entry(actor.line);
+    for (const auto& [key, node] : table) {
+      if (same_word(key.str(), "class")) {
+        actor.type = name_in(node, "`class`");
+        actor.line = line_of(node);
+      } else if (node.is_table()) {
+        flatten(node, checked_name(key.str(), line_of(node)), "", actor);
+      } else {
+        constexpr std::array<std::string_view, 1> keys{"class"};
+        reject_at(line_of(node), unknown_word("key", key.str(), keys) +
+                                     " (a field follows its component: Transform.position)");
+      }
+    }
+    if (actor.type.empty()) {
+      reject_at(actor.line, "this actor has no class; add one, such as class = \"Box\"");
+    }
+    std::stable_sort(actor.values.begin(), actor.values.end(),
+                     [](const Level::Value& a, const Level::Value& b) { return a.line < b.line; });
+    return actor;
+  }
+
+  /// Adds a value for each leaf under `node`.
+  void flatten(const toml::node& node, const std::string& component, const std::string& path,
+               Level::Actor& actor) {
+    const std::uint32_t line = line_of(node);
+    checked_name(path, line);
+    const auto add = [&](std::string leaf, std::string text) {
+      count_entry(line);
+      actor.values.push_back({component, std::move(leaf), std::move(text), line});
+    };
+    if (const toml::table* table = node.as_table()) {
+      if (table->empty() && path.empty()) {
+        add("", "");
+      }
+      for (const auto& [key, child] : *table) {
+        flatten(child, component, (path.empty() ? "" : path + '.') + std::string(key.str()), actor);
+      }
+    } else if (const toml::array* items = node.as_array()) {
+      if (items->empty()) {
+        add(path + ".size", "0");
+      }
+      for (std::size_t i = 0; i < items->size(); ++i) {
+        flatten((*items)[i], component, path + '[' + std::to_string(i) + ']', actor);
+      }
+    } else {
+      add(path, scalar_text(node));
+    }
+  }
+
+  std::string scalar_text(const toml::node& node) const {
+    if (const auto* text = node.as_string()) {
+      check_size(text->get(), line_of(node));
+      return text->get();
+    }
+    if (const auto* truth = node.as_boolean()) {
+      return truth->get() ? "true" : "false";
+    }
+    if (const auto* integer = node.as_integer()) {
+      return std::to_string(integer->get());
+    }
+    const auto* real = node.as_floating_point();
+    if (real == nullptr || !std::isfinite(real->get())) {
+      reject_at(line_of(node), "a value must be a finite number, true, false or text in quotes");
+    }
+    // The shortest digits that give this double are the ones that were typed, on every platform.
+    std::array<char, 32> digits;
+    const auto written = std::to_chars(digits.data(), digits.data() + digits.size(), real->get(),
+                                       std::chars_format::general);
+    return {digits.data(), written.ptr};
+  }
+
+  std::string name_in(const toml::node& node, const std::string& key) const {
+    const auto* text = node.as_string();
+    if (text == nullptr || text->get().empty()) {
+      reject_at(line_of(node), key + " must be a name in quotes");
+    }
+    return checked_name(text->get(), line_of(node));
+  }
+
+  std::string checked_name(std::string_view name, std::uint32_t line) const {
+    check_size(name, line);
+    if (printable(name) != name) {
+      reject_at(line, in_quotes(name) + " holds a control character");
+    }
+    return std::string(name);
+  }
+
+  void check_size(std::string_view text, std::uint32_t line) const {
+    if (text.size() > max_level_text_bytes) {
+      reject_at(line, in_quotes(text) + " is longer than the limit of " +
+                          std::to_string(max_level_text_bytes) + " bytes");
+    }
+  }
+
+  void count_entry(std::uint32_t line) {
+    if (++entries_ > max_level_entries) {
+      reject_at(line, "the level has more than the limit of " + std::to_string(max_level_entries) +
+                          " actors and values");
+    }
+  }
+
+  std::string file_name_;
+  std::size_t entries_ = 0;
+};
+
+}  // namespace
+
+Level read_level(const std::string& path) {
+  return parse_level(read_text_file(path, "level", max_level_file_bytes), path);
+}
+
+Level parse_level(std::string_view text, std::string_view file_name) {
+  return LevelParser(file_name).parse(text);
+}
+
+}  // namespace reprise
