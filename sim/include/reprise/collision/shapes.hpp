@@ -10,6 +10,7 @@ namespace reprise {
 
 /// Colliders lie within this many metres of the origin on each axis, and are no larger.
 inline constexpr Fixed world_extent = 8192;
+inline constexpr Fixed max_radius = 1024;
 
 /// All that lies within `radius` of an axis-aligned box, the core. A box has no radius, a sphere
 /// no core, and an upright capsule a core that is a line, so one piece of geometry serves all.

@@ -32,6 +32,18 @@ struct Walker : Actor {
   void construct(World& world, ActorId self) const override;
 };
 
+/// Scenery: a box of 1 m, until its collider is written.
+struct Box : Actor {
+  static constexpr std::string_view name = "Box";
+  void construct(World& world, ActorId self) const override;
+};
+
+/// An actor tagged "spawn", where the default `GameMode::spawn_point` puts pawns.
+struct SpawnPoint : Actor {
+  static constexpr std::string_view name = "SpawnPoint";
+  void construct(World& world, ActorId self) const override;
+};
+
 /// Makes a player's aim and intent from its seat's input and the state, and from nothing else.
 struct IntentSource {
   virtual ~IntentSource() = default;

@@ -54,9 +54,6 @@ constexpr std::int64_t rounding_divide(std::int64_t dividend, std::int64_t divis
   return (dividend < 0) != (divisor < 0) ? wrapping_negate(quotient) : quotient;
 }
 
-/// The largest integer whose square is at most `value`.
-std::uint32_t integer_sqrt(std::uint64_t value);
-
 }  // namespace detail
 
 /// A number in steps of 1/65,536, within +-2^31.

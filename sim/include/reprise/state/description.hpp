@@ -57,7 +57,7 @@ enum class Scope : std::uint8_t {
   seat,    ///< seat numbers
   timer,   ///< timer ids
   match,   ///< one row, with key 0
-  pair,    ///< ids of their own, one for each pair of touching actors
+  pair,    ///< row numbers: one row for each pair of touching actors
 };
 
 struct Enumerator {

@@ -12,15 +12,21 @@ struct Name {
   std::uint32_t hash = 0;
 
   constexpr Name() = default;
-  constexpr explicit Name(std::string_view text) : hash(2166136261U) {
-    for (const char letter : text) {
-      hash = (hash ^ static_cast<std::uint8_t>(letter)) * 16777619U;
-    }
-  }
+  constexpr explicit Name(std::string_view text)
+      : hash(from_hash(2166136261U).followed_by(text).hash) {}
   static constexpr Name from_hash(std::uint32_t hash) {
     Name name;
     name.hash = hash;
     return name;
+  }
+
+  /// The name of this one's text with `text` appended.
+  constexpr Name followed_by(std::string_view text) const {
+    Name longer = *this;
+    for (const char letter : text) {
+      longer.hash = (longer.hash ^ static_cast<std::uint8_t>(letter)) * 16777619U;
+    }
+    return longer;
   }
 
   constexpr explicit operator bool() const { return hash != 0; }

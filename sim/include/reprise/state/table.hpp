@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <memory>
 #include <new>
-#include <vector>
 
 #include "reprise/state/codec.hpp"
 #include "reprise/state/image.hpp"
@@ -150,7 +149,7 @@ class Table {
   mutable std::uint64_t hashed_key_revision_ = 0;
   mutable std::array<std::uint64_t, 2> hashes_{};
   mutable std::uint64_t packed_revision_ = 0;
-  mutable std::vector<std::byte> packed_;
+  mutable std::unique_ptr<std::byte[]> packed_;
 };
 
 }  // namespace detail

@@ -1,0 +1,208 @@
+#include "reprise/input/seat_input.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace reprise {
+namespace {
+
+constexpr auto full_value = static_cast<std::int32_t>(Fixed::raw_one);
+
+template <class Visit>
+void for_each_bit(std::uint64_t bits, Visit visit) {
+  for (; bits != 0; bits &= bits - 1) {
+    visit(static_cast<std::size_t>(std::countr_zero(bits)));
+  }
+}
+
+std::int32_t reading(const Binding& binding, const HeldControls& controls) {
+  const auto index = static_cast<std::size_t>(binding.control);
+  const std::int32_t whole =
+      is_axis(binding.control)
+          ? std::clamp(controls.axes[index], -full_value, full_value)
+          : static_cast<std::int32_t>((controls.buttons[index / 64] >> (index % 64)) & 1U) *
+                full_value;
+  if (binding.travel == Travel::whole) {
+    return whole;
+  }
+  return std::max(binding.travel == Travel::positive ? whole : -whole, 0);
+}
+
+/// Keeps the entries in order of name, so that they do not depend on how they were reached.
+void hold_action(HeldActions& held, Name action, std::int32_t value) {
+  auto& entries = held.entries;
+  const auto* known = std::ranges::find(entries, action, &HeldActions::Entry::action);
+  if (known != entries.end()) {
+    entries.erase(static_cast<std::size_t>(known - entries.begin()));
+  }
+  if (value != 0) {
+    entries.push_back({action, value});
+    auto* const last = entries.end() - 1;
+    std::rotate(std::ranges::lower_bound(entries.begin(), last, action, {},
+                                         &HeldActions::Entry::action),
+                last, entries.end());
+  }
+}
+
+void count_edge(std::uint16_t& edges) { edges += edges < UINT16_MAX ? 1 : 0; }
+
+}  // namespace
+
+void SeatActions::apply(const InputEvent& event, HeldControls& controls, HeldActions* actions) {
+  using Verb = InputEvent::Verb;
+  const auto control = static_cast<Control>(event.target);
+  switch (event.verb) {
+    case Verb::down:
+    case Verb::up:
+    case Verb::repeat: {
+      std::uint64_t& word = controls.buttons[(event.target / 64) % controls.buttons.size()];
+      const std::uint64_t bit = std::uint64_t{1} << (event.target % 64);
+      word = event.verb == Verb::up ? word & ~bit : word | bit;
+      update(bindings_->actions_of(control), event.verb != Verb::repeat, controls, actions);
+      break;
+    }
+    case Verb::axis:
+      controls.axes[event.target % axis_count] = event.x;
+      update(bindings_->actions_of(control), true, controls, actions);
+      break;
+    case Verb::set:
+      if (const int action = bindings_->find(Name::from_hash(event.target)); action >= 0) {
+        hold_action(*actions, Name::from_hash(event.target), event.x);
+        update(std::uint64_t{1} << action, true, controls, actions);
+      }
+      break;
+    case Verb::look:
+      yaw_turn_ += Angle::from_steps(event.x);
+      pitch_turn_ += event.y;
+      break;
+    case Verb::aim:
+      aimed_ = {Angle::from_steps(event.x), Angle::from_steps(event.y)};
+      yaw_turn_ = {};
+      pitch_turn_ = 0;
+      break;
+    case Verb::release:
+      controls = {};
+      if (actions != nullptr) {
+        actions->entries.clear();
+      }
+      update(held_, true, controls, actions);
+      break;
+    case Verb::rewind:
+      break;
+  }
+}
+
+void SeatActions::resolve(const HeldControls& controls, const HeldActions* actions) {
+  for (std::size_t action = 0; action < bindings_->actions().size(); ++action) {
+    update(std::uint64_t{1} << action, false, controls, actions);
+  }
+  close_frame();
+}
+
+void SeatActions::close_frame() {
+  for_each_bit(pressed_ | released_, [this](std::size_t action) {
+    presses_[action] = 0;
+    releases_[action] = 0;
+  });
+  pressed_ = 0;
+  released_ = 0;
+  aimed_.reset();
+  yaw_turn_ = {};
+  pitch_turn_ = 0;
+}
+
+ControlRotation SeatActions::turned(ControlRotation aim) const {
+  constexpr std::int64_t limit = ControlRotation::pitch_limit.steps();
+  const ControlRotation from = aimed_.value_or(aim);
+  const std::int64_t pitch = clamp(from.pitch, ControlRotation::pitch_limit).steps() + pitch_turn_;
+  return {from.yaw + yaw_turn_, Angle::from_steps(std::clamp(pitch, -limit, limit))};
+}
+
+void SeatActions::update(std::uint64_t changed, bool arm, const HeldControls& controls,
+                         const HeldActions* actions) {
+  for_each_bit(changed, [&](std::size_t action) {
+    const std::uint64_t bit = std::uint64_t{1} << action;
+    const bool was_held = (held_ & bit) != 0;
+    values_[action] = strongest(action, controls, actions);
+    if (was_held == (values_[action] != 0)) {
+      return;
+    }
+    held_ ^= bit;
+    if (arm) {
+      (was_held ? released_ : pressed_) |= bit;
+      count_edge(was_held ? releases_[action] : presses_[action]);
+    }
+  });
+}
+
+std::int32_t SeatActions::strongest(std::size_t action, const HeldControls& controls,
+                                    const HeldActions* actions) const {
+  // Of equal magnitudes the positive wins, so the order of the bindings does not matter.
+  std::int32_t best = 0;
+  const auto consider = [&best](std::int32_t value) {
+    if (std::pair(detail::magnitude(value), value) > std::pair(detail::magnitude(best), best)) {
+      best = value;
+    }
+  };
+  for (const Binding& binding : bindings_->bindings()) {
+    if (binding.action == action) {
+      consider(reading(binding, controls));
+    }
+  }
+  const ActionInfo& info = bindings_->actions()[action];
+  if (actions != nullptr) {
+    for (const HeldActions::Entry& entry : actions->entries) {
+      if (entry.action == info.id) {
+        consider(entry.value);
+      }
+    }
+  }
+  return info.resolution == Resolution::digital && best != 0 ? full_value : best;
+}
+
+Fixed Input::value(Action action) const { return seat_->value(index_of(action)); }
+
+bool Input::active(Action action) const { return ((seat_->active() >> index_of(action)) & 1U) != 0; }
+
+bool Input::pressed(Action action) {
+  const std::size_t index = index_of(action);
+  if (seat_->presses(index) == 0 || taken().presses[index] == seat_->presses(index)) {
+    return false;
+  }
+  ++taken().presses[index];
+  return true;
+}
+
+bool Input::released(Action action) {
+  const std::size_t index = index_of(action);
+  if (seat_->releases(index) == 0 || taken().releases[index] == seat_->releases(index)) {
+    return false;
+  }
+  ++taken().releases[index];
+  return true;
+}
+
+Vec2 Input::axes(std::string_view action) const {
+  const auto toward = [&](std::string_view direction) {
+    const int index = seat_->bindings().find(Name(action).followed_by(direction));
+    return index >= 0 ? seat_->value(static_cast<std::size_t>(index))
+                      : value(Action(std::string(action).append(direction)));
+  };
+  return {toward("-right") - toward("-left"), toward("-down") - toward("-up")};
+}
+
+std::size_t Input::index_of(Action action) const {
+  const int index = seat_->bindings().find(action.id);
+  if (index < 0) {
+    std::vector<std::string_view> names;
+    for (const ActionInfo& known : seat_->bindings().actions()) {
+      names.emplace_back(known.name);
+    }
+    fail(unknown_word("action", action.name, names));
+  }
+  return static_cast<std::size_t>(index);
+}
+
+Input::Taken& Input::taken() { return taken_ ? *taken_ : taken_.emplace(Taken{}); }
+
+}  // namespace reprise

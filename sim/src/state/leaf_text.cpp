@@ -1,0 +1,159 @@
+// Leaves to and from the text that people read and type.
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstring>
+
+#include "reprise/math/angle.hpp"
+#include "state/kinds.hpp"
+
+namespace reprise {
+namespace {
+
+template <class Integer>
+std::optional<Integer> parse_digits(std::string_view text, int base) {
+  Integer value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value)
+                                                                  : std::nullopt;
+}
+
+std::string to_hex(std::uint64_t value) {
+  std::array<char, 16> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + 16, value, 16).ptr};
+}
+
+std::string format_name(const Description& description, Name name) {
+  for (const std::string& text : description.names) {
+    if (Name(text) == name) {
+      return text;
+    }
+  }
+  return name ? "#" + to_hex(name.hash) : "";
+}
+
+Name parse_name(std::string_view text) {
+  if (text.starts_with('#')) {
+    if (const auto hash = parse_digits<std::uint32_t>(text.substr(1), 16)) {
+      return Name::from_hash(*hash);
+    }
+  }
+  return text.empty() ? Name() : Name(text);
+}
+
+template <class T>
+T expect(std::optional<T> value, std::string_view text, const std::string& wanted) {
+  if (!value) {
+    reject("expected " + wanted + ", not " + in_quotes(text));
+  }
+  return *value;
+}
+
+std::int64_t parse_whole_leaf(const Leaf& leaf, std::string_view text) {
+  std::vector<std::string_view> names;
+  for (const Enumerator& enumerator : leaf.field->enumerators) {
+    if (same_word(enumerator.name, text)) {
+      return enumerator.value;
+    }
+    names.emplace_back(enumerator.name);
+  }
+  std::optional<std::int64_t> value = detail::parse_integer(text);
+  if (!value && !names.empty()) {
+    reject(unknown_word("value", text, names));
+  }
+  const bool has_sign = detail::is_signed(leaf.kind);
+  if (const auto wide = parse_digits<std::uint64_t>(text, 10); wide && !has_sign && leaf.size == 8) {
+    return static_cast<std::int64_t>(*wide);
+  }
+  const std::int64_t high =
+      INT64_MAX >> std::max(64 - (8 * static_cast<int>(leaf.size)) - (has_sign ? 0 : 1), 0);
+  const std::int64_t low = has_sign ? -high - 1 : 0;
+  if (value && (*value < low || *value > high)) {
+    value.reset();
+  }
+  return expect(value, text,
+                "a whole number from " + std::to_string(low) + " to " + std::to_string(high));
+}
+
+std::int64_t parse_scalar_leaf(const Leaf& leaf, std::string_view text) {
+  switch (leaf.kind) {
+    case Kind::boolean:
+      return expect(detail::parse_boolean(text), text, "true or false") ? 1 : 0;
+    case Kind::fixed:
+      return expect(parse_fixed(text), text, "a number such as 4.5").raw();
+    case Kind::angle:
+      return Angle::from_degrees(expect(parse_fixed(text), text, "a number of degrees")).steps();
+    case Kind::name:
+      return parse_name(text).hash;
+    default:
+      return parse_whole_leaf(leaf, text);
+  }
+}
+
+}  // namespace
+
+std::optional<bool> detail::parse_boolean(std::string_view text) {
+  constexpr std::array<std::string_view, 8> words{"false", "true", "no", "yes",
+                                                  "off",   "on",   "0",  "1"};
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (same_word(words[i], text)) {
+      return i % 2 == 1;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::int64_t> detail::parse_integer(std::string_view text) {
+  if (same_word(text.substr(0, 2), "0x")) {
+    return parse_digits<std::int64_t>(text.substr(2), 16);
+  }
+  if (const auto value = parse_digits<std::int64_t>(text, 10)) {
+    return value;
+  }
+  const std::optional<Fixed> decimal = parse_fixed(text);
+  return decimal && *decimal == decimal->floor() ? std::optional(decimal->floor()) : std::nullopt;
+}
+
+std::string format_leaf(const Description& description, const Leaf& leaf, const std::byte* row) {
+  if (leaf.kind == Kind::text) {
+    const std::string_view all(reinterpret_cast<const char*>(row + leaf.offset), leaf.size);
+    return std::string(all.substr(0, all.find('\0')));
+  }
+  const std::int64_t value = read_leaf(leaf, row);
+  for (const Enumerator& enumerator : leaf.field->enumerators) {
+    if (enumerator.value == value) {
+      return enumerator.name;
+    }
+  }
+  switch (leaf.kind) {
+    case Kind::boolean:
+      return value != 0 ? "true" : "false";
+    case Kind::fixed:
+      return to_string(Fixed::from_raw(value));
+    case Kind::angle:
+      return to_string(Angle::from_steps(value));
+    case Kind::name:
+      return format_name(description, Name::from_hash(static_cast<std::uint32_t>(value)));
+    case Kind::uint64:
+    case Kind::random:
+      return std::to_string(static_cast<std::uint64_t>(value));
+    default:
+      return std::to_string(value);
+  }
+}
+
+void parse_leaf(const Leaf& leaf, std::string_view text, std::byte* row) {
+  if (leaf.kind != Kind::text) {
+    write_leaf(leaf, row, parse_scalar_leaf(leaf, text));
+    return;
+  }
+  if (text.size() > leaf.size || text.find('\0') != std::string_view::npos) {
+    reject("expected text of at most " + std::to_string(leaf.size) + " bytes, not " +
+           in_quotes(text));
+  }
+  std::memset(row + leaf.offset, 0, leaf.size);
+  std::ranges::copy(text, reinterpret_cast<char*>(row + leaf.offset));
+}
+
+}  // namespace reprise

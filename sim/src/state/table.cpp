@@ -1,0 +1,179 @@
+#include "reprise/state/table.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "state/hash.hpp"
+
+namespace reprise::detail {
+namespace {
+
+/// Four buckets for each row keep the chains short when ids are scattered.
+std::uint32_t buckets_for(std::uint32_t rows) { return std::bit_ceil((rows * 4) | 1U); }
+
+template <class T>
+std::unique_ptr<T[]> reserve_untouched(std::size_t count) {
+  return std::make_unique_for_overwrite<T[]>(count);
+}
+
+}  // namespace
+
+Table::Table(const RowType& type, std::uint32_t capacity)
+    : type_(&type),
+      rows_(reserve_untouched<std::byte>(capacity * type.size)),
+      keys_(reserve_untouched<std::uint32_t>(capacity)),
+      buckets_(reserve_untouched<std::uint32_t>(buckets_for(capacity))),
+      chain_(reserve_untouched<std::uint32_t>(capacity)),
+      capacity_(capacity),
+      verbatim_(type.verbatim()) {
+  reindex();
+}
+
+std::uint32_t Table::add(std::uint32_t key) {
+  if (size_ == capacity_) {
+    fail("the match has no room for more than " + std::to_string(capacity_) + " of " +
+         in_quotes(type_->name) + ": raise Game::actor_limit");
+  }
+  const std::uint32_t row = size_++;
+  keys_[row] = key;
+  type_->construct(write(row));
+  ++key_revision_;
+  if (size_ * 2 > bucket_mask_) {
+    reindex();
+  } else {
+    link(row);
+  }
+  return row;
+}
+
+void Table::remove(std::span<const std::uint32_t> keys) {
+  // The chains are rebuilt afterwards, so a row that has been taken out of its own can be marked
+  // there, and removal needs no memory.
+  constexpr std::uint32_t removed = absent - 1;
+  std::uint32_t first = absent;
+  for (const std::uint32_t key : keys) {
+    std::uint32_t* link = &buckets_[key & bucket_mask_];
+    while (*link != absent && keys_[*link] != key) {
+      link = &chain_[*link];
+    }
+    if (const std::uint32_t row = *link; row != absent) {
+      *link = chain_[row];
+      chain_[row] = removed;
+      first = std::min(first, row);
+    }
+  }
+  if (first == absent) {
+    return;
+  }
+  std::uint32_t to = first;
+  for (std::uint32_t from = first + 1; from < size_;) {
+    const auto count = static_cast<std::uint32_t>(
+        std::find(&chain_[from], chain_.get() + size_, removed) - &chain_[from]);
+    std::memmove(write(to), write(from), count * type_->size);
+    std::memmove(&keys_[to], &keys_[from], count * sizeof(std::uint32_t));
+    to += count;
+    from += count + 1;
+  }
+  size_ = to;
+  keys_changed();
+}
+
+void Table::clear() {
+  size_ = 0;
+  keys_changed();
+}
+
+TableView Table::view() const {
+  const std::span<const std::uint32_t> keys(keys_.get(), size_);
+  const std::size_t bytes = size_ * type_->packed_size;
+  if (verbatim_) {
+    return {keys, {rows_.get(), bytes}};
+  }
+  if (packed_revision_ != revision_) {
+    if (!packed_) {
+      packed_ = reserve_untouched<std::byte>(capacity_ * type_->packed_size);
+    }
+    type_->pack(rows_.get(), size_, packed_.get());
+    packed_revision_ = revision_;
+  }
+  return {keys, {packed_.get(), bytes}};
+}
+
+void Table::rehash() const {
+  const TableView table = view();
+  if (hashed_key_revision_ != key_revision_) {
+    hashes_[0] = hash_bytes(std::as_bytes(table.keys));
+    hashed_key_revision_ = key_revision_;
+  }
+  hashes_[1] = hash_bytes(table.rows);
+  hashed_revision_ = revision_;
+}
+
+std::byte* Table::save(std::byte* out) const {
+  std::memcpy(out, &size_, sizeof size_);
+  out += sizeof size_;
+  if (size_ == 0) {
+    return out;
+  }
+  const std::size_t key_bytes = size_ * sizeof(std::uint32_t);
+  std::memcpy(out, keys_.get(), key_bytes);
+  std::memcpy(out + key_bytes, rows_.get(), size_ * type_->size);
+  return out + key_bytes + (size_ * type_->size);
+}
+
+const std::byte* Table::restore(const std::byte* in) {
+  std::uint32_t size = 0;
+  std::memcpy(&size, in, sizeof size);
+  in += sizeof size;
+  if (size == 0 && size_ == 0) {
+    return in;
+  }
+  const std::size_t key_bytes = size * sizeof(std::uint32_t);
+  if (size != size_ || std::memcmp(keys_.get(), in, key_bytes) != 0) {
+    size_ = size;
+    std::memcpy(keys_.get(), in, key_bytes);
+    keys_changed();
+  }
+  std::memcpy(write(0), in + key_bytes, size * type_->size);
+  return in + key_bytes + (size * type_->size);
+}
+
+void Table::load(const TableImage& image) {
+  const std::size_t size = image.keys.size();
+  if (size > capacity_ || image.rows.size() != size * type_->packed_size) {
+    reject("a keyframe's table " + in_quotes(type_->name) + " has the wrong size");
+  }
+  size_ = static_cast<std::uint32_t>(size);
+  std::ranges::copy(image.keys, keys_.get());
+  keys_changed();
+  type_->unpack(rows_.get(), size, image.rows.data());
+  for (std::uint32_t row = 0; row < size_; ++row) {
+    if (find(keys_[row]) != row) {
+      reject("a keyframe's table " + in_quotes(type_->name) + " has one key twice");
+    }
+  }
+}
+
+void Table::drop_caches() { keys_changed(); }
+
+void Table::keys_changed() {
+  ++revision_;
+  ++key_revision_;
+  reindex();
+}
+
+void Table::reindex() {
+  bucket_mask_ = buckets_for(size_) - 1;
+  std::fill_n(buckets_.get(), bucket_mask_ + 1, absent);
+  for (std::uint32_t row = 0; row < size_; ++row) {
+    link(row);
+  }
+}
+
+void Table::link(std::uint32_t row) {
+  std::uint32_t& head = buckets_[keys_[row] & bucket_mask_];
+  chain_[row] = head;
+  head = row;
+}
+
+}  // namespace reprise::detail
