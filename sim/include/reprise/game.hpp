@@ -48,6 +48,10 @@ struct ClassEntry {
   std::shared_ptr<const PlayerController> player;
   std::shared_ptr<const AiController> ai;
   bool ticks = true;
+
+  const ControllerClass& controller() const {
+    return player ? static_cast<const ControllerClass&>(*player) : *ai;
+  }
 };
 
 struct LevelEntry {
@@ -69,6 +73,7 @@ struct Registry {
   Name player_class;
   Name ai_class;
   bool filters_visibility = false;
+  bool lists_movement = false;
 
   void add(const SettingInfo& setting);
   void add(ComponentEntry component);
@@ -99,7 +104,6 @@ class Game {
   /// get room on top of it. Only the settings may be read.
   std::function<int(const World&)> actor_limit;
 
-  /// Every game has `seats`, 8 unless it declares its own.
   template <class... T>
   Game& settings(const Setting<T>&... setting) {
     (registry_.add(setting), ...);

@@ -58,9 +58,9 @@ View view_from(const World& world, const Framing& framing) {
   const Vec3 backward = -forward(framing.yaw, framing.pitch);
   Fixed distance = shot.distance;
   // From the pivot outward: a sweep from the camera or the feet would start in the floor.
-  if (const std::optional<RayHit> hit = world.sweep({framing.pivot, backward, distance},
-                                                    camera_radius,
-                                                    {shot.blocked_by, {framing.target}})) {
+  if (const std::optional<RayHit> hit =
+          world.sweep({framing.pivot, backward, distance}, camera_radius,
+                      {shot.blocked_by, {framing.target}})) {
     distance = min(distance, max(hit->distance, camera_nearest));
   }
   return {framing.pivot + (backward * distance), framing.yaw, framing.pitch, shot.field_of_view};

@@ -38,6 +38,16 @@ void BroadPhase::remove(std::uint32_t slot) {
   free_slots_.push_back(slot);
 }
 
+void BroadPhase::replace(std::uint32_t slot, const Proxy& proxy) {
+  if (proxy.watches() && !proxies_[slot].watches()) {
+    watchers_.push_back(slot);
+  } else if (!proxy.watches() && proxies_[slot].watches()) {
+    std::erase(watchers_, slot);
+  }
+  move(slot, proxy.solid.bounds);
+  proxies_[slot] = proxy;
+}
+
 void BroadPhase::resize(int side) {
   side_ = side;
   heads_.assign(static_cast<std::size_t>(side) * static_cast<std::size_t>(side), none);

@@ -31,6 +31,7 @@ class BroadPhase {
   /// Gives the slot that names the proxy until it is removed.
   std::uint32_t insert(const Proxy& proxy);
   void remove(std::uint32_t slot);
+  void replace(std::uint32_t slot, const Proxy& proxy);
   void move(std::uint32_t slot, const Bounds& bounds) {
     Bounds& stored = proxies_[slot].solid.bounds;
     if (cells_of(stored) == cells_of(bounds)) {

@@ -195,7 +195,8 @@ void Stride::push_out(const Solid& solid, Point& at) {
   at[x_axis] += dx * apart / distance;
   at[z_axis] += dz * apart / distance;
 
-  const Vec3 outward = to_vector({dx * Fixed::raw_one / distance, 0, dz * Fixed::raw_one / distance});
+  const Vec3 outward =
+      to_vector({dx * Fixed::raw_one / distance, 0, dz * Fixed::raw_one / distance});
   if (const Fixed inward = dot(character_.velocity, outward); inward < 0) {
     character_.velocity -= outward * inward;
   }

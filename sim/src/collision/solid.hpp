@@ -23,7 +23,9 @@ constexpr std::int32_t narrow(std::int64_t raw) {
   return static_cast<std::int32_t>(std::clamp(raw, -raw_extent, raw_extent));
 }
 
-constexpr Point to_point(Vec3 v) { return {narrow(v.x.raw()), narrow(v.y.raw()), narrow(v.z.raw())}; }
+constexpr Point to_point(Vec3 v) {
+  return {narrow(v.x.raw()), narrow(v.y.raw()), narrow(v.z.raw())};
+}
 
 constexpr Vec3 to_vector(const Point& p) {
   return {Fixed::from_raw(p[0]), Fixed::from_raw(p[1]), Fixed::from_raw(p[2])};
@@ -37,6 +39,15 @@ struct Bounds {
   static constexpr Bounds around(const Point& low, const Point& high, std::int64_t margin) {
     return {{narrow(low[0] - margin), narrow(low[1] - margin), narrow(low[2] - margin)},
             {narrow(high[0] + margin), narrow(high[1] + margin), narrow(high[2] + margin)}};
+  }
+
+  /// The same for two points in any order.
+  static constexpr Bounds between(const Point& a, const Point& b, std::int64_t margin) {
+    return around({std::min(a[0], b[0]), std::min(a[1], b[1]), std::min(a[2], b[2])},
+                  {std::max(a[0], b[0]), std::max(a[1], b[1]), std::max(a[2], b[2])}, margin);
+  }
+  constexpr Bounds grown(std::int64_t margin) const {
+    return around({low[0], low[1], low[2]}, {high[0], high[1], high[2]}, margin);
   }
 
   constexpr bool touches(const Bounds& other) const {
@@ -77,6 +88,10 @@ constexpr Solid to_solid(const Body& body) {
   return {Bounds::around({centre[0] - core[0], centre[1] - core[1], centre[2] - core[2]},
                          {centre[0] + core[0], centre[1] + core[1], centre[2] + core[2]}, radius),
           static_cast<std::int32_t>(radius), body.actor};
+}
+
+constexpr Solid solid_at(ActorId actor, Vec3 position, const Collider& collider) {
+  return to_solid({actor, position + collider.offset, collider.shape});
 }
 
 struct RawRay {

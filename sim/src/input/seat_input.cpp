@@ -38,9 +38,9 @@ void hold_action(HeldActions& held, Name action, std::int32_t value) {
   if (value != 0) {
     entries.push_back({action, value});
     auto* const last = entries.end() - 1;
-    std::rotate(std::ranges::lower_bound(entries.begin(), last, action, {},
-                                         &HeldActions::Entry::action),
-                last, entries.end());
+    std::rotate(
+        std::ranges::lower_bound(entries.begin(), last, action, {}, &HeldActions::Entry::action),
+        last, entries.end());
   }
 }
 
@@ -72,13 +72,8 @@ void SeatActions::apply(const InputEvent& event, HeldControls& controls, HeldAct
       }
       break;
     case Verb::look:
-      yaw_turn_ += Angle::from_steps(event.x);
-      pitch_turn_ += event.y;
-      break;
     case Verb::aim:
-      aimed_ = {Angle::from_steps(event.x), Angle::from_steps(event.y)};
-      yaw_turn_ = {};
-      pitch_turn_ = 0;
+      turn(event);
       break;
     case Verb::release:
       controls = {};
@@ -90,6 +85,17 @@ void SeatActions::apply(const InputEvent& event, HeldControls& controls, HeldAct
     case Verb::rewind:
       break;
   }
+}
+
+void SeatActions::turn(const InputEvent& event) {
+  if (event.verb == InputEvent::Verb::look) {
+    yaw_turn_ += Angle::from_steps(event.x);
+    pitch_turn_ += event.y;
+    return;
+  }
+  aimed_ = {Angle::from_steps(event.x), Angle::from_steps(event.y)};
+  yaw_turn_ = {};
+  pitch_turn_ = 0;
 }
 
 void SeatActions::resolve(const HeldControls& controls, const HeldActions* actions) {
@@ -162,7 +168,9 @@ std::int32_t SeatActions::strongest(std::size_t action, const HeldControls& cont
 
 Fixed Input::value(Action action) const { return seat_->value(index_of(action)); }
 
-bool Input::active(Action action) const { return ((seat_->active() >> index_of(action)) & 1U) != 0; }
+bool Input::active(Action action) const {
+  return ((seat_->active() >> index_of(action)) & 1U) != 0;
+}
 
 bool Input::pressed(Action action) {
   const std::size_t index = index_of(action);

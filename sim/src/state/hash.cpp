@@ -3,6 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "reprise/error.hpp"
 #include "reprise/state/image.hpp"
 
 namespace reprise {

@@ -23,7 +23,9 @@ class StateHash {
   void add(std::span<const std::uint32_t> keys, std::span<const std::byte> rows) {
     add({hash_bytes(std::as_bytes(keys)), hash_bytes(rows)});
   }
-  std::uint64_t value() const { return hash_bytes(std::as_bytes(std::span(parts_.data(), count_))); }
+  std::uint64_t value() const {
+    return hash_bytes(std::as_bytes(std::span(parts_.data(), count_)));
+  }
 
  private:
   std::array<std::array<std::uint64_t, 2>, max_tables> parts_;

@@ -40,4 +40,7 @@ std::optional<bool> parse_boolean(std::string_view text);
 /// Decimal or 0x hexadecimal. A decimal such as "3.0" or "1e3" passes if it is whole.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
+/// As `parse_leaf`, but gives the problem, or an empty string, for the caller to place.
+std::string read_leaf_text(const Leaf& leaf, std::string_view text, std::byte* row);
+
 }  // namespace reprise::detail

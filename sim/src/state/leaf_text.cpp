@@ -42,15 +42,12 @@ Name parse_name(std::string_view text) {
   return text.empty() ? Name() : Name(text);
 }
 
-template <class T>
-T expect(std::optional<T> value, std::string_view text, const std::string& wanted) {
-  if (!value) {
-    reject("expected " + wanted + ", not " + in_quotes(text));
-  }
-  return *value;
+std::string expected(const std::string& wanted, std::string_view text) {
+  return "expected " + wanted + ", not " + in_quotes(text);
 }
 
-std::int64_t parse_whole_leaf(const Leaf& leaf, std::string_view text) {
+std::optional<std::int64_t> parse_whole_leaf(const Leaf& leaf, std::string_view text,
+                                             std::string& problem) {
   std::vector<std::string_view> names;
   for (const Enumerator& enumerator : leaf.field->enumerators) {
     if (same_word(enumerator.name, text)) {
@@ -58,36 +55,41 @@ std::int64_t parse_whole_leaf(const Leaf& leaf, std::string_view text) {
     }
     names.emplace_back(enumerator.name);
   }
-  std::optional<std::int64_t> value = detail::parse_integer(text);
-  if (!value && !names.empty()) {
-    reject(unknown_word("value", text, names));
-  }
   const bool has_sign = detail::is_signed(leaf.kind);
-  if (const auto wide = parse_digits<std::uint64_t>(text, 10); wide && !has_sign && leaf.size == 8) {
+  if (const auto wide = parse_digits<std::uint64_t>(text, 10);
+      wide && !has_sign && leaf.size == 8) {
     return static_cast<std::int64_t>(*wide);
   }
   const std::int64_t high =
       INT64_MAX >> std::max(64 - (8 * static_cast<int>(leaf.size)) - (has_sign ? 0 : 1), 0);
   const std::int64_t low = has_sign ? -high - 1 : 0;
-  if (value && (*value < low || *value > high)) {
-    value.reset();
-  }
-  return expect(value, text,
-                "a whole number from " + std::to_string(low) + " to " + std::to_string(high));
+  const std::optional<std::int64_t> value = detail::parse_integer(text);
+  problem =
+      !value && !names.empty()
+          ? unknown_word("value", text, names)
+          : expected("a whole number from " + std::to_string(low) + " to " + std::to_string(high),
+                     text);
+  return value && *value >= low && *value <= high ? value : std::nullopt;
 }
 
-std::int64_t parse_scalar_leaf(const Leaf& leaf, std::string_view text) {
+/// `problem` is what to say if there is no value.
+std::optional<std::int64_t> parse_scalar_leaf(const Leaf& leaf, std::string_view text,
+                                              std::string& problem) {
+  const std::optional<Fixed> number = parse_fixed(text);
   switch (leaf.kind) {
     case Kind::boolean:
-      return expect(detail::parse_boolean(text), text, "true or false") ? 1 : 0;
+      problem = expected("true or false", text);
+      return detail::parse_boolean(text);
     case Kind::fixed:
-      return expect(parse_fixed(text), text, "a number such as 4.5").raw();
+      problem = expected("a number such as 4.5", text);
+      return number ? std::optional(number->raw()) : std::nullopt;
     case Kind::angle:
-      return Angle::from_degrees(expect(parse_fixed(text), text, "a number of degrees")).steps();
+      problem = expected("a number of degrees", text);
+      return number ? std::optional(Angle::from_degrees(*number).steps()) : std::nullopt;
     case Kind::name:
       return parse_name(text).hash;
     default:
-      return parse_whole_leaf(leaf, text);
+      return parse_whole_leaf(leaf, text, problem);
   }
 }
 
@@ -143,17 +145,28 @@ std::string format_leaf(const Description& description, const Leaf& leaf, const 
   }
 }
 
-void parse_leaf(const Leaf& leaf, std::string_view text, std::byte* row) {
+std::string detail::read_leaf_text(const Leaf& leaf, std::string_view text, std::byte* row) {
   if (leaf.kind != Kind::text) {
-    write_leaf(leaf, row, parse_scalar_leaf(leaf, text));
-    return;
+    std::string problem;
+    const std::optional<std::int64_t> value = parse_scalar_leaf(leaf, text, problem);
+    if (!value) {
+      return problem;
+    }
+    write_leaf(leaf, row, *value);
+    return {};
   }
   if (text.size() > leaf.size || text.find('\0') != std::string_view::npos) {
-    reject("expected text of at most " + std::to_string(leaf.size) + " bytes, not " +
-           in_quotes(text));
+    return expected("text of at most " + std::to_string(leaf.size) + " bytes", text);
   }
   std::memset(row + leaf.offset, 0, leaf.size);
   std::ranges::copy(text, reinterpret_cast<char*>(row + leaf.offset));
+  return {};
+}
+
+void parse_leaf(const Leaf& leaf, std::string_view text, std::byte* row) {
+  if (const std::string problem = detail::read_leaf_text(leaf, text, row); !problem.empty()) {
+    reject(problem);
+  }
 }
 
 }  // namespace reprise

@@ -132,7 +132,8 @@ Projection::Table Projection::match_table(const TableDescription& recorded,
   missing_.insert(missing_.end(), matcher.missing.begin(), matcher.missing.end());
   std::uint32_t to = 0;
   for (const auto [from, size] : matcher.spans) {
-    table.copies.push_back({static_cast<std::uint32_t>(from), to, static_cast<std::uint32_t>(size)});
+    table.copies.push_back(
+        {static_cast<std::uint32_t>(from), to, static_cast<std::uint32_t>(size)});
     to += static_cast<std::uint32_t>(size);
   }
   return table;

@@ -62,8 +62,9 @@ struct Collider {
   }
 };
 
-/// A pair takes the stronger of its two responses.
-constexpr Response response(const Collider& a, const Collider& b) {
+/// A pair takes the stronger of its two responses. It reads a collider's three sets of channels.
+template <class A = Collider, class B = Collider>
+constexpr Response response(const A& a, const B& b) {
   if (((a.blocks & b.channel) | (b.blocks & a.channel)) != 0) {
     return Response::block;
   }

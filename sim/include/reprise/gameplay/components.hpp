@@ -84,7 +84,7 @@ REPRISE_REPLICATE_TO_OWNER(Steer, aim)
 /// On the controller of each player, human or AI. A game adds its own components beside it.
 struct PlayerState {
   Text<max_name_bytes> name;
-  std::uint32_t index = 0;  ///< the lowest that was free
+  std::uint32_t index = 0;  ///< the lowest that was free; the engine writes it
   std::int32_t score = 0;
   bool won = false;
   bool forfeited = false;
@@ -98,9 +98,9 @@ struct PositionHistory {
   static constexpr std::size_t samples = 16;
 
   std::array<std::int32_t, 3 * samples> ring{};  ///< raw x, y, z of each sample
-  Tick since = 0;
+  bool filled = false;
 };
-REPRISE_COMPONENT(PositionHistory, ring, since)
+REPRISE_COMPONENT(PositionHistory, ring, filled)
 
 REPRISE_STRUCT(Shape, core, radius)
 REPRISE_COMPONENT(Collider, shape, offset, channel, blocks, overlaps, reports_hits)

@@ -7,6 +7,7 @@
 
 #include "reprise/math/fixed.hpp"
 #include "reprise/state/description.hpp"
+#include "reprise/state/handles.hpp"
 
 namespace reprise {
 
@@ -55,5 +56,9 @@ struct Setting : SettingInfo {
     return std::is_same_v<T, Fixed> ? value.raw() : value.floor();
   }
 };
+
+/// Every game has this. It may declare its own `seats`, with another default or range.
+inline constexpr Setting<int> seats_setting{"seats", 8, 1, max_seats,
+                                            "places for people and network bots"};
 
 }  // namespace reprise

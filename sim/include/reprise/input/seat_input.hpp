@@ -45,6 +45,8 @@ class SeatActions {
   /// Passes one event through the binding table. `actions` may be null for a seat that has set
   /// none, unless this event does.
   void apply(const InputEvent& event, HeldControls& controls, HeldActions* actions);
+  /// As `apply`, for a `look` or `aim` event, which holds nothing.
+  void turn(const InputEvent& event);
   /// Works every value out afresh and arms nothing, as after a restore.
   void resolve(const HeldControls& controls, const HeldActions* actions);
   /// Drops this tick's edges and turning.

@@ -77,6 +77,7 @@ class Table {
 
   const RowType& type() const { return *type_; }
   std::uint32_t size() const { return size_; }
+  std::uint32_t capacity() const { return capacity_; }
   std::uint32_t key(std::uint32_t row) const { return keys_[row]; }
 
   std::uint32_t find(std::uint32_t key) const {

@@ -1,0 +1,114 @@
+// The buggy. Driving it is a change of possession: the soldier waits, unseen and untouchable, and
+// takes the shots that hit the buggy.
+
+#include "arena.hpp"
+
+namespace reprise::games::deathmatch {
+
+struct Vehicle {
+  ActorId rider;
+};
+REPRISE_COMPONENT(Vehicle, rider)
+REPRISE_REPLICATE(Vehicle, rider)
+
+namespace {
+
+constexpr Fixed boarding_reach = 1.5_fx;
+constexpr std::int16_t driving_priority = 1;
+
+constexpr CharacterTuning buggy_tuning() {
+  CharacterTuning tuning;
+  tuning.radius = 0.8_fx;
+  tuning.height = 1.8_fx;
+  tuning.walk_speed = 10;
+  tuning.sprint_speed = 14;
+  tuning.crouch_speed = 4;
+  tuning.acceleration = 14;
+  tuning.air_acceleration = 0;
+  tuning.jump_speed = 0;
+  return tuning;
+}
+
+void enter_buggy(World& world, ControllerId player, ActorId buggy) {
+  const ActorId soldier = world.pawn_of(player);
+  world.possess(player, buggy);
+  world.get<Vehicle>(buggy).rider = soldier;
+  Collider ghost = world.get<Collider>(soldier);
+  ghost.channel = channel::none;
+  ghost.blocks = channel::scenery;
+  world.set(soldier, ghost);
+  world.set(soldier, Appearance{0, true});
+
+  if (auto* camera = world.find<CameraChannel>(player)) {
+    Shot shot = third_person(channel::scenery);
+    shot.priority = driving_priority;
+    shot.pivot.y = 2.2_fx;
+    shot.distance = 6;
+    camera->shots.push_back(shot);
+  }
+}
+
+/// Beside the buggy, on the first side with room and no wall between, or else on its roof.
+Vec3 way_out(const World& world, ActorId buggy) {
+  constexpr Fixed step = 1.4_fx;
+  const Transform& transform = world.get<Transform>(buggy);
+  for (const Angle side : {90_deg, -90_deg, 180_deg, 0_deg}) {
+    const Vec3 direction = forward(transform.yaw + side);
+    const Vec3 feet = transform.position + (direction * step);
+    if (has_room(world, feet, CharacterTuning{}.radius) &&
+        !world.raycast({transform.position + eye_offset, direction, step}, {channel::scenery})) {
+      return feet;
+    }
+  }
+  return transform.position + Vec3{0, buggy_tuning().height, 0};
+}
+
+}  // namespace
+
+void Buggy::construct(World& world, ActorId self) const {
+  world.make_character(self, buggy_tuning());
+  world.set(self, Appearance{0xF08A24});
+  world.set<PositionHistory>(self);
+  world.set<Vehicle>(self);
+}
+
+ActorId occupant(const World& world, ActorId actor) {
+  const auto* vehicle = world.find<Vehicle>(actor);
+  return vehicle == nullptr ? actor : vehicle->rider;
+}
+
+void use_buggy(World& world, ControllerId player) {
+  const ActorId pawn = world.pawn_of(player);
+  if (!pawn || world.has<Vehicle>(pawn)) {
+    leave_buggy(world, player);
+    return;
+  }
+  for (const ActorId near : world.overlap(world.position(pawn) + Vec3{0, 1, 0},
+                                          Shape::sphere(boarding_reach), {channel::pawn})) {
+    if (!occupant(world, near)) {
+      enter_buggy(world, player, near);
+      return;
+    }
+  }
+}
+
+void leave_buggy(World& world, ControllerId player) {
+  const ActorId buggy = world.pawn_of(player);
+  if (!world.has<Vehicle>(buggy)) {
+    return;
+  }
+  const ActorId soldier = world.get<Vehicle>(buggy).rider;
+  world.set<Vehicle>(buggy);
+  world.move(soldier, way_out(world, buggy));
+  world.make_character(soldier, world.get<const CharacterTuning>(soldier));
+  // Or a rewound shot would find it sweeping across from where it waited.
+  world.set<PositionHistory>(soldier);
+  world.possess(player, soldier);
+  if (auto* camera = world.find<CameraChannel>(player)) {
+    camera->shots.erase(camera->shots.size() - 1);
+  }
+}
+
+void add_buggies(Game& game) { game.components<Vehicle>().add_class<Buggy>(); }
+
+}  // namespace reprise::games::deathmatch

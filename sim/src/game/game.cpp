@@ -1,0 +1,85 @@
+#include "reprise/game.hpp"
+
+#include <algorithm>
+
+#include "reprise/world.hpp"
+
+namespace reprise {
+namespace detail {
+
+void Registry::add(const SettingInfo& setting) {
+  if (setting.initial < setting.low || setting.initial > setting.high) {
+    fail("the default of the setting " + in_quotes(setting.name) + " is outside its range");
+  }
+  const auto known = std::ranges::find(settings, setting.id, &SettingInfo::id);
+  if (known == settings.end()) {
+    settings.push_back(setting);
+  } else if (known->name == setting.name) {
+    *known = setting;
+  } else {
+    fail("the settings " + in_quotes(known->name) + " and " + in_quotes(setting.name) +
+         " have one hash: rename one");
+  }
+}
+
+void Registry::add(ComponentEntry component) {
+  const auto known = std::ranges::find(components, component.type, &ComponentEntry::type);
+  if (known == components.end()) {
+    components.push_back(component);
+  } else if (known->lifetime != component.lifetime) {
+    fail(in_quotes(component.type->name) + " is declared as two kinds of state");
+  }
+}
+
+void Registry::add(ClassEntry entry) {
+  const auto known = std::ranges::find(classes, entry.id, &ClassEntry::id);
+  if (known == classes.end()) {
+    classes.push_back(std::move(entry));
+  } else if (known->cpp_type == entry.cpp_type) {
+    *known = std::move(entry);
+  } else {
+    fail("two classes are named " + in_quotes(entry.name) +
+         ": give each its own `static constexpr std::string_view name`");
+  }
+}
+
+EventEntry& Registry::event(const RowType& type) {
+  const auto known = std::ranges::find(events, &type, &EventEntry::type);
+  return known != events.end() ? *known : events.emplace_back(EventEntry{&type, {}});
+}
+
+}  // namespace detail
+
+Game::Game(std::string game_name, std::string game_summary)
+    : name(std::move(game_name)), summary(std::move(game_summary)) {
+  settings(seats_setting);
+  add_class<Actor>().add_class<Box>().add_class<SpawnPoint>().mode<GameMode>();
+}
+
+Game& Game::random_stream(RandomStream stream) {
+  if (std::ranges::find(registry_.streams, stream.id, &RandomStream::id) ==
+      registry_.streams.end()) {
+    registry_.streams.push_back(stream);
+  }
+  return *this;
+}
+
+Game& Game::system(std::function<void(World&)> system) {
+  const auto* function = system.target<void (*)(World&)>();
+  if (function != nullptr && *function == &move_characters) {
+    registry_.lists_movement = true;
+  }
+  registry_.systems.push_back(std::move(system));
+  return *this;
+}
+
+Game& Game::level(std::string level_name, std::function<void(World&)> build) {
+  if (std::ranges::find(registry_.levels, level_name, &detail::LevelEntry::name) !=
+      registry_.levels.end()) {
+    fail("two levels are named " + in_quotes(level_name));
+  }
+  registry_.levels.push_back({std::move(level_name), std::move(build)});
+  return *this;
+}
+
+}  // namespace reprise
