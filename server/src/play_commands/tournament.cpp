@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <thread>
+#include <tuple>
 
 #include "cli/command.hpp"
 #include "cli/interrupt.hpp"
@@ -43,8 +44,8 @@ std::vector<Ranked> ranking_of(const TournamentPlan& plan, const TournamentResul
     ranking.push_back({index, &plan.brains[index], &result.entrants[index], rating});
   }
   // Rounded, so that equals keep the order in which they were given.
-  std::ranges::stable_sort(ranking, std::greater(), [](const Ranked& line) {
-    return std::pair(std::lround(line.rating), line.entrant->tally.wins);
+  std::ranges::sort(ranking, std::greater(), [](const Ranked& line) {
+    return std::tuple(std::lround(line.rating), line.entrant->tally.wins, ~line.index);
   });
   return ranking;
 }
