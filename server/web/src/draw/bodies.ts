@@ -22,6 +22,9 @@ const visorColour = 0x10141d;
 const unscaled = new Vector3(1, 1, 1);
 const unturned = new Quaternion();
 
+/** In metres. What blocks nothing and is wider than this is a zone, and can be seen through. */
+const largestTrinket = 1.5;
+
 /** A line every metre, which gives a bare box its scale and shows motion over it. */
 function griddedMaterial(): Material {
   const material = new MeshLambertMaterial();
@@ -155,7 +158,8 @@ export class Bodies {
 
   private addBody(actor: Actor, body: Body): void {
     const centre = actor.position.clone().add(body.offset);
-    const material = body.solid ? "plain" : "glass";
+    const isZone = !body.solid && Math.max(...body.core) + body.radius > largestTrinket / 2;
+    const material = isZone ? "glass" : "plain";
     if (body.radius === 0) {
       const boxes = this.boxes(body.solid && !actor.player ? "gridded" : material);
       boxes.add(centre, body.core.clone().multiplyScalar(2), actor.colour);

@@ -36,6 +36,7 @@ export class Overlay {
   private readonly owner = h("div", { class: "pane-owner chip" });
   private readonly waiting = h("div", { class: "pane-waiting chip" }, "Waiting to spawn");
   private readonly gauges = new Gauges();
+  private readonly peaks = new Map<string, number>();
 
   readonly element = h(
     "div",
@@ -69,6 +70,17 @@ export class Overlay {
     this.showTags(scene, pane, camera);
   }
 
+  /** A pawn's first public number, such as its health, against the most that any has shown. */
+  private fullness({ world }: Scene, { id }: Actor): number {
+    const first = readingsOf(world, "entity", id).find(
+      ({ form, isPublic }) => isPublic && form === "number",
+    );
+    if (!first) return 1;
+    const peak = Math.max(this.peaks.get(first.label) ?? 0, first.value);
+    this.peaks.set(first.label, peak);
+    return peak > 0 ? Math.max(0, first.value) / peak : 1;
+  }
+
   private showTags(scene: Scene, pane: Pane, camera: PerspectiveCamera): void {
     const away = (actor: Actor): number => actor.position.distanceToSquared(camera.position);
     const own = pane.player?.shot.follows ? pane.player.id : undefined;
@@ -83,7 +95,8 @@ export class Overlay {
       if (!place) continue;
       const tag = (this.tags.children[used++] ?? this.tags.appendChild(h("span"))) as HTMLElement;
       setText(tag, actor.player?.name ?? "");
-      tag.style.borderColor = cssColour(actor.colour);
+      tag.style.setProperty("--colour", cssColour(actor.colour));
+      tag.style.setProperty("--full", `${100 * this.fullness(scene, actor)}%`);
       tag.style.left = `clamp(3em, ${(1 + place.x) * 50}%, 100% - 3em)`;
       tag.style.top = `${(1 - place.y) * 50}%`;
     }

@@ -9,7 +9,8 @@ export interface Reading {
   label: string;
   value: number;
   text: string;
-  isFlag: boolean;
+  /** A flag is a `bool`, and a choice an enum. */
+  form: "number" | "flag" | "choice";
   /** Whether the other players are sent it too. */
   isPublic: boolean;
 }
@@ -43,12 +44,13 @@ function read(row: Row, leaf: Leaf): Reading {
   const table = sentence(row.layout.name);
   const field = sentence(leaf.path);
   const value = row.number(leaf.path);
+  const form = leaf.kind === "boolean" ? "flag" : leaf.enumerators.size > 0 ? "choice" : "number";
   const repeats = table.toLowerCase().includes(field.toLowerCase());
   return {
-    label: repeats ? table : `${table} ${field.toLowerCase()}`,
+    label: repeats ? table : form !== "number" ? field : `${table} ${field.toLowerCase()}`,
     value,
     text: leaf.kind === "fixed" ? value.toFixed(1) : row.format(leaf),
-    isFlag: leaf.kind === "boolean",
+    form,
     isPublic: leaf.audience === "everyone",
   };
 }

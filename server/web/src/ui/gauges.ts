@@ -11,12 +11,13 @@ export class Gauges {
   private readonly seen = new Map<string, { peak: number; last: number }>();
 
   show(readings: Reading[]): void {
-    const shown = readings.filter(({ isFlag, value }) => !isFlag || value !== 0);
+    const shown = readings.filter(({ form, value }) => form !== "flag" || value !== 0);
     this.slot.show(shown.slice(0, mostGauges), (all) => all.map((reading) => this.gauge(reading)));
   }
 
-  private gauge({ label, value, text, isFlag }: Reading): HTMLElement {
-    if (isFlag) return h("div", { class: "chip flag" }, label);
+  private gauge({ label, value, text, form }: Reading): HTMLElement {
+    if (form === "flag") return h("div", { class: "chip flag" }, label);
+    if (form === "choice") return h("div", { class: "chip" }, `${label}: ${text}`);
     const { peak, last } = this.seen.get(label) ?? { peak: value, last: value };
     const max = Math.max(peak, value, 1);
     this.seen.set(label, { peak: max, last: value });

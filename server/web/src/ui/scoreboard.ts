@@ -36,7 +36,7 @@ export class Scoreboard {
       const own = player.seat !== undefined && ownSeats.includes(player.seat);
       if (place >= mostRows && !own) return [];
       const numbers = readingsOf(world, "entity", player.id)
-        .filter(({ isPublic, isFlag }) => isPublic && !isFlag)
+        .filter(({ isPublic, form }) => isPublic && form !== "flag")
         .slice(0, mostGameColumns);
       const { name, colour, score } = player;
       return { name, colour, score, own, numbers, remark: remark(player, own) };

@@ -12,7 +12,7 @@ export class Status {
     const left = Math.ceil((deadline - world.tick) / tickRate);
     const countdown = left > 0 && phase !== "over" && clock(left);
     const numbers = readingsOf(world, "match", 0)
-      .filter(({ isFlag }) => !isFlag)
+      .filter(({ form }) => form !== "flag")
       .slice(0, 2);
     this.slot.show([phase, countdown, numbers], () => [
       h("span", { class: "phase", "data-phase": phase }, sentence(phase)),
