@@ -19,6 +19,7 @@ struct HttpRequest {
   std::map<std::string, std::string> query;
   std::string bearer;  ///< the token in the Authorization header
   std::string body;
+  bool local = false;  ///< from this machine, and not by way of a proxy that says so
 };
 
 struct HttpResponse {
@@ -59,7 +60,7 @@ class HttpServer {
   void route(std::string method, std::string path,
              std::function<HttpResponse(const HttpRequest&)> handler);
   void route_later(std::string method, std::string path,
-                   std::function<void(const HttpRequest&, HttpReply)> handler);
+                   std::function<void(const HttpRequest&, const HttpReply&)> handler);
   /// WebSockets at `path` carry one wire message in each binary frame.
   void websocket(std::string path, Doorway& doorway);
 

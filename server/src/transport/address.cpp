@@ -3,10 +3,26 @@
 #include <arpa/inet.h>
 
 #include <charconv>
+#include <optional>
 
 #include "reprise/error.hpp"
 
 namespace reprise {
+namespace {
+
+/// An IPv4 address comes mapped.
+std::optional<in6_addr> as_ipv6(std::string_view host) {
+  const std::string text =
+      (host.find(':') == std::string_view::npos ? "::ffff:" : "") + std::string(host);
+  in6_addr six{};
+  const bool dotted_or_six = host.find_first_of(".:") != std::string_view::npos;
+  if (dotted_or_six && inet_pton(AF_INET6, text.c_str(), &six) == 1) {
+    return six;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 Address Address::parse(std::string_view text) {
   const std::size_t colon = text.rfind(':');
@@ -39,15 +55,21 @@ std::string Address::text() const {
 
 bool is_loopback(std::string_view host) {
   constexpr std::uint8_t loopback_net = 127;
-  const std::string text(host);
-  if (in_addr four{}; inet_pton(AF_INET, text.c_str(), &four) == 1) {
-    return ntohl(four.s_addr) >> 24U == loopback_net;
-  }
-  if (in6_addr six{}; inet_pton(AF_INET6, text.c_str(), &six) == 1) {
-    return IN6_IS_ADDR_LOOPBACK(&six) ||
-           (IN6_IS_ADDR_V4MAPPED(&six) && six.s6_addr[12] == loopback_net);
+  if (const std::optional<in6_addr> six = as_ipv6(host)) {
+    return IN6_IS_ADDR_LOOPBACK(&*six) ||
+           (IN6_IS_ADDR_V4MAPPED(&*six) && six->s6_addr[12] == loopback_net);
   }
   return same_word(host, "localhost");
+}
+
+bool is_ip_address(std::string_view host) { return as_ipv6(host).has_value(); }
+
+std::string subscriber_of(std::string_view host) {
+  const std::optional<in6_addr> six = as_ipv6(host);
+  if (!six) {
+    return std::string(host);
+  }
+  return {six->s6_addr, six->s6_addr + (IN6_IS_ADDR_V4MAPPED(&*six) ? 16 : 8)};
 }
 
 }  // namespace reprise

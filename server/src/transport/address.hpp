@@ -20,5 +20,9 @@ struct Address {
 
 /// Whether a host is "localhost" or a loopback address.
 bool is_loopback(std::string_view host);
+bool is_ip_address(std::string_view host);
+/// What counts as one address for a limit: an IPv4 address, or the /64 of an IPv6 one, since a
+/// single subscriber has all of that.
+std::string subscriber_of(std::string_view host);
 
 }  // namespace reprise
