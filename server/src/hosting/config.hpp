@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,8 @@
 #include "transport/address.hpp"
 
 namespace reprise {
+
+class Game;
 
 /// What a new match is to be.
 struct MatchPlan {
@@ -37,8 +40,9 @@ struct Limits {
   std::chrono::milliseconds silence{1'000};
   std::chrono::milliseconds timeout{10'000};
   std::chrono::milliseconds grace{30'000};
-  std::chrono::milliseconds empty_match{30'000};
+  std::chrono::milliseconds empty_match{5'000};
   std::chrono::milliseconds rewind{250};
+  std::chrono::milliseconds sync{5'000};
 };
 
 struct StepMode {
@@ -57,6 +61,8 @@ struct HostConfig {
   std::size_t snapshot_bytes = 0;  ///< the budget of one snapshot; 0 for the encoder's own
   bool create_on_join = true;      ///< otherwise only the admin API starts matches
   std::size_t matches = 0;         ///< stop after so many have ended; 0 for never
+  bool stop_when_idle = false;     ///< stop once there has been a match and none is left
+  std::vector<std::string> start;  ///< matches that begin with the server
   std::string secret;              ///< signs tokens; if empty, none is asked for
   bool open = false;               ///< players need no token even if there is a secret
 };
@@ -73,5 +79,12 @@ struct ServerConfig {
   bool agones = false;
   bool handle_signals = false;  ///< stop on SIGINT and SIGTERM
 };
+
+/// The game that a plan names. Rejects an unknown one.
+const Game& game_of(const MatchPlan& plan, std::span<const Game> games);
+/// Tries a plan out, and gives its number of seats. Throws InputError if it cannot be played.
+int seat_count_of(const MatchPlan& plan, std::span<const Game> games);
+/// Throws InputError for options that do not go together, or that would leave a server exposed.
+void check_config(const ServerConfig& config, std::span<const Game> games);
 
 }  // namespace reprise

@@ -217,7 +217,7 @@ class HttpServer::Listener {
     thread_.join();
     acceptor_.close();
     context_.restart();
-    context_.poll();
+    context_.poll();  // Replies that are ready still go out.
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
     while (site_.websockets_tally.use_count() > 1 && context_.run_one_until(deadline) != 0) {
     }

@@ -1,0 +1,31 @@
+#pragma once
+
+// Tokens are JSON Web Tokens signed with HMAC-SHA-256, so that a matchmaker in any language can
+// mint them from the same secret.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace reprise {
+
+/// What the bearer of a token may do.
+struct Claims {
+  std::int64_t expires = 0;  ///< in seconds since 1970
+  std::string match;         ///< the only match that it may join; empty for any
+  std::string name;          ///< the name that it plays under; empty for any
+  bool admin = false;
+
+  friend bool operator==(const Claims&, const Claims&) = default;
+};
+
+inline constexpr std::size_t min_secret_bytes = 16;
+
+/// The file's bytes, less a byte-order mark and the white space round them. Throws InputError.
+std::string read_secret_file(const std::string& path);
+
+std::string mint_token(std::string_view secret, const Claims& claims);
+/// Throws InputError, with a reason that the bearer may be told.
+Claims check_token(std::string_view secret, std::string_view token, std::int64_t unix_time);
+
+}  // namespace reprise

@@ -1,0 +1,55 @@
+#include "hosting/config.hpp"
+
+#include "cli/program.hpp"
+#include "codec/utf8.hpp"
+#include "reprise/game.hpp"
+#include "reprise/simulation.hpp"
+
+namespace reprise {
+namespace {
+
+void check_exposure(const ServerConfig& config, std::string_view flag, const Address& address) {
+  if (!is_loopback(address.host) && config.host.secret.empty() && !config.host.open) {
+    reject(std::string(flag) + ' ' + printable(address.text()) +
+           " can be reached from other machines; give --secret-file to ask for tokens, or --open "
+           "to let anyone play");
+  }
+}
+
+}  // namespace
+
+const Game& game_of(const MatchPlan& plan, std::span<const Game> games) {
+  return cli::Program{.games = games}.game(plan.game);
+}
+
+int seat_count_of(const MatchPlan& plan, std::span<const Game> games) {
+  return Simulation(game_of(plan, games), plan.setup).seat_count();
+}
+
+void check_config(const ServerConfig& config, std::span<const Game> games) {
+  check_exposure(config, "--listen", config.listen);
+  if (config.http) {
+    check_exposure(config, "--http", *config.http);
+  }
+  const HostConfig& host = config.host;
+  if (config.resume && config.record.empty()) {
+    reject("--resume needs --record, to say which folder holds the matches");
+  }
+  if (config.resume && host.step.enabled) {
+    reject("--resume does not go with --step, where a lost connection is a forfeit");
+  }
+  if (const int seats = seat_count_of(host.plan, games); host.step.players > seats) {
+    reject("--players " + std::to_string(host.step.players) + " is more than the match's " +
+           std::to_string(seats) + " seats");
+  }
+  if (!host.create_on_join && host.start.empty() && !config.http && !config.resume) {
+    reject("no match could ever start: --no-create needs --start or --http");
+  }
+  for (const std::string& name : host.start) {
+    if (const std::string problem = name_problem(name); !problem.empty()) {
+      reject("--start " + in_quotes(name) + ": " + problem);
+    }
+  }
+}
+
+}  // namespace reprise

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+
+#include "hosting/listing.hpp"
+#include "hosting/peer.hpp"
+
+namespace reprise::hosting {
+
+/// Which matches there are, which one a client belongs in, and whether another may start.
+/// It has no lock of its own: the host's covers it.
+class Directory {
+ public:
+  /// Where a client is to go. If `is_new`, the match has yet to be made.
+  struct Placement {
+    std::shared_ptr<Listing> listing;
+    bool is_new = false;
+  };
+
+  explicit Directory(const Context& context);
+
+  /// Reserves the client's place, and fills in its seats' numbers. Throws Refusal.
+  Placement place(Arrival& arrival);
+  /// Lists a match that is about to start. Throws Refusal if there may be no more.
+  std::shared_ptr<Listing> open(const std::string& name, const Game& game, int seat_count);
+  /// Lists a match whatever the limits, on the least busy thread.
+  std::shared_ptr<Listing> add(MatchLabel label);
+  /// A match that `counts` goes towards `--matches`.
+  void remove(const Listing& listing, bool counts);
+
+  /// By name or by id. Null if there is none.
+  std::shared_ptr<Listing> find(std::string_view name) const;
+  /// Oldest first.
+  const std::vector<std::shared_ptr<Listing>>& listings() const { return listings_; }
+
+  void drain() { draining_ = true; }
+  bool draining() const { return draining_; }
+  /// Whether there is no match, and never will be.
+  bool exhausted() const;
+
+ private:
+  Placement place_player(wire::Hello& hello);
+  std::shared_ptr<Listing> place_spectator(const std::string& name);
+  MatchLabel new_label(const std::string& name, const Game& game, int seat_count);
+  bool quota_is_spent(std::size_t matches) const;
+  std::string new_id() const;
+
+  const Context& context_;
+  int usual_seat_count_;
+  std::vector<std::shared_ptr<Listing>> listings_;
+  std::size_t ended_ = 0;
+  std::size_t last_number_ = 0;
+  bool draining_ = false;
+};
+
+}  // namespace reprise::hosting

@@ -1,0 +1,77 @@
+#include "hosting/input_queue.hpp"
+
+#include <algorithm>
+
+namespace reprise::hosting {
+
+bool InputQueue::Entry::is_exit() const {
+  return change &&
+         (change->verb == SeatChange::Verb::leave || change->verb == SeatChange::Verb::forfeit);
+}
+
+void InputQueue::push_frame(std::uint32_t sequence, Tick due, std::span<const InputEvent> events) {
+  entries_.push_back({sequence, due, events.size(), {}});
+  events_.insert(events_.end(), events.begin(), events.end());
+}
+
+void InputQueue::push_change(SeatChange change) {
+  entries_.push_back({.change = std::move(change)});
+}
+
+InputQueue::Taken InputQueue::take_due(SeatId seat, Tick tick, TickRecord& record) {
+  constexpr std::size_t max_changes_per_tick = 4;
+  std::size_t count = 0;
+  std::size_t events = 0;
+  std::size_t changes = 0;
+  for (const Entry& entry : entries_) {
+    // A record's changes apply before its events, so one that came after events must wait.
+    const bool must_wait =
+        entry.change ? events > 0 || ++changes > max_changes_per_tick
+                     : entry.due > tick || events + entry.event_count > max_events_per_tick;
+    if (must_wait) {
+      break;
+    }
+    events += entry.event_count;
+    ++count;
+  }
+  return take(count, seat, record);
+}
+
+bool InputQueue::has_answer() const {
+  return std::ranges::any_of(entries_,
+                             [](const Entry& entry) { return !entry.change || entry.is_exit(); });
+}
+
+InputQueue::Taken InputQueue::take_answer(SeatId seat, TickRecord& record) {
+  std::size_t count = 0;
+  for (const Entry& entry : entries_) {
+    ++count;
+    if (!entry.change || entry.is_exit()) {
+      break;
+    }
+  }
+  return take(count, seat, record);
+}
+
+InputQueue::Taken InputQueue::take(std::size_t count, SeatId seat, TickRecord& record) {
+  Taken taken;
+  auto event = events_.begin();
+  for (Entry& entry : std::span(entries_).first(count)) {
+    taken.exit |= entry.is_exit();
+    if (entry.change) {
+      record.changes.push_back(std::move(*entry.change));
+    } else if (entry.sequence != 0) {
+      applied_ = entry.sequence;
+      taken.frame = true;
+    }
+    for (std::size_t i = 0; i < entry.event_count; ++i) {
+      record.events.push_back({seat, *event++});
+    }
+  }
+  // A queue holds a few frames, so moving them up is cheaper than a ring would be.
+  events_.erase(events_.begin(), event);
+  entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(count));
+  return taken;
+}
+
+}  // namespace reprise::hosting

@@ -1,0 +1,121 @@
+#include "hosting/metrics.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+namespace reprise::hosting {
+namespace {
+
+double in_seconds(Instant duration) { return std::chrono::duration<double>(duration).count(); }
+
+std::string plain_decimal(double value) {
+  std::array<char, 64> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value,
+                                       std::chars_format::fixed)
+                             .ptr};
+}
+
+}  // namespace
+
+const std::array<Instant, Histogram::bounded_buckets> Histogram::bounds = [] {
+  constexpr std::array<std::int64_t, 6> tenths{10, 15, 20, 30, 50, 70};
+  std::array<Instant, bounded_buckets> all{};
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    all[i] = i < tenths.size() ? Instant(tenths[i] * 100) : all[i - tenths.size()] * 10;
+  }
+  return all;
+}();
+
+void Histogram::add(Instant duration) {
+  buckets_[static_cast<std::size_t>(std::ranges::lower_bound(bounds, duration) - bounds.begin())]
+      .add();
+  nanoseconds_.add(static_cast<std::uint64_t>(duration.count()));
+}
+
+Instant Histogram::quantile(double share) const {
+  double rank = 0;
+  for (const Counter& count : buckets_) {
+    rank += share * static_cast<double>(count.value());
+  }
+  for (std::size_t i = 0; i < bounds.size(); ++i) {
+    const auto here = static_cast<double>(bucket(i));
+    if (rank <= here) {
+      const Instant low = i == 0 ? Instant(0) : bounds[i - 1];
+      return low + std::chrono::round<Instant>((bounds[i] - low) * (rank / std::max(here, 1.0)));
+    }
+    rank -= here;
+  }
+  return bounds.back();
+}
+
+void MetricsWriter::head(std::string_view name, std::string_view help, std::string_view type) {
+  out_->append("# HELP ").append(name).append(" ").append(help);
+  out_->append("\n# TYPE ").append(name).append(" ").append(type).append("\n");
+}
+
+void MetricsWriter::sample(std::string_view name, double value) {
+  out_->append(name).append(" ").append(plain_decimal(value)).append("\n");
+}
+
+void MetricsWriter::counter(std::string_view name, std::string_view help, double value) {
+  head(name, help, "counter");
+  sample(name, value);
+}
+
+void MetricsWriter::gauge(std::string_view name, std::string_view help, double value) {
+  head(name, help, "gauge");
+  sample(name, value);
+}
+
+void MetricsWriter::histogram(std::string_view stem, std::string_view help,
+                              const Histogram& durations) {
+  const std::string name = std::string(stem) + "_seconds";
+  head(name, help, "histogram");
+  double count = 0;
+  for (std::size_t i = 0; i <= Histogram::bounded_buckets; ++i) {
+    count += static_cast<double>(durations.bucket(i));
+    const std::string bound =
+        i < Histogram::bounded_buckets ? plain_decimal(in_seconds(Histogram::bounds[i])) : "+Inf";
+    sample(name + "_bucket{le=\"" + bound + "\"}", count);
+  }
+  sample(name + "_sum", in_seconds(durations.sum()));
+  sample(name + "_count", count);
+
+  const std::string quantiles = std::string(stem) + "_quantile_seconds";
+  head(quantiles, "Quantiles of " + name + " since the start.", "gauge");
+  for (const double share : {0.5, 0.9, 0.99, 0.999}) {
+    sample(quantiles + "{quantile=\"" + plain_decimal(share) + "\"}",
+           in_seconds(durations.quantile(share)));
+  }
+}
+
+void write_metrics(MetricsWriter& out, const Metrics& metrics) {
+  const auto total = [&out](const std::string& name, std::string_view help, const Counter& count) {
+    out.counter("reprise_" + name + "_total", help, static_cast<double>(count.value()));
+  };
+  out.histogram("reprise_tick_duration", "Time to play and record one tick of one match.",
+                metrics.tick_duration);
+  out.histogram("reprise_tick_lateness", "How long after its due time a tick began.",
+                metrics.tick_lateness);
+  total("ticks", "Ticks played, over all matches.", metrics.ticks);
+  total("tick_overruns", "Ticks that ended after the next was due.", metrics.overruns);
+  total("skipped_ticks", "Time given up after stalls, in ticks.", metrics.skipped_ticks);
+  total("input_frames", "Action frames taken.", metrics.frames);
+  total("late_input_frames", "Frames that came after their tick.", metrics.late_frames);
+  total("duplicate_input_frames", "Frames that came again.", metrics.duplicate_frames);
+  total("missing_input_frames", "Ticks played without a frame from a seat that times its frames.",
+        metrics.missing_frames);
+  total("snapshots", "Snapshots sent.", metrics.snapshots);
+  total("received_bytes", "Bytes of messages from clients.", metrics.bytes_received);
+  total("sent_bytes", "Bytes of messages to clients.", metrics.bytes_sent);
+  total("accepted_connections", "Connections that came, on any transport.", metrics.connections);
+  total("refusals", "Connections turned away, or dropped for a fault.", metrics.refusals);
+  total("reconnects", "Seats that were taken back.", metrics.reconnects);
+  total("started_matches", "Matches started or resumed.", metrics.matches_started);
+  total("ended_matches", "Matches that ended, for any reason.", metrics.matches_ended);
+  total("game_errors", "Matches that ended because game code threw.", metrics.game_errors);
+  total("recorded_bytes", "Bytes of replay made.", metrics.recorded_bytes);
+  total("recorder_errors", "Recordings that were lost.", metrics.recorder_errors);
+}
+
+}  // namespace reprise::hosting

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+
+#include "access/connection_counts.hpp"
+#include "hosting/context.hpp"
+#include "reprise/schema/wire.hpp"
+
+namespace reprise::hosting {
+
+/// Thrown to end one connection, which is told why.
+struct Refusal : std::runtime_error {
+  Refusal(wire::Farewell kind, const std::string& why) : std::runtime_error(why), code(kind) {}
+
+  wire::Farewell code;
+};
+
+/// The encoder that this thread's connections share.
+wire::Encoder& thread_encoder();
+
+/// A connection in terms of decoded messages, held to the limits on their size and rate.
+class Peer {
+ public:
+  Peer(std::unique_ptr<Connection> connection, ConnectionCounts& counts, Context& context);
+
+  /// Throws Refusal if there are too many connections.
+  void check_counts() const;
+
+  /// Decodes the next message, or gives false if there is none for now. Throws Refusal.
+  bool receive(wire::ClientMessage& message, Instant now);
+  bool closed() const { return connection_->status() == Connection::Status::closed; }
+  Instant last_heard() const { return last_heard_; }
+  /// Lets so many more messages past the rate limit, as answers to one of ours.
+  void expect_answers(std::size_t count) { allowance_ += static_cast<double>(count); }
+
+  template <class Message>
+  void send(const Message& message,
+            Connection::Delivery delivery = Connection::Delivery::reliable) {
+    const ByteView bytes = thread_encoder().encode(message);
+    context_.metrics.bytes_sent.add(bytes.size());
+    connection_->send(bytes, delivery);
+  }
+  /// Says goodbye, and reports it.
+  void refuse(const Refusal& refusal, const std::string& match = {});
+
+  Connection& connection() { return *connection_; }
+
+ private:
+  void spend_allowance(Instant now);
+
+  std::unique_ptr<Connection> connection_;
+  ConnectionCounts::Ticket ticket_;
+  Context& context_;
+  Instant last_heard_;
+  Instant refilled_;
+  double allowance_;  ///< in messages
+};
+
+/// A client that has said hello, on its way to a match.
+struct Arrival {
+  std::unique_ptr<Peer> peer;
+  wire::Hello hello;
+  bool rerouted = false;  ///< the first match that it was sent to had just ended
+
+  bool spectates() const { return hello.seats.empty(); }
+  bool reclaims() const { return !spectates() && !hello.seats.front().secret.empty(); }
+};
+
+}  // namespace reprise::hosting

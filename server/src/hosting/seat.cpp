@@ -1,0 +1,92 @@
+#include "hosting/seat.hpp"
+
+#include <algorithm>
+
+#include "hosting/peer.hpp"
+
+namespace reprise::hosting {
+
+void Seat::take_frame(const wire::Frame& frame, std::span<const InputEvent> events,
+                      const Moment& moment, Metrics& metrics) {
+  if (frame.sequence <= received_) {
+    metrics.duplicate_frames.add();
+    return;
+  }
+  if (frame.sequence != received_ + 1 && !moment.lossless) {
+    return;  // It comes again, behind the one that it overtook.
+  }
+  if (moment.discarding) {
+    received_ = frame.sequence;
+    lost_events_ |= !events.empty();
+    return;
+  }
+  need_room(events.size());
+  received_ = frame.sequence;
+  metrics.frames.add();
+  may_hold_ |= !events.empty();
+  queue_.push_frame(frame.sequence, std::min(frame.tick, moment.tick + moment.max_lead), events);
+
+  timed_ = frame.tick != 0;
+  if (timed_) {
+    const auto lead = static_cast<std::int32_t>(
+        std::clamp<std::int64_t>(std::int64_t{frame.tick} - moment.tick, INT16_MIN, INT16_MAX));
+    lead_ = std::min(lead_.value_or(lead), lead);
+    if (lead < 0) {
+      ++late_frames_;
+      metrics.late_frames.add();
+    }
+  }
+}
+
+void Seat::take_command(std::string text) {
+  need_room(0);
+  queue_.push_change({SeatChange::Verb::command, id_, std::move(text)});
+}
+
+void Seat::need_room(std::size_t events) const {
+  if (!queue_.has_room(events)) {
+    throw Refusal(wire::Farewell::flooding,
+                  "seat " + std::to_string(id_) + " has more input waiting than the limit of " +
+                      std::to_string(InputQueue::max_entries) + " frames or " +
+                      std::to_string(InputQueue::max_events) + " events");
+  }
+}
+
+bool Seat::release() {
+  timed_ = false;
+  if (may_hold_) {
+    queue_.push_frame(0, 0, std::array{InputEvent::release()});
+  }
+  return std::exchange(may_hold_, false);
+}
+
+void Seat::go_away(Instant now) {
+  state_ = State::away;
+  away_since_ = now;
+  queue_.push_change({SeatChange::Verb::stand_in, id_, {}});
+  release();
+}
+
+void Seat::come_back() {
+  if (std::exchange(state_, State::present) == State::away) {
+    queue_.push_change({SeatChange::Verb::take_back, id_, {}});
+  }
+}
+
+void Seat::exit(std::string forfeit) {
+  if (std::exchange(state_, State::leaving) != State::leaving) {
+    timed_ = false;
+    const auto verb = forfeit.empty() ? SeatChange::Verb::leave : SeatChange::Verb::forfeit;
+    queue_.push_change({verb, id_, std::move(forfeit)});
+  }
+}
+
+bool Seat::play(Tick tick, TickRecord& record, Metrics& metrics) {
+  const InputQueue::Taken taken = queue_.take_due(id_, tick, record);
+  if (timed_ && !taken.frame && queue_.applied() != 0) {
+    metrics.missing_frames.add();
+  }
+  return taken.exit;
+}
+
+}  // namespace reprise::hosting

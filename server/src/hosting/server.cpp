@@ -1,0 +1,209 @@
+#include "hosting/server.hpp"
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "access/keys.hpp"
+#include "cli/interrupt.hpp"
+#include "hosting/host.hpp"
+#include "hosting/replay_folder.hpp"
+#include "http/admin_api.hpp"
+#include "http/agones.hpp"
+#include "http/monitoring.hpp"
+#include "reprise/io_error.hpp"
+#include "transport/tcp_transport.hpp"
+#include "udp/udp_server.hpp"
+#include "viewer/page.hpp"
+
+namespace reprise {
+namespace {
+
+Instant steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
+
+/// Calls a function when the last call said to, or sooner if roused, until it says never.
+class WakeLoop {
+ public:
+  using Wake = std::function<std::optional<Instant>()>;
+
+  void run(Wake wake) {
+    wake_ = std::move(wake);
+    rouse();
+    context_.run();
+  }
+
+  /// From any thread.
+  void rouse() {
+    if (!roused_.exchange(true)) {
+      boost::asio::post(context_, [this] {
+        roused_ = false;
+        wake_up();
+      });
+    }
+  }
+
+  boost::asio::io_context& context() { return context_; }
+
+ private:
+  void wake_up() {
+    if (!wake_) {
+      return;
+    }
+    const std::optional<Instant> next = wake_();
+    if (!next) {
+      wake_ = nullptr;
+      context_.stop();
+    } else if (std::exchange(alarm_, next) != next) {
+      timer_.expires_at(std::chrono::steady_clock::time_point(*next));
+      timer_.async_wait([this](const boost::system::error_code& cancelled) {
+        if (!cancelled) {
+          alarm_.reset();
+          wake_up();
+        }
+      });
+    }
+  }
+
+  boost::asio::io_context context_{1};
+  boost::asio::steady_timer timer_{context_};
+  Wake wake_;
+  std::optional<Instant> alarm_;
+  std::atomic<bool> roused_ = false;
+};
+
+}  // namespace
+
+class Server::Parts final : public Doorway {
+ public:
+  Parts(std::span<const Game> games, ServerConfig config, HostObserver observer)
+      : config_(std::move(config)), loops_(config_.threads) {
+    check_config(config_, games);
+    if (config_.handle_signals) {
+      cli::catch_interrupts();
+    }
+    if (!config_.record.empty()) {
+      folder_.emplace(config_.record, config_.host.limits);
+    }
+    bind_game_port();
+    host_.emplace(games, config_.host, surroundings(std::move(observer)));
+    if (config_.http) {
+      bind_http_port();
+    }
+    if (config_.agones) {
+      agones_.emplace(Agones::sidecar_address(), *host_);
+    }
+    host_->begin(config_.resume);
+  }
+
+  void accept(std::unique_ptr<Connection> connection) override {
+    host_->accept(std::move(connection));
+  }
+
+  bool run() {
+    tcp_->start(*this);
+    if (http_) {
+      http_->start();
+    }
+    if (agones_) {
+      agones_->start();
+    }
+    std::vector<std::thread> others;
+    for (std::size_t index = 1; index < loops_.size(); ++index) {
+      others.emplace_back([this, index] { run_thread(index); });
+    }
+    run_thread(0);
+    for (std::thread& thread : others) {
+      thread.join();
+    }
+
+    udp_->finish();
+    tcp_->finish();
+    const bool recorded = !folder_ || folder_->finish();
+    http_.reset();
+    agones_.reset();
+    return recorded;
+  }
+
+  void stop() { host_->stop(); }
+  Address listen_address() const { return tcp_->address(); }
+  std::optional<Address> http_address() const { return config_.http; }
+
+ private:
+  void bind_game_port() {
+    const std::size_t queue_bytes = config_.host.limits.send_queue_bytes;
+    for (int tries = 1; !udp_; ++tries) {
+      tcp_.emplace(loops_.front().context(), TcpOptions{config_.listen, queue_bytes});
+      try {
+        udp_.emplace(loops_.front().context(), tcp_->address(), *this, queue_bytes);
+      } catch (const IoError&) {
+        // A port that was free for TCP need not be free for UDP.
+        if (config_.listen.port != 0 || tries == 20) {
+          throw;
+        }
+      }
+    }
+  }
+
+  void bind_http_port() {
+    http_.emplace(HttpOptions{.address = *config_.http,
+                              .hosts = config_.http_hosts,
+                              .origins = config_.http_origins,
+                              .send_queue_bytes = config_.host.limits.send_queue_bytes});
+    config_.http = http_->address();
+    http_->websocket("/ws", *this);
+    serve_monitoring(*http_, *host_, *udp_);
+    serve_admin_api(*http_, *host_, folder_ ? &*folder_ : nullptr);
+    serve_page(*http_, PageMode::lobby);
+  }
+
+  hosting::Surroundings surroundings(HostObserver observer) {
+    std::vector<HostThread> threads;
+    for (WakeLoop& loop : loops_) {
+      threads.push_back({threads.size(), &loop.context()});
+    }
+    return {.now = steady_now,
+            .unix_time = [] { return std::int64_t{std::time(nullptr)}; },
+            .random = random_number,
+            .threads = std::move(threads),
+            .rouse = [this](std::size_t thread) { loops_[thread].rouse(); },
+            .observer = std::move(observer),
+            .storage = folder_ ? &*folder_ : nullptr,
+            .key = folder_ ? folder_->key() : random_bytes(32)};
+  }
+
+  void run_thread(std::size_t index) {
+    const HostThread& thread = host_->context().world.threads[index];
+    bool watches_signals = config_.handle_signals;
+    loops_[index].run([&] {
+      if (watches_signals && cli::interrupted()) {
+        watches_signals = false;
+        host_->stop();
+      }
+      udp_->before_wake(thread, steady_now());
+      const std::optional<Instant> next = host_->wake(index);
+      udp_->after_wake(thread, steady_now());
+      return next;
+    });
+  }
+
+  ServerConfig config_;
+  std::deque<WakeLoop> loops_;
+  std::optional<hosting::ReplayFolder> folder_;
+  std::optional<TcpTransport> tcp_;
+  std::optional<UdpServer> udp_;
+  std::optional<hosting::Host> host_;
+  std::optional<HttpServer> http_;
+  std::optional<Agones> agones_;
+};
+
+Server::Server(std::span<const Game> games, ServerConfig config, HostObserver observer)
+    : parts_(std::make_unique<Parts>(games, std::move(config), std::move(observer))) {}
+
+Server::~Server() = default;
+
+Address Server::listen_address() const { return parts_->listen_address(); }
+std::optional<Address> Server::http_address() const { return parts_->http_address(); }
+bool Server::run() { return parts_->run(); }
+void Server::stop() { parts_->stop(); }
+
+}  // namespace reprise
