@@ -9,5 +9,7 @@ class CommandLine;
 
 /// demo, games, run, bot and tournament
 void add_play_commands(CommandLine& line);
+/// serve and token
+void add_serve_commands(CommandLine& line);
 
 }  // namespace reprise::cli

@@ -9,6 +9,7 @@
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <string_view>
 #include <variant>
 
@@ -32,7 +33,12 @@ struct LogField {
   LogField(std::string_view name, Integer number) : key(name), value(std::uint64_t{number}) {}
   LogField(std::string_view name, double number) : key(name), value(number) {}
 };
-using LogFields = std::initializer_list<LogField>;
+
+/// A list in braces, or fields that lie elsewhere.
+struct LogFields : std::span<const LogField> {
+  using span::span;
+  LogFields(std::initializer_list<LogField> list) : span(list.begin(), list.size()) {}
+};
 
 /// Rejects an unknown name, and gives the nearest.
 LogLevel parse_log_level(std::string_view name);
