@@ -10,6 +10,7 @@
 #include "hosting/replay_folder.hpp"
 #include "http/admin_api.hpp"
 #include "http/agones.hpp"
+#include "http/http_server.hpp"
 #include "http/monitoring.hpp"
 #include "reprise/io_error.hpp"
 #include "transport/tcp_transport.hpp"
