@@ -92,7 +92,7 @@ class ClientLink::Attempt {
     } else if (!oversized()) {
       stream_.append(packet);
     }
-    for (ByteView message; !oversized() && !(message = next_message()).empty();) {
+    for (ByteView message = next_message(); !message.empty(); message = next_message()) {
       session.receive(message, now);
     }
   }
@@ -100,8 +100,7 @@ class ClientLink::Attempt {
   ByteView next_message() { return dialer_ ? dialer_->receive() : stream_.next(); }
 
   bool oversized() const {
-    return dialer_ ? dialer_->status() == Connection::Status::oversized
-                   : stream_.announced() > wire::max_server_message_bytes;
+    return dialer_ ? dialer_->status() == Connection::Status::oversized : stream_.oversized();
   }
 
   std::optional<std::string> fault() const {
@@ -137,7 +136,7 @@ class ClientLink::Attempt {
   DelayLine up_;
   DelayLine down_;
   std::optional<udp::Dialer> dialer_;
-  MessageQueue stream_;
+  MessageBuffer stream_{wire::max_server_message_bytes};
   std::optional<std::string> hung_up_;
   Instant closes_at_ = Instant::max();
 };

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "reprise/schema/wire.hpp"
-
 namespace reprise {
 
 std::span<std::byte> MessageBuffer::space() {
@@ -34,7 +32,7 @@ void MessageBuffer::append(ByteView bytes) {
 ByteView MessageBuffer::next() {
   const ByteView bytes = unread();
   const std::optional<std::size_t> size = wire::message_size(bytes);
-  if (!size || *size > std::min(bytes.size(), wire::max_client_message_bytes)) {
+  if (!size || *size > std::min(bytes.size(), max_message_bytes_)) {
     return {};
   }
   begin_ += *size;
@@ -42,7 +40,7 @@ ByteView MessageBuffer::next() {
 }
 
 bool MessageBuffer::oversized() const {
-  return wire::message_size(unread()).value_or(0) > wire::max_client_message_bytes;
+  return wire::message_size(unread()).value_or(0) > max_message_bytes_;
 }
 
 }  // namespace reprise

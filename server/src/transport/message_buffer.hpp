@@ -1,12 +1,16 @@
 #pragma once
 
 #include "codec/bytes.hpp"
+#include "reprise/schema/wire.hpp"
 
 namespace reprise {
 
-/// Cuts a client's stream of bytes into size-prefixed messages, however it was split on the way.
+/// Cuts a stream of bytes into size-prefixed messages, however it was split on the way.
 class MessageBuffer {
  public:
+  explicit MessageBuffer(std::size_t max_message_bytes = wire::max_client_message_bytes)
+      : max_message_bytes_(max_message_bytes) {}
+
   /// Where the next bytes go. It is never empty, and it ends the life of the last message.
   std::span<std::byte> space();
   /// So many bytes were put at the start of `space`.
@@ -15,12 +19,15 @@ class MessageBuffer {
 
   /// The next whole message, or nothing.
   ByteView next();
-  /// Whether the next message claims more than a client may send. No room is made for it.
+  /// Whether the next message claims more than the limit. No room is made for it.
   bool oversized() const;
+  /// How many bytes `next` has not yet given.
+  std::size_t size() const { return end_ - begin_; }
 
  private:
   ByteView unread() const { return ByteView(bytes_).subspan(begin_, end_ - begin_); }
 
+  std::size_t max_message_bytes_;
   Bytes bytes_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;

@@ -38,7 +38,11 @@ void unsqueeze(ByteReader in, Bytes& body) {
 }  // namespace
 
 Channel::Channel(const PacketCipher& cipher, Limits limits)
-    : cipher_(cipher), limits_(limits), reassembly_(limits.message_bytes - wire::prefix_bytes) {}
+    : cipher_(cipher),
+      limits_(limits),
+      reassembly_(limits.message_bytes - wire::prefix_bytes),
+      stream_(limits.message_bytes),
+      inbox_(limits.message_bytes) {}
 
 void Channel::send(ByteView message, Connection::Delivery delivery) {
   if (closing_) {
@@ -173,14 +177,12 @@ void Channel::read_chunk(Chunk kind, ByteReader in, Instant now) {
 
 void Channel::read_stream(ByteView bytes) {
   stream_.append(bytes);
-  while (stream_.announced() <= limits_.message_bytes) {
-    const ByteView message = stream_.next();
-    if (message.empty()) {
-      return;
-    }
+  for (ByteView message = stream_.next(); !message.empty(); message = stream_.next()) {
     inbox_.append(message);
   }
-  fault_ = Connection::Status::oversized;
+  if (stream_.oversized()) {
+    fault_ = Connection::Status::oversized;
+  }
 }
 
 void Channel::deliver(ByteView body) {

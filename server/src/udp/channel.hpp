@@ -13,7 +13,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "udp/message_queue.hpp"
+#include "transport/message_buffer.hpp"
 #include "udp/packet.hpp"
 #include "udp/reassembly.hpp"
 #include "udp/reliable.hpp"
@@ -64,7 +64,7 @@ class Channel {
   Connection::Status fault_ = Connection::Status::open;
 
   ReliableSender sender_;
-  MessageQueue latest_;
+  MessageBuffer latest_{wire::max_server_message_bytes};
   bool latest_came_first_ = false;
   std::uint64_t split_messages_ = 0;
   bool owes_acknowledgement_ = false;
@@ -73,8 +73,8 @@ class Channel {
 
   ReliableReceiver receiver_;
   Reassembly reassembly_;
-  MessageQueue stream_;
-  MessageQueue inbox_;
+  MessageBuffer stream_;
+  MessageBuffer inbox_;
   std::optional<std::uint64_t> peer_segments_;
 
   Bytes packet_;
