@@ -8,7 +8,7 @@
 namespace reprise {
 
 /// Where a divergence's expected values come from.
-enum class Evidence : std::uint8_t { none, keyframe, trace, other_build };
+enum class Evidence : std::uint8_t { none, keyframe, trace, other_build, first_run };
 
 /// What rerunning one replay showed.
 struct Verdict {
@@ -28,12 +28,14 @@ struct Verdict {
   std::optional<MatchResult> actual_result;
 };
 
+/// Called before each tick is played, with the first that has diverged so far.
+using TickWatcher = std::function<void(Tick tick, std::optional<Tick> divergence)>;
+
 struct VerifyOptions {
   PlaybackOptions playback;
   /// Gives a replay by another build that ends on the diverging tick, or throws to say why not.
   std::function<Source(Tick tick)> other_build;
-  /// Called before each tick is played, with the first that has diverged so far.
-  std::function<void(Tick tick, std::optional<Tick> divergence)> on_tick;
+  TickWatcher on_tick;
 };
 
 /// Reruns a whole replay. Throws only InputError, for a wrong setting in `options`, and IoError.

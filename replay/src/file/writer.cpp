@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "file/framing.hpp"
+#include "file/game_error.hpp"
 #include "packing/packed_records.hpp"
 #include "packing/packed_state.hpp"
 #include "packing/zip.hpp"
@@ -74,11 +75,8 @@ class ReplayWriter::State {
     check_recordable(record);
     try {
       simulation.step(record);
-    } catch (const std::exception& error) {
-      finish_with_fault(record, error.what());
-      throw;
     } catch (...) {
-      finish_with_fault(record, "an exception of an unknown type");
+      finish_with_fault(record, current_error());
       throw;
     }
     if (written_.traced) {
@@ -138,7 +136,7 @@ class ReplayWriter::State {
     }
   }
 
-  void finish_with_fault(const TickRecord& record, const char* message) {
+  void finish_with_fault(const TickRecord& record, const std::string& message) {
     flush();
     records_.add(record);
     write_end({.fault = message, .fault_record = records_.take()});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "file/game_error.hpp"
 #include "reprise/game.hpp"
 
 namespace reprise {
@@ -44,13 +45,6 @@ void check_rules(const ReplayHeader& header, const Game& game) {
   }
 }
 
-const SettingInfo* find_setting(const Game& game, std::string_view name) {
-  const auto found =
-      std::find_if(game.settings().begin(), game.settings().end(),
-                   [&](const SettingInfo& setting) { return same_word(setting.name, name); });
-  return found == game.settings().end() ? nullptr : &*found;
-}
-
 /// Checked ahead of the simulation, to tell the user's mistake from the file's.
 void check_override(const Game& game, const SettingValue& value) {
   if (const SettingInfo* setting = find_setting(game, value.name)) {
@@ -64,11 +58,21 @@ void check_override(const Game& game, const SettingValue& value) {
   reject(unknown_word(game.name + " setting", value.name, names));
 }
 
-void check_projection(const Projection& projection) {
+}  // namespace
+
+const SettingInfo* find_setting(const Game& game, std::string_view name) {
+  const auto found =
+      std::find_if(game.settings().begin(), game.settings().end(),
+                   [&](const SettingInfo& setting) { return same_word(setting.name, name); });
+  return found == game.settings().end() ? nullptr : &*found;
+}
+
+Projection projection_for(const ReplayHeader& header, const Simulation& simulation) {
   constexpr std::size_t most_listed = 8;
+  Projection projection(header.description, simulation.description());
   const std::vector<std::string>& missing = projection.missing();
   if (missing.empty()) {
-    return;
+    return projection;
   }
   std::string names = missing.front();
   for (std::size_t i = 1; i < std::min(missing.size(), most_listed); ++i) {
@@ -78,8 +82,6 @@ void check_projection(const Projection& projection) {
                ", which this build lacks or holds as another type; declare a former name with "
                "REPRISE_RENAMED, or `bless` the replay");
 }
-
-}  // namespace
 
 Simulation simulation_for(const ReplayHeader& header, std::span<const Game> games,
                           const PlaybackOptions& options) {
@@ -109,16 +111,37 @@ Simulation simulation_for(const ReplayHeader& header, std::span<const Game> game
   }
 }
 
+void refuse_missing_tick(const ReplayReader& reader, Tick tick) {
+  const std::string why =
+      "there is no tick " + std::to_string(tick) + ": " +
+      (reader.ticks() == 0 ? "no tick can be read"
+                           : "the last is " + std::to_string(reader.ticks() - 1));
+  if (reader.status() == ReplayStatus::ok) {
+    reject(why);
+  }
+  throw ReplayError(reader.status(), why + " (" + reader.problem() + ')');
+}
+
+void refuse_divergence(Tick tick) {
+  throw ReplayError(ReplayStatus::diverged,
+                    "this build plays tick " + std::to_string(tick) +
+                        " differently from the one that recorded it; `verify` says how");
+}
+
+void refuse_crash(Tick tick, const std::string& error) {
+  throw ReplayError(ReplayStatus::crashed,
+                    "game code threw on tick " + std::to_string(tick) + ": " + error);
+}
+
 ReplayPlayer::ReplayPlayer(Source source, std::span<const Game> games,
                            const PlaybackOptions& options)
     : reader_(std::move(source)),
       simulation_(simulation_for(header(), games, options)),
-      projection_(header().description, simulation_.description()),
+      projection_(projection_for(header(), simulation_)),
       keyframes_fit_(header().description == simulation_.description() &&
                      header().engine_rules == engine_rules_version &&
                      header().setup.rules_version == simulation_.setup().rules_version &&
                      options.settings.empty()) {
-  check_projection(projection_);
   hash_ = projection_.hash(simulation_);
 }
 
@@ -167,18 +190,29 @@ bool ReplayPlayer::seek(Tick tick) {
   return true;
 }
 
+void ReplayPlayer::reach(Tick tick) {
+  const bool reached = seek(tick);
+  require_faithful();
+  if (!reached) {
+    refuse_missing_tick(reader_, tick);
+  }
+}
+
+void ReplayPlayer::require_faithful() const {
+  if (divergence_) {
+    refuse_divergence(*divergence_);
+  }
+  if (error_) {
+    refuse_crash(ticks_, *error_);
+  }
+}
+
 const TickRecord& ReplayPlayer::record() const {
   return fault_record_ ? *fault_record_ : reader_.record();
 }
 
 bool ReplayPlayer::play(const TickRecord& record) {
-  try {
-    simulation_.step(record);
-  } catch (const std::exception& thrown) {
-    error_ = thrown.what();
-  } catch (...) {
-    error_ = "an exception of an unknown type";
-  }
+  error_ = error_from([&] { simulation_.step(record); });
   return !error_;
 }
 

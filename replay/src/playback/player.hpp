@@ -7,6 +7,8 @@
 
 namespace reprise {
 
+struct SettingInfo;
+
 struct PlaybackOptions {
   /// Played in place of the recorded values.
   std::vector<SettingValue> settings;
@@ -14,10 +16,22 @@ struct PlaybackOptions {
   bool current_rules = false;
 };
 
+/// In any letter case. Null if the game has no such setting.
+const SettingInfo* find_setting(const Game& game, std::string_view name);
+
 /// A simulation at tick 0 of a recorded match. Throws ReplayError (incompatible) if no game here
 /// can play it, and InputError for a wrong setting in `options`.
 Simulation simulation_for(const ReplayHeader& header, std::span<const Game> games,
                           const PlaybackOptions& options = {});
+
+/// Sees `simulation` as the replay recorded it. Throws ReplayError (incompatible) if it cannot.
+Projection projection_for(const ReplayHeader& header, const Simulation& simulation);
+
+/// These throw ReplayError, but for a tick past the end of a complete replay, which is an
+/// InputError. `reader` must have given false from `next`.
+[[noreturn]] void refuse_missing_tick(const ReplayReader& reader, Tick tick);
+[[noreturn]] void refuse_divergence(Tick tick);
+[[noreturn]] void refuse_crash(Tick tick, const std::string& error);
 
 /// Reruns a replay, and compares every tick with the recording.
 ///
@@ -33,7 +47,13 @@ class ReplayPlayer {
   /// Reaches the state after `tick`, from a keyframe where that gives the same as playing from the
   /// start would if nothing diverged on the way. Gives false if the replay ends sooner.
   bool seek(Tick tick);
+  /// As `seek`, but throws unless it gets there and agrees with the recording.
+  void reach(Tick tick);
+  /// Throws ReplayError if play so far has diverged, or if game code threw.
+  void require_faithful() const;
 
+  /// Whether this build can restore the replay's keyframes.
+  bool keyframes_fit() const { return keyframes_fit_; }
   /// The first tick that was played and did not match. Seeks never use a keyframe past it.
   std::optional<Tick> divergence() const { return divergence_; }
   /// What game code threw on tick `ticks()`. The simulation is then of no use until a `seek`.

@@ -26,16 +26,8 @@ std::optional<ResumedMatch> resume_match(const Source& source, std::span<const G
                       "this build declares other state than the one that recorded it; resume it "
                       "with that build");
   }
-  if (point.ticks > 0 && (!player.seek(point.ticks - 1) || player.divergence())) {
-    if (player.error()) {
-      throw ReplayError(
-          ReplayStatus::crashed,
-          "game code threw on tick " + std::to_string(player.ticks()) + ": " + *player.error());
-    }
-    throw ReplayError(ReplayStatus::diverged,
-                      "this build plays tick " +
-                          std::to_string(player.divergence().value_or(player.ticks())) +
-                          " differently; resume it with the build that recorded it");
+  if (point.ticks > 0) {
+    player.reach(point.ticks - 1);
   }
   return ResumedMatch{reader.header(), std::move(player).take_simulation(),
                       std::move(summary.players), std::move(point)};

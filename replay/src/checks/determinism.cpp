@@ -1,0 +1,92 @@
+#include "checks/determinism.hpp"
+
+#include "file/game_error.hpp"
+
+namespace reprise {
+namespace {
+
+/// How often going back takes the slow way of a keyframe, in place of a snapshot.
+constexpr Tick ticks_between_images = 61;
+
+Verdict hidden_state(Tick tick, std::string how, const Simulation& first,
+                     const StateImage& second) {
+  Verdict verdict{ReplayStatus::diverged, std::move(how), tick};
+  verdict.tick = verdict.fields_tick = tick;
+  verdict.evidence = Evidence::first_run;
+  verdict.difference = compare_states(StateView(first), {first.description(), second});
+  return verdict;
+}
+
+class Rerun {
+ public:
+  Rerun(Simulation& simulation, ReplayWriter& writer) : match_(&simulation), writer_(&writer) {}
+
+  /// Gives a verdict only if the tick fails.
+  std::optional<Verdict> play(const TickRecord& record) {
+    const Tick tick = match_->ticks();
+    match_->save(before_);
+    const std::optional<std::string> first_error = error_from([&] { match_->step(record); });
+    const std::uint64_t first_hash = first_error ? 0 : match_->hash();
+    if (!first_error) {
+      match_->save(after_);
+    }
+
+    match_->restore(before_);
+    if (tick % ticks_between_images == 0) {
+      match_->load(match_->image());
+    }
+    match_->drop_caches();
+    const std::optional<std::string> second_error =
+        error_from([&] { writer_->step(*match_, record); });
+
+    if (first_error || second_error) {
+      Verdict verdict{ReplayStatus::crashed,
+                      (first_error && second_error ? "game code threw: "
+                                                   : "game code threw on one of two runs: ") +
+                          (first_error ? *first_error : *second_error),
+                      tick};
+      verdict.tick = tick;
+      writer_->finish(*match_);
+      return verdict;
+    }
+    if (match_->hash() == first_hash) {
+      return std::nullopt;
+    }
+    writer_->finish(*match_);
+    const StateImage second = match_->image();
+    match_->restore(after_);
+    return hidden_state(tick, "playing the tick again from the same state gives another", *match_,
+                        second);
+  }
+
+ private:
+  Simulation* match_;
+  ReplayWriter* writer_;
+  Snapshot before_;
+  Snapshot after_;
+};
+
+}  // namespace
+
+Verdict check_each_tick_twice(Simulation& simulation, const InputFeed& feed, ReplayWriter& writer,
+                              const TickWatcher& on_tick) {
+  if (const Simulation twin(simulation.game(), simulation.setup());
+      twin.hash() != simulation.hash()) {
+    writer.finish(simulation);
+    return hidden_state(0, "setting the match up again gives another state", simulation,
+                        twin.image());
+  }
+  Rerun rerun(simulation, writer);
+  for (TickRecord record; !simulation.over() && feed(simulation, record); record.clear()) {
+    if (on_tick) {
+      on_tick(simulation.ticks(), std::nullopt);
+    }
+    if (std::optional<Verdict> failure = rerun.play(record)) {
+      return std::move(*failure);
+    }
+  }
+  writer.finish(simulation);
+  return {ReplayStatus::ok, "", simulation.ticks(), simulation.hash()};
+}
+
+}  // namespace reprise

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+
+#include "checks/verify.hpp"
+
+namespace reprise {
+
+/// How two replays differ. Each pair holds the first's side, then the second's.
+struct ReplayDifference {
+  template <class T>
+  using Pair = std::array<T, 2>;
+
+  struct Option {
+    std::string name;
+    Pair<std::string> values;
+  };
+  struct Input {
+    Tick tick = 0;
+    Pair<std::vector<std::string>> lines;  ///< those that the other lacks, or all if none do
+  };
+  struct State {
+    Tick tick = 0;
+    /// Later than `tick` if only keyframes could tell. None if nothing could.
+    std::optional<Tick> fields_tick;
+    StateDifference difference;
+  };
+
+  bool any() const { return !setup.empty() || input || state || lengths_differ; }
+
+  std::vector<Option> setup;
+  std::optional<Input> input;
+  std::optional<State> state;
+  bool lengths_differ = false;  ///< one goes on past the other's proper end
+  Pair<ReplaySummary> files;
+  Pair<std::optional<MatchResult>> results;
+};
+
+/// Compares as far as both can be trusted. The games serve only to find the fields of the very
+/// tick. Throws ReplayError if a replay has no header.
+ReplayDifference diff_replays(const Source& first, const Source& second,
+                              std::span<const Game> games);
+
+}  // namespace reprise

@@ -1,0 +1,73 @@
+#include "editing/fork.hpp"
+
+#include <algorithm>
+
+#include "file/game_error.hpp"
+
+namespace reprise {
+namespace {
+
+void copy_prefix(const Source& source, std::uint64_t size, const ReplaySink& sink) {
+  Bytes block(std::size_t{1} << 16U);
+  for (std::uint64_t offset = 0; offset < size; offset += block.size()) {
+    block.resize(std::min<std::uint64_t>(block.size(), size - offset));
+    source.read(offset, block);
+    sink(block);
+  }
+}
+
+/// Leaves `past` on the tick that the match stands at.
+ForkedMatch start_fork(const Source& source, std::span<const Game> games, Tick tick,
+                       ReplayReader& past, ReplaySink sink, bool trace) {
+  ReplayPlayer player(source, games);
+  Tick copied = 0;
+  if (player.keyframes_fit() && (past.header().traced || !trace)) {
+    for (const IndexEntry& entry : past.keyframes()) {
+      copied = entry.ticks <= tick ? entry.ticks : copied;
+    }
+  }
+  if (copied == 0) {
+    Simulation simulation = std::move(player).take_simulation();
+    ReplayWriter writer(simulation, std::move(sink),
+                        {.trace = trace || past.header().traced, .metadata = past.header().metadata});
+    return {std::move(simulation), std::move(writer)};
+  }
+  while (past.ticks() < copied) {
+    if (!past.next()) {
+      refuse_missing_tick(past, tick);
+    }
+  }
+  player.reach(copied - 1);
+  const AppendPoint point = past.append_point();
+  if (point.ticks != copied) {
+    throw ReplayError(ReplayStatus::damaged, "its index names a keyframe that is not there");
+  }
+  copy_prefix(source, point.bytes, sink);
+  Simulation simulation = std::move(player).take_simulation();
+  ReplayWriter writer(simulation, point, std::move(sink));
+  return {std::move(simulation), std::move(writer)};
+}
+
+}  // namespace
+
+ForkedMatch fork_replay(const Source& source, std::span<const Game> games, Tick tick,
+                        ReplaySink sink, bool trace) {
+  ReplayReader past(source);
+  ForkedMatch match = start_fork(source, games, tick, past, std::move(sink), trace);
+  Projection projection = projection_for(past.header(), match.simulation);
+  while (past.ticks() <= tick) {
+    if (!past.next()) {
+      refuse_missing_tick(past, tick);
+    }
+    if (const std::optional<std::string> error =
+            error_from([&] { match.writer.step(match.simulation, past.record()); })) {
+      refuse_crash(past.ticks() - 1, *error);
+    }
+    if (!past.matches(projection.hash(match.simulation))) {
+      refuse_divergence(past.ticks() - 1);
+    }
+  }
+  return match;
+}
+
+}  // namespace reprise
