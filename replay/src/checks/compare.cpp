@@ -1,6 +1,7 @@
 #include "checks/compare.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <functional>
 #include <map>
@@ -103,10 +104,7 @@ class TableComparison {
   void run(StateDifference& out, std::size_t limit) {
     out_ = &out;
     room_ = limit;
-    std::vector<std::uint32_t> keys(before_.keys().begin(), before_.keys().end());
-    keys.insert(keys.end(), after_.keys().begin(), after_.keys().end());
-    std::sort(keys.begin(), keys.end());
-    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+    const std::vector<std::uint32_t> keys = keys_of(std::array{before_, after_});
     // One missing row shifts all that follow, so order is news only if the keys are the same.
     const bool same_keys =
         keys.size() == before_.keys().size() && keys.size() == after_.keys().size();

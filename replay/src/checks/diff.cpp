@@ -28,7 +28,8 @@ std::map<std::string, std::string> setup_facts(const ReplayHeader& header) {
     for (const Level::Actor& actor : level.actors) {
       contents = contents.followed_by('\n' + actor.type);
       for (const Level::Value& value : actor.values) {
-        contents = contents.followed_by(' ' + value.component + '.' + value.path + '=' + value.text);
+        contents =
+            contents.followed_by(' ' + value.component + '.' + value.path + '=' + value.text);
       }
     }
     facts["level " + std::to_string(++number)] =
@@ -64,10 +65,9 @@ ReplayDifference::Input differing_lines(const Readers& readers) {
     }
   }
   for (std::size_t side = 0; side < readers.size(); ++side) {
-    std::copy_if(all[side].begin(), all[side].end(), std::back_inserter(input.lines[side]),
-                 [&](const std::string& line) {
-                   return side == 0 ? surplus[line] > 0 : surplus[line] < 0;
-                 });
+    std::copy_if(
+        all[side].begin(), all[side].end(), std::back_inserter(input.lines[side]),
+        [&](const std::string& line) { return side == 0 ? surplus[line] > 0 : surplus[line] < 0; });
   }
   if (input.lines[0].empty() && input.lines[1].empty()) {
     input.lines = std::move(all);
@@ -133,8 +133,9 @@ class Differ {
       replay_side_by_side();
     }
     const auto& [first, second] = found_.files;
-    found_.lengths_differ = first.ticks != second.ticks &&
-                            (first.ticks < second.ticks ? first : second).status == ReplayStatus::ok;
+    found_.lengths_differ =
+        first.ticks != second.ticks &&
+        (first.ticks < second.ticks ? first : second).status == ReplayStatus::ok;
     return std::move(found_);
   }
 

@@ -1,20 +1,9 @@
 #include "editing/fork.hpp"
 
-#include <algorithm>
-
 #include "file/game_error.hpp"
 
 namespace reprise {
 namespace {
-
-void copy_prefix(const Source& source, std::uint64_t size, const ReplaySink& sink) {
-  Bytes block(std::size_t{1} << 16U);
-  for (std::uint64_t offset = 0; offset < size; offset += block.size()) {
-    block.resize(std::min<std::uint64_t>(block.size(), size - offset));
-    source.read(offset, block);
-    sink(block);
-  }
-}
 
 /// Leaves `past` on the tick that the match stands at.
 ForkedMatch start_fork(const Source& source, std::span<const Game> games, Tick tick,
@@ -28,8 +17,9 @@ ForkedMatch start_fork(const Source& source, std::span<const Game> games, Tick t
   }
   if (copied == 0) {
     Simulation simulation = std::move(player).take_simulation();
-    ReplayWriter writer(simulation, std::move(sink),
-                        {.trace = trace || past.header().traced, .metadata = past.header().metadata});
+    ReplayWriter writer(
+        simulation, std::move(sink),
+        {.trace = trace || past.header().traced, .metadata = past.header().metadata});
     return {std::move(simulation), std::move(writer)};
   }
   while (past.ticks() < copied) {
@@ -42,7 +32,7 @@ ForkedMatch start_fork(const Source& source, std::span<const Game> games, Tick t
   if (point.ticks != copied) {
     throw ReplayError(ReplayStatus::damaged, "its index names a keyframe that is not there");
   }
-  copy_prefix(source, point.bytes, sink);
+  source.copy(point.bytes, sink);
   Simulation simulation = std::move(player).take_simulation();
   ReplayWriter writer(simulation, point, std::move(sink));
   return {std::move(simulation), std::move(writer)};

@@ -27,6 +27,7 @@ Script first_ticks(const Script& script, Tick count);
 /// The events of those ticks go, their changes stay, and all that is later comes sooner.
 Script without_ticks(const Script& script, Tick from, Tick count);
 /// `looks` become their sum, in the place of the one that is `kept`.
-Script with_looks_merged(const Script& script, std::span<const std::size_t> looks, std::size_t kept);
+Script with_looks_merged(const Script& script, std::span<const std::size_t> looks,
+                         std::size_t kept);
 
 }  // namespace reprise

@@ -82,7 +82,8 @@ class Shrinker {
       seats.insert(seat_of(entry));
     }
     for (const SeatId seat : seats) {
-      if (!drop_if([&](std::size_t, const Script::Entry& entry) { return seat_of(entry) == seat; })) {
+      if (!drop_if(
+              [&](std::size_t, const Script::Entry& entry) { return seat_of(entry) == seat; })) {
         drop_if([&](std::size_t, const Script::Entry& entry) {
           return seat_of(entry) == seat && event_of(entry) != nullptr;
         });

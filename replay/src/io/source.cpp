@@ -54,6 +54,15 @@ Source Source::file(const std::string& path) {
           std::uint64_t offset, std::span<std::byte> out) { read_at(*shared, path, offset, out); }};
 }
 
+void Source::copy(std::uint64_t count, const std::function<void(ByteView)>& sink) const {
+  Bytes block(std::size_t{1} << 16U);
+  for (std::uint64_t offset = 0; offset < count; offset += block.size()) {
+    block.resize(std::min<std::uint64_t>(block.size(), count - offset));
+    read(offset, block);
+    sink(block);
+  }
+}
+
 Source Source::memory(Bytes bytes) {
   const auto shared = std::make_shared<const Bytes>(std::move(bytes));
   return {shared->size(), [shared](std::uint64_t offset, std::span<std::byte> out) {

@@ -14,6 +14,9 @@ struct Source {
   static Source file(const std::string& path);
   static Source memory(Bytes bytes);
 
+  /// Hands over the first `count` bytes, a block at a time.
+  void copy(std::uint64_t count, const std::function<void(ByteView)>& sink) const;
+
   /// As it was when opened: a file may still be growing.
   std::uint64_t size = 0;
   /// Fills `out`, which must lie within `size`. Throws IoError.

@@ -7,17 +7,6 @@
 namespace reprise {
 namespace {
 
-std::vector<TableRows> tables_in(const StateView& state, Scope scope) {
-  std::vector<TableRows> tables;
-  for (std::size_t index = 0; index < state.tables.size(); ++index) {
-    const TableDescription& table = state.description->tables[index];
-    if (table.scope == scope && table.hashed && !state.tables[index].keys.empty()) {
-      tables.emplace_back(state, index);
-    }
-  }
-  return tables;
-}
-
 /// The controllers at the viewer's seat, and their pawns.
 std::vector<std::int64_t> owned_entities(const StateView& state) {
   std::vector<std::int64_t> owned;
@@ -164,14 +153,8 @@ void write_match_tables(JsonWriter& json, const StateView& state) {
 
 void write_keyed_tables(JsonWriter& json, const StateView& state, Scope scope) {
   const std::vector<TableRows> tables = tables_in(state, scope);
-  std::vector<std::uint32_t> keys;
-  for (const TableRows& table : tables) {
-    keys.insert(keys.end(), table.keys().begin(), table.keys().end());
-  }
-  std::sort(keys.begin(), keys.end());
-  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
   json.begin_array();
-  for (const std::uint32_t key : keys) {
+  for (const std::uint32_t key : keys_of(tables)) {
     write_components(json.begin_object().field("id", key).key("components"), state, tables, key,
                      false);
     json.end_object();

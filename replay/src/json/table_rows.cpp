@@ -75,6 +75,27 @@ std::string TableRows::text(std::uint32_t key, std::string_view path) const {
   return format_leaf(*state_->description, *found, row(*index));
 }
 
+std::vector<TableRows> tables_in(const StateView& state, Scope scope) {
+  std::vector<TableRows> tables;
+  for (std::size_t index = 0; index < state.tables.size(); ++index) {
+    const TableDescription& table = state.description->tables[index];
+    if (table.scope == scope && table.hashed && !state.tables[index].keys.empty()) {
+      tables.emplace_back(state, index);
+    }
+  }
+  return tables;
+}
+
+std::vector<std::uint32_t> keys_of(std::span<const TableRows> tables) {
+  std::vector<std::uint32_t> keys;
+  for (const TableRows& table : tables) {
+    keys.insert(keys.end(), table.keys().begin(), table.keys().end());
+  }
+  std::sort(keys.begin(), keys.end());
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  return keys;
+}
+
 bool is_shown(const StateView& state, Audience audience, bool owned) {
   return !state.viewer || audience == Audience::everyone || (audience == Audience::owner && owned);
 }

@@ -38,6 +38,11 @@ class TableRows {
   std::vector<std::uint32_t> by_key_;
 };
 
+/// A scope's hashed tables that have any rows.
+std::vector<TableRows> tables_in(const StateView& state, Scope scope);
+/// The keys that any of these has, lowest first.
+std::vector<std::uint32_t> keys_of(std::span<const TableRows> tables);
+
 /// Whether a state's viewer is sent a field of this audience. `owned` if the entity is its own.
 bool is_shown(const StateView& state, Audience audience, bool owned);
 

@@ -9,6 +9,8 @@ class CommandLine;
 
 /// demo, games, run, bot and tournament
 void add_play_commands(CommandLine& line);
+/// verify, info, state, export, diff, fork, shrink, bless and check
+void add_replay_commands(CommandLine& line);
 /// serve and token
 void add_serve_commands(CommandLine& line);
 

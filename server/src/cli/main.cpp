@@ -40,6 +40,7 @@ Exit run_command_line(int argc, char** argv, const std::vector<Game>& games,
   try {
     CommandLine line;
     add_play_commands(line);
+    add_replay_commands(line);
     add_serve_commands(line);
     return line.run(describe_program(argc > 0 ? argv[0] : "reprise", games, brains), argc, argv);
   } catch (const InputError& error) {
