@@ -5,6 +5,7 @@
 #include <cstring>
 #include <functional>
 #include <map>
+#include <utility>
 
 #include "codec/utf8.hpp"
 #include "json/table_rows.hpp"
@@ -180,11 +181,14 @@ StateDifference compare_states(const StateView& expected, const StateView& actua
           .run(difference, limit);
     }
   }
-  std::stable_sort(difference.fields.begin(), difference.fields.end(),
-                   [](const FieldDifference& a, const FieldDifference& b) {
-                     return std::pair(a.scope, a.key) < std::pair(b.scope, b.key);
-                   });
-  difference.fields.resize(std::min(limit, difference.fields.size()));
+  std::multimap<std::pair<Scope, std::uint32_t>, FieldDifference> by_owner;
+  for (FieldDifference& field : std::exchange(difference.fields, {})) {
+    const std::pair owner(field.scope, field.key);
+    by_owner.emplace(owner, std::move(field));
+  }
+  for (auto next = by_owner.begin(); next != by_owner.end() && limit > 0; ++next, --limit) {
+    difference.fields.push_back(std::move(next->second));
+  }
   if (!difference.fields.empty()) {
     const Owners before(expected);
     const Owners after(actual);

@@ -43,29 +43,34 @@ class LevelParser {
     Level level;
     level.name = printable(std::filesystem::path(file_name_).stem().string(), max_level_text_bytes);
     level.source = file_name_;
+    std::vector<const toml::table*> actors;
     for (const auto& [key, node] : root) {
       if (same_word(key.str(), "name")) {
         level.name = name_in(node, "`name`");
       } else if (same_word(key.str(), "actor")) {
-        read_actors(node, level);
+        list_actors(node, actors);
       } else {
         constexpr std::array<std::string_view, 2> keys{"actor", "name"};
         reject_at(key.source().begin.line, unknown_word("key", key.str(), keys));
       }
     }
     // [[actor]] and [[Actor]] are two arrays to TOML, and spawn order is the file's.
-    std::stable_sort(level.actors.begin(), level.actors.end(),
-                     [](const Level::Actor& a, const Level::Actor& b) { return a.line < b.line; });
+    std::sort(actors.begin(), actors.end(), [](const toml::table* a, const toml::table* b) {
+      return a->source().begin < b->source().begin;
+    });
+    for (const toml::table* actor : actors) {
+      level.actors.push_back(read_actor(*actor));
+    }
     return level;
   }
 
-  void read_actors(const toml::node& node, Level& level) {
+  void list_actors(const toml::node& node, std::vector<const toml::table*>& list) const {
     const toml::array* actors = node.as_array();
     if (actors == nullptr || !(actors->empty() || actors->is_array_of_tables())) {
       reject_at(line_of(node), "start each actor with [[actor]], in double brackets");
     }
     for (const toml::node& actor : *actors) {
-      level.actors.push_back(read_actor(*actor.as_table()));
+      list.push_back(actor.as_table());
     }
   }
 
@@ -88,8 +93,6 @@ class LevelParser {
     if (actor.type.empty()) {
       reject_at(actor.line, "this actor has no class; add one, such as class = \"Box\"");
     }
-    std::stable_sort(actor.values.begin(), actor.values.end(),
-                     [](const Level::Value& a, const Level::Value& b) { return a.line < b.line; });
     return actor;
   }
 

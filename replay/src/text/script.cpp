@@ -74,7 +74,9 @@ class ScriptParser {
       return a.tick < b.tick;
     };
     if (!std::is_sorted(entries.begin(), entries.end(), by_tick)) {
-      std::stable_sort(entries.begin(), entries.end(), by_tick);
+      std::sort(entries.begin(), entries.end(), [](const Script::Entry& a, const Script::Entry& b) {
+        return std::pair(a.tick, a.line) < std::pair(b.tick, b.line);
+      });
     }
     if (context_->seat_zero_implied && !joins_seat_zero()) {
       seats_.front().taken = true;

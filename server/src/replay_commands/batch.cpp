@@ -87,8 +87,9 @@ std::vector<std::size_t> working_order(const std::vector<std::string>& files) {
   }
   std::vector<std::size_t> order(files.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::size_t a, std::size_t b) { return sizes[a] > sizes[b]; });
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return std::pair(sizes[b], a) < std::pair(sizes[a], b);
+  });
   return order;
 }
 

@@ -25,8 +25,8 @@ std::vector<FieldGroup> groups_of(const std::vector<FileReport>& reports) {
   for (auto& [field, paths] : by_field) {
     groups.push_back({field, std::move(paths)});
   }
-  std::stable_sort(groups.begin(), groups.end(), [](const FieldGroup& a, const FieldGroup& b) {
-    return a.paths.size() > b.paths.size();
+  std::sort(groups.begin(), groups.end(), [](const FieldGroup& a, const FieldGroup& b) {
+    return std::pair(b.paths.size(), a.field) < std::pair(a.paths.size(), b.field);
   });
   return groups;
 }
