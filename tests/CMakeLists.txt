@@ -15,7 +15,10 @@ if(REPRISE_SERVER)
   reprise_configure(test_programs)
 endif()
 
-# Makes the Catch2 program <name>_tests from the current folder's *.cpp, and a test that runs it.
+add_custom_target(threaded_tests)
+
+# Makes the Catch2 program <name>_tests from the current folder's *.cpp, and tests that run it.
+# Cases tagged [slow] run only when optimised, and those tagged [threads] under TSan too.
 # A suite may include the private headers of the libraries that it links.
 function(reprise_add_suite name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -29,8 +32,24 @@ function(reprise_add_suite name)
     add_dependencies(${name}_tests reprise)
   endif()
   reprise_configure(${name}_tests)
-  add_test(NAME ${name} COMMAND ${name}_tests)
+  # Optimising a test's own code takes far longer than it saves.
+  target_compile_options(${name}_tests PRIVATE -O0)
+
+  add_test(NAME ${name} COMMAND ${name}_tests "~[slow]~[threads]~[.]")
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+  foreach(source IN LISTS sources)
+    file(READ ${source} text)
+    string(APPEND all_text "${text}")
+  endforeach()
+  foreach(tag IN ITEMS slow threads)
+    if(all_text MATCHES "\\[${tag}\\]")
+      add_test(NAME ${name}_${tag} COMMAND ${name}_tests "[${tag}]~[.]")
+      set_tests_properties(${name}_${tag} PROPERTIES TIMEOUT 900 LABELS ${tag})
+    endif()
+  endforeach()
+  if(TEST ${name}_threads)
+    add_dependencies(threaded_tests ${name}_tests)
+  endif()
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

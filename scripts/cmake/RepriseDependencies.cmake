@@ -1,4 +1,4 @@
-# Finds what Reprise is built on. The installed package reads this too.
+# Finds what Reprise is built on. reprise-config.cmake finds those that its users must link.
 
 find_package(Boost 1.81 CONFIG REQUIRED)
 

@@ -39,7 +39,9 @@ function(reprise_generate_flatbuffers target)
     add_custom_command(OUTPUT ${folder}/${name}_generated.h
       COMMAND flatbuffers::flatc --cpp --scoped-enums -o ${folder} ${schema}
       DEPENDS ${ARGN} VERBATIM)
-    target_sources(${target} PRIVATE ${folder}/${name}_generated.h)
+    list(APPEND headers ${folder}/${name}_generated.h)
   endforeach()
+  add_custom_target(reprise_generated DEPENDS ${headers})
+  add_dependencies(${target} reprise_generated)
   target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()

@@ -80,23 +80,10 @@ void enter(World& world, ControllerId player, std::uint32_t entrant) {
   }
 }
 
-/// None on a draw.
-ControllerId leader(const World& world) {
-  ControllerId best;
-  std::int32_t best_score = -1;
-  world.each<PlayerState>([&](ControllerId id, const PlayerState& player) {
-    if (!player.forfeited && player.score >= best_score) {
-      best = player.score > best_score ? id : ControllerId{};
-      best_score = player.score;
-    }
-  });
-  return best;
-}
-
 void end_round(World& world) {
   Series& series = world.state<Series>();
   if (series.round == world.setting(settings::rounds)) {
-    world.finish(leader(world));
+    world.finish(world.leader());
     return;
   }
   ++series.round;

@@ -230,6 +230,8 @@ class World {
   void remove(ControllerId controller);
   /// In order of addition.
   Found<ControllerId> players() const;
+  /// The one player with the highest score, forfeits aside. None on a draw.
+  ControllerId leader() const;
   /// The taken seats, lowest first.
   Found<SeatId> seats() const;
 

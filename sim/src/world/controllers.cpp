@@ -181,4 +181,16 @@ Found<ControllerId> World::players() const {
   return found;
 }
 
+ControllerId World::leader() const {
+  ControllerId best;
+  std::int64_t best_score = INT64_MIN;
+  each<PlayerState>([&](ControllerId id, const PlayerState& player) {
+    if (!player.forfeited && player.score >= best_score) {
+      best = player.score > best_score ? id : ControllerId{};
+      best_score = player.score;
+    }
+  });
+  return best;
+}
+
 }  // namespace reprise

@@ -146,8 +146,7 @@ class LevelPlanner {
   void plan_value(Column& column, const Level::Value& value, std::vector<Patch>& patches) {
     const Leaf& leaf = leaf_at(column, value.path);
     const std::string name = column.name + "." + leaf.path;
-    if (leaf.kind == Kind::entity || leaf.kind == Kind::timer || leaf.kind == Kind::random ||
-        leaf.field->kind == Kind::list) {
+    if (leaf.kind == Kind::entity || leaf.kind == Kind::timer || leaf.kind == Kind::random) {
       refuse(in_quotes(name) + " is run-time state, which a level cannot hold");
     }
     std::vector<std::byte> row(column.type().packed_size);
@@ -156,10 +155,13 @@ class LevelPlanner {
       refuse(name + ": " + problem);
     }
     check_range(column, leaf, row.data());
+    if (leaf.field->kind == Kind::list && read_leaf(leaf, row.data()) > leaf.field->count) {
+      refuse(name + " is at most " + std::to_string(leaf.field->count));
+    }
     const auto patch = [&](const Leaf& part) {
       const auto begin = row.begin() + part.offset;
       patches.push_back(
-          {&column, part.offset, {begin, begin + part.size}, part.field->kind == Kind::list});
+          {&column, part.offset, {begin, begin + part.size}, &part != &leaf && part.field->kind == Kind::list});
     };
     patch(leaf);
 

@@ -1,0 +1,42 @@
+# `cmake --install`, the CMake package, and the .deb and .tar.gz of CPack.
+
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/reprise)
+
+# Installs libraries with their public headers, as one set that `find_package` can load alone.
+function(reprise_install_libraries set)
+  foreach(name IN LISTS ARGN)
+    install(TARGETS reprise_${name} EXPORT reprise-${set} INCLUDES DESTINATION include)
+    get_target_property(folder reprise_${name} SOURCE_DIR)
+    if(EXISTS ${folder}/include)
+      install(DIRECTORY ${folder}/include/ TYPE INCLUDE)
+    endif()
+  endforeach()
+  install(EXPORT reprise-${set} NAMESPACE reprise:: DESTINATION ${package_folder})
+endfunction()
+
+reprise_install_libraries(sim sim games)
+if(REPRISE_SERVER)
+  reprise_install_libraries(server schema replay server)
+  install(TARGETS reprise)
+endif()
+
+write_basic_package_version_file(reprise-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES
+  ${CMAKE_CURRENT_LIST_DIR}/reprise-config.cmake
+  ${CMAKE_CURRENT_LIST_DIR}/RepriseReplayTests.cmake
+  ${PROJECT_BINARY_DIR}/reprise-config-version.cmake
+  DESTINATION ${package_folder})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The Reprise maintainers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What building a game against the libraries needs. The binary runs without them.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libboost-dev (>= 1.81) | libboost1.81-dev, libspdlog-dev, \
+libtomlplusplus-dev, libzstd-dev, libsodium-dev, pkg-config")
+include(CPack)

@@ -1,0 +1,30 @@
+# find_package(reprise) gives reprise::sim, reprise::games and reprise::server.
+# find_package(reprise COMPONENTS sim) gives the first two, and needs only Boost's headers.
+
+include(CMakeFindDependencyMacro)
+
+find_dependency(Boost 1.81 CONFIG)
+include(${CMAKE_CURRENT_LIST_DIR}/reprise-sim.cmake)
+set(reprise_sim_FOUND TRUE)
+set(reprise_games_FOUND TRUE)
+
+if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/reprise-server.cmake
+    AND (NOT reprise_FIND_COMPONENTS OR "server" IN_LIST reprise_FIND_COMPONENTS))
+  find_dependency(Threads)
+  find_dependency(spdlog CONFIG)
+  find_dependency(tomlplusplus CONFIG)
+  find_dependency(PkgConfig)
+  pkg_check_modules(zstd REQUIRED QUIET IMPORTED_TARGET libzstd)
+  pkg_check_modules(sodium REQUIRED QUIET IMPORTED_TARGET libsodium)
+  include(${CMAKE_CURRENT_LIST_DIR}/reprise-server.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/RepriseReplayTests.cmake)
+  set(reprise_server_FOUND TRUE)
+endif()
+
+foreach(reprise_component IN LISTS reprise_FIND_COMPONENTS)
+  if(reprise_FIND_REQUIRED_${reprise_component} AND NOT reprise_${reprise_component}_FOUND)
+    set(reprise_FOUND FALSE)
+    set(reprise_NOT_FOUND_MESSAGE "This installation has no component '${reprise_component}'. "
+      "The components are sim, games and, unless built with REPRISE_SERVER=OFF, server.")
+  endif()
+endforeach()

@@ -1,0 +1,16 @@
+if(NOT REPRISE_BENCHMARKS OR NOT REPRISE_SERVER)
+  return()
+endif()
+
+find_package(benchmark CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *_benchmarks.cpp)
+add_executable(benchmarks ${sources})
+target_link_libraries(benchmarks PRIVATE benchmark::benchmark_main reprise::games test_programs)
+set_target_properties(benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(benchmarks reprise)
+reprise_configure(benchmarks)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/baselines/CMakeLists.txt)
+  add_subdirectory(baselines)
+endif()

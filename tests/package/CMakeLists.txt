@@ -1,0 +1,13 @@
+# The tutorial's game, built in the tree so that it is linted and the browser tests can play it.
+# scripts/check-package builds it as a user would.
+if(REPRISE_SERVER)
+  add_executable(tag ${PROJECT_SOURCE_DIR}/docs/tutorial/tag.cpp)
+  target_link_libraries(tag PRIVATE reprise::server)
+  set_target_properties(tag PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  reprise_configure(tag)
+endif()
+
+add_executable(walk sim_only/walk.cpp)
+target_link_libraries(walk PRIVATE reprise::sim)
+reprise_configure(walk)
+add_test(NAME sim_only COMMAND walk)
