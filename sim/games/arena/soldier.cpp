@@ -25,15 +25,14 @@ void use_weapons(World& world) {
   const Tick now = world.tick();
   world.each<const Weapon, const MoveIntent>(
       [&](ActorId soldier, const Weapon& held, const MoveIntent& intent) {
-        if (now < held.ready_at) {
-          return;
-        }
-        if (held.reloading) {
+        const bool ready = now >= held.ready_at;
+        if (held.reloading && ready) {
           world.set<Weapon>(soldier);
         }
-        if (held.ammo == 0 || (intent.has(Button::reload) && held.ammo < magazine)) {
+        const bool asks = intent.has(Button::reload) && held.ammo < magazine;
+        if (!held.reloading && (asks || (held.ammo == 0 && ready))) {
           world.set(soldier, Weapon{held.ammo, now + world.ticks_in(reload_time), true});
-        } else if (intent.has(Button::fire)) {
+        } else if (ready && intent.has(Button::fire)) {
           world.set(soldier, Weapon{held.ammo - 1, now + world.ticks_in(cooldown), false});
           shoot(world, soldier, intent);
         }

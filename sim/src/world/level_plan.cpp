@@ -160,8 +160,10 @@ class LevelPlanner {
     }
     const auto patch = [&](const Leaf& part) {
       const auto begin = row.begin() + part.offset;
-      patches.push_back(
-          {&column, part.offset, {begin, begin + part.size}, &part != &leaf && part.field->kind == Kind::list});
+      patches.push_back({&column,
+                         part.offset,
+                         {begin, begin + part.size},
+                         &part != &leaf && part.field->kind == Kind::list});
     };
     patch(leaf);
 

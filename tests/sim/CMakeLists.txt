@@ -1,0 +1,6 @@
+reprise_add_suite(sim reprise::games reprise::sim)
+target_include_directories(sim_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim/games)
+
+add_subdirectory(allocation)
+add_subdirectory(checked)
+add_subdirectory(misuse)
