@@ -30,7 +30,7 @@ TestMatch match_with(std::string component, std::string path, std::string text) 
 
 TEST_CASE("a level's values are written over what the class adds, before play begins") {
   TestMatch match = match_on({{"box",
-                               {{"transform", "Position[0]", "5"},
+                               {{"transform", "Position.X", "5"},
                                 {"Collider", "shape.core.y", "2"},
                                 {"Tags", "names[1]", "high"},
                                 {"Tags", "names[0]", "wall"},
@@ -57,6 +57,7 @@ TEST_CASE("a wrong level names the file, the line and the nearest valid name") {
   CHECK_THROWS_WITH(match_with("Transform", "positon[0]", "1"),
                     contains("did you mean 'position'?"));
   CHECK_THROWS_WITH(match_with("Transform", "position[3]", "1"), contains("is a vector"));
+  CHECK_THROWS_WITH(match_with("Transform", "position[0]", "1"), contains("needs [x, y, z]"));
   CHECK_THROWS_WITH(match_with("Chest", "metal", "gild"), contains("did you mean 'gold'?"));
   CHECK_THROWS_WITH(match_with("Chest", "coins", "256"),
                     contains("7: Chest.coins: expected a whole number from 0 to 255"));

@@ -67,6 +67,7 @@ class LevelPlanner {
         planned.patches.push_back({&column});
       } else {
         plan_value(column, value, planned.patches);
+        check_axes(column, value, actor);
       }
     }
     return planned;
@@ -165,9 +166,7 @@ class LevelPlanner {
                          {begin, begin + part.size},
                          &part != &leaf && part.field->kind == Kind::list});
     };
-    patch(leaf);
-
-    // Writing into a list or an optional brings that part of it into being.
+    // Writing into a list or an optional first brings that part of it into being.
     for (const Leaf& other : leaves_of(column)) {
       const std::string holder = other.path.substr(0, other.path.rfind('.'));
       if (other.field->kind == Kind::list && leaf.path.starts_with(holder + "[")) {
@@ -177,6 +176,24 @@ class LevelPlanner {
         write_leaf(other, row.data(), 1);
         patch(other);
       }
+    }
+    patch(leaf);
+  }
+
+  /// `[1, 2]` for a place in 3D would quietly take 2 as its height.
+  void check_axes(const Column& column, const Level::Value& value, const Level::Actor& actor) {
+    const std::string& path = leaf_at(column, value.path).path;
+    if (!value.path.ends_with("[0]") || !path.ends_with(".x")) {
+      return;
+    }
+    const bool solid =
+        find_leaf(leaves_of(column), path.substr(0, path.size() - 1) + "z") != nullptr;
+    const std::string vector = value.path.substr(0, value.path.size() - 3);
+    if (std::ranges::none_of(actor.values, [&](const Level::Value& other) {
+          return other.component == value.component &&
+                 other.path == vector + (solid ? "[2]" : "[1]");
+        })) {
+      refuse(column.name + "." + vector + " needs " + (solid ? "[x, y, z]" : "[x, y]"));
     }
   }
 
