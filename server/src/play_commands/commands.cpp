@@ -5,6 +5,7 @@
 namespace reprise::cli {
 
 void add_play_commands(CommandLine& line) {
+  add_demo_command(line);
   add_games_command(line);
   add_run_command(line);
   add_bot_command(line);
