@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <utility>
 
 #include "access/keys.hpp"
 #include "reprise/io_error.hpp"
