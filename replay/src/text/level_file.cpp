@@ -40,8 +40,9 @@ class LevelParser {
   }
 
   Level read(const toml::table& root) {
+    constexpr std::size_t longest_name = 64;
     Level level;
-    level.name = printable(std::filesystem::path(file_name_).stem().string(), max_level_text_bytes);
+    level.name = printable(std::filesystem::path(file_name_).stem().string(), longest_name);
     level.source = file_name_;
     std::vector<const toml::table*> actors;
     for (const auto& [key, node] : root) {
@@ -114,7 +115,7 @@ class LevelParser {
       }
     } else if (const toml::array* items = node.as_array()) {
       if (items->empty()) {
-        add(path + ".size", "0");
+        add("", "");
       }
       for (std::size_t i = 0; i < items->size(); ++i) {
         flatten((*items)[i], component, path + '[' + std::to_string(i) + ']', actor);
