@@ -163,6 +163,53 @@ TEST_CASE_METHOD(Course, "a character never ends a tick inside a wall") {
   CHECK(inside == 0);
 }
 
+TEST_CASE("a crowd in a world moves exactly as it does with every body given to the mover") {
+  TestMatch match(walking_game());
+  World& world = match.world();
+  Random random(GENERATE(1U, 2U));
+  const auto somewhere = [&] {
+    const Fixed x = random.between(-9, 9);
+    return Vec3{x, 0, random.between(-9, 9)};
+  };
+  int wrong = 0;
+  int blocked = 0;
+  for (int tick = 0; tick < 600; ++tick) {
+    const Found<ActorId> walkers = world.actors<Walker>();
+    if (walkers.size() < 60) {
+      world.spawn<Walker>({somewhere()});
+    } else if (tick % 3 == 0) {
+      world.destroy(walkers[random.below(walkers.size())]);
+      const Vec3 place = somewhere();
+      world.move(walkers[random.below(walkers.size())], place);
+    }
+    std::vector<Body> bodies;
+    world.each<Collider>([&](ActorId actor, const Collider& collider) {
+      bodies.push_back({actor, world.position(actor) + collider.offset, collider.shape});
+    });
+    for (std::size_t i = 1; i < bodies.size(); ++i) {
+      const ActorId walker = bodies[i].actor;
+      if (random.chance(0.03_fx)) {
+        world.set(walker, MoveIntent{{0, 1}, yaw_of(somewhere() - world.position(walker))});
+      }
+      std::vector<Body> others = bodies;
+      others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
+      Vec3 feet = world.position(walker);
+      Character character = world.get<Character>(walker);
+      move_character(feet, character, {}, world.get<MoveIntent>(walker), others, 60);
+      bodies[i].centre = feet + Vec3{0, CharacterTuning{}.height / 2, 0};
+      blocked += character.blocker ? 1 : 0;
+    }
+    match.step();
+    for (const Body& body : bodies) {
+      wrong += world.position(body.actor) + world.get<Collider>(body.actor).offset == body.centre
+                   ? 0
+                   : 1;
+    }
+  }
+  CHECK(blocked > 1000);
+  CHECK(wrong == 0);
+}
+
 TEST_CASE_METHOD(Course, "the mover gives the same motion outside a world as inside one") {
   TestMatch match(walking_game());
   const ActorId pawn = match.world().pawn_of(match.join(0));

@@ -163,17 +163,14 @@ class World {
     using Id = std::conditional_t<actors, ActorId, ControllerId>;
     detail::Table& rows = table<First>();
     const bool mixed = holds_other_kind(rows, actors);
-    for (std::uint32_t row = 0, end = rows.size(); row < end; ++row) {
-      const Id id{{rows.key(row)}};
-      if ((mixed || any_destroyed_) && !visits(id, mixed, actors)) {
-        continue;
-      }
-      [&](auto*... rest) {
-        if (((rest != nullptr) && ...)) {
-          visit(id, column<First>(rows)[row], *rest...);
+    [&](auto... others) {
+      for (std::uint32_t row = 0, end = rows.size(); row < end; ++row) {
+        const Id id{{rows.key(row)}};
+        if ((!(mixed || any_destroyed_) || visits(id, mixed, actors)) && (others.seek(id) && ...)) {
+          visit(id, column<First>(rows)[row], others.value()...);
         }
-      }(find<Rest>(id)...);
-    }
+      }
+    }(Cursor<Rest>{&table<Rest>()}...);
   }
   template <class First, class... Rest, class Visit>
   void each(Visit visit) const {
@@ -293,6 +290,18 @@ class World {
       return rows.write<T>();
     }
   }
+
+  template <class T>
+  struct Cursor {
+    detail::Table* rows = nullptr;
+    std::uint32_t row = detail::Table::absent;
+
+    bool seek(EntityId entity) {
+      row = rows->find_after(entity.value, row);
+      return row != detail::Table::absent;
+    }
+    detail::Access<T>& value() const { return column<T>(*rows)[row]; }
+  };
 
   detail::Engine& engine();
   const detail::Engine& engine() const;

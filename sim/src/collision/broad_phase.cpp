@@ -1,28 +1,44 @@
 #include "collision/broad_phase.hpp"
 
 namespace reprise::detail {
+namespace {
+
+/// What a moving proxy claims beyond its needs: about a fifth of a second's walk.
+constexpr std::int64_t territory_margin = 3 * Fixed::raw_one / 4;
+/// The bounds of a free slot, which touch nothing.
+constexpr Bounds nowhere{{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
+
+}  // namespace
 
 BroadPhase::BroadPhase() { resize(2 * most_cells_across); }
 
 void BroadPhase::clear() {
-  proxies_.clear();
+  filed_.clear();
+  neighbours_.clear();
   free_slots_.clear();
   watchers_.clear();
-  resize(side_);
+  any_neighbours_known_ = false;
+  resize(grid_.side());
 }
 
 std::uint32_t BroadPhase::insert(const Proxy& proxy) {
   if (free_slots_.empty()) {
-    if (2 * proxies_.size() >= heads_.size()) {
-      resize(2 * side_);
+    if (const auto side = static_cast<std::size_t>(grid_.side());
+        2 * filed_.size() >= side * side) {
+      resize(2 * grid_.side());
     }
-    free_slots_.push_back(static_cast<std::uint32_t>(proxies_.size()));
-    proxies_.emplace_back();
+    free_slots_.push_back(static_cast<std::uint32_t>(filed_.size()));
+    filed_.emplace_back();
+    neighbours_.emplace_back();
   }
   const std::uint32_t slot = free_slots_.back();
   free_slots_.pop_back();
-  proxies_[slot] = proxy;
+  filed_[slot] = {proxy, proxy.solid.bounds};
   link(slot);
+  neighbours_[slot] = {};
+  if (any_neighbours_known_) {
+    meet_neighbours(slot);
+  }
   if (proxy.watches()) {
     watchers_.push_back(slot);
   }
@@ -31,78 +47,116 @@ std::uint32_t BroadPhase::insert(const Proxy& proxy) {
 
 void BroadPhase::remove(std::uint32_t slot) {
   unlink(slot);
-  if (proxies_[slot].watches()) {
+  if (filed_[slot].proxy.watches()) {
     std::erase(watchers_, slot);
   }
-  proxies_[slot].solid.actor = {};
+  filed_[slot] = {{{nowhere}}, nowhere};
   free_slots_.push_back(slot);
 }
 
 void BroadPhase::replace(std::uint32_t slot, const Proxy& proxy) {
-  if (proxy.watches() && !proxies_[slot].watches()) {
-    watchers_.push_back(slot);
-  } else if (!proxy.watches() && proxies_[slot].watches()) {
-    std::erase(watchers_, slot);
+  Filed& filed = filed_[slot];
+  if (proxy.channel != filed.proxy.channel || proxy.watches() != filed.proxy.watches()) {
+    remove(slot);
+    insert(proxy);  // takes the slot that was freed last
+    return;
   }
-  move(slot, proxy.solid.bounds);
-  proxies_[slot] = proxy;
+  filed.proxy = proxy;
+  if (!filed.territory.holds(proxy.solid.bounds)) {
+    claim(slot, proxy.solid.bounds);
+  }
+}
+
+void BroadPhase::claim(std::uint32_t slot, const Bounds& needed) {
+  Filed& filed = filed_[slot];
+  const Bounds territory = needed.joined(filed.proxy.solid.bounds).grown(territory_margin);
+  if (Grid::Span(territory) == Grid::Span(filed.territory)) {
+    filed.territory = territory;
+  } else {
+    unlink(slot);
+    filed.territory = territory;
+    link(slot);
+  }
+  meet_neighbours(slot);
+}
+
+void BroadPhase::meet_neighbours(std::uint32_t slot) {
+  for (const std::uint32_t other : find_neighbours(slot)) {
+    introduce(slot, other);
+  }
+}
+
+// A list may keep slots that have moved away or been freed, since `around` tests each. So a slot
+// that is on it already may have been another actor's, and must be put in its place again.
+void BroadPhase::introduce(std::uint32_t slot, std::uint32_t to) {
+  Neighbours& known = neighbours_[to];
+  if (known.count == Neighbours::unknown) {
+    return;
+  }
+  const Bounds& territory = filed_[to].territory;
+  std::uint32_t* const first = known.slots.data();
+  std::uint32_t* const last = std::remove_if(first, first + known.count, [&](std::uint32_t other) {
+    return other == slot || !filed_[other].territory.touches(territory);
+  });
+  known.count = static_cast<std::uint32_t>(last - first) + 1;
+  if (known.count > known.slots.size()) {
+    known.count = Neighbours::unknown;
+    return;
+  }
+  std::uint32_t* at = last;
+  for (; at != first && spawn_order(at[-1]) > spawn_order(slot); --at) {
+    *at = at[-1];
+  }
+  *at = slot;
+}
+
+std::span<const std::uint32_t> BroadPhase::find_neighbours(std::uint32_t slot) {
+  found_.clear();
+  search(filed_[slot].territory, channel::all, [&](std::uint32_t other) {
+    if (other != slot) {
+      found_.push_back(other);
+    }
+  });
+  std::ranges::sort(found_, {}, [this](std::uint32_t other) { return spawn_order(other); });
+  Neighbours& known = neighbours_[slot];
+  known.count = Neighbours::unknown;
+  if (found_.size() <= known.slots.size()) {
+    known.count = static_cast<std::uint32_t>(found_.size());
+    std::ranges::copy(found_, known.slots.begin());
+    any_neighbours_known_ = true;
+  }
+  return found_;
 }
 
 void BroadPhase::resize(int side) {
-  side_ = side;
-  heads_.assign(static_cast<std::size_t>(side) * static_cast<std::size_t>(side), none);
+  grid_.reset(side);
   // Room for as many proxies as this size will ever hold, so that play allocates nothing.
-  proxies_.reserve(heads_.size() / 2);
-  free_slots_.reserve(heads_.size() / 2);
-  links_.reserve(2 * heads_.size());
-  links_.clear();
+  const std::size_t room = static_cast<std::size_t>(side) * static_cast<std::size_t>(side) / 2;
+  filed_.reserve(room);
+  neighbours_.reserve(room);
+  free_slots_.reserve(room);
+  found_.reserve(room);
   oversized_.clear();
-  free_link_ = none;
-  for (std::uint32_t slot = 0; slot < proxies_.size(); ++slot) {
-    if (proxies_[slot].solid.actor) {
+  for (std::uint32_t slot = 0; slot < filed_.size(); ++slot) {
+    if (filed_[slot].proxy.solid.actor) {
       link(slot);
     }
   }
 }
 
 void BroadPhase::link(std::uint32_t slot) {
-  const Cells cells = cells_of(proxies_[slot].solid.bounds);
-  if (cells.widest() > most_cells_across) {
+  if (const Grid::Span span(filed_[slot].territory); span.widest() > most_cells_across) {
     oversized_.push_back(slot);
-    return;
-  }
-  for (int z = cells.low_z; z <= cells.high_z; ++z) {
-    for (int x = cells.low_x; x <= cells.high_x; ++x) {
-      if (free_link_ == none) {
-        free_link_ = static_cast<std::uint32_t>(links_.size());
-        links_.push_back({none, none});
-      }
-      std::uint32_t& head = heads_[bucket(x, z)];
-      const std::uint32_t taken = free_link_;
-      free_link_ = links_[taken].next;
-      links_[taken] = {slot, head};
-      head = taken;
-    }
+  } else {
+    grid_.add(slot, span, filed_[slot].proxy.channel);
   }
 }
 
 void BroadPhase::unlink(std::uint32_t slot) {
-  const Cells cells = cells_of(proxies_[slot].solid.bounds);
-  if (cells.widest() > most_cells_across) {
+  if (const Grid::Span span(filed_[slot].territory); span.widest() > most_cells_across) {
     std::erase(oversized_, slot);
-    return;
-  }
-  for (int z = cells.low_z; z <= cells.high_z; ++z) {
-    for (int x = cells.low_x; x <= cells.high_x; ++x) {
-      std::uint32_t* at = &heads_[bucket(x, z)];
-      while (links_[*at].slot != slot) {
-        at = &links_[*at].next;
-      }
-      const std::uint32_t freed = *at;
-      *at = links_[freed].next;
-      links_[freed].next = free_link_;
-      free_link_ = freed;
-    }
+  } else {
+    grid_.remove(slot, span);
   }
 }
 

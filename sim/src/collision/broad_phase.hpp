@@ -4,15 +4,18 @@
 #include <span>
 #include <vector>
 
-#include "collision/solid.hpp"
+#include "collision/grid.hpp"
 
 namespace reprise::detail {
 
 /// Finds the solids near a box, in time that does not grow with the world.
 ///
-/// It is a grid of square cells on the ground, which wraps, so a world of any size fits. It is a
-/// cache: it finds exactly the solids that touch the box, but in an order that depends on its
-/// history, so every caller sorts what it finds or breaks ties by actor.
+/// Each proxy is filed under its territory, a box that holds its solid. One that moves claims more
+/// than it needs, so it is filed again only every few ticks, and until then it can keep the list of
+/// its neighbours: those whose territories touch its own.
+///
+/// All this is a cache. It finds exactly the solids that touch a box, but `query` finds them in an
+/// order that depends on its history, so each caller sorts or breaks ties by actor.
 class BroadPhase {
  public:
   struct Proxy {
@@ -32,93 +35,99 @@ class BroadPhase {
   std::uint32_t insert(const Proxy& proxy);
   void remove(std::uint32_t slot);
   void replace(std::uint32_t slot, const Proxy& proxy);
-  void move(std::uint32_t slot, const Bounds& bounds) {
-    Bounds& stored = proxies_[slot].solid.bounds;
-    if (cells_of(stored) == cells_of(bounds)) {
-      stored = bounds;
-      return;
+  void shift(std::uint32_t slot, const Point& by) {
+    Bounds& bounds = filed_[slot].proxy.solid.bounds;
+    bounds = bounds.shifted(by);
+    if (!filed_[slot].territory.holds(bounds)) {
+      claim(slot, bounds);
     }
-    unlink(slot);
-    stored = bounds;
-    link(slot);
   }
 
-  const Proxy& operator[](std::uint32_t slot) const { return proxies_[slot]; }
+  const Proxy& operator[](std::uint32_t slot) const { return filed_[slot].proxy; }
   /// The slots of the proxies that want to hear of contacts.
   std::span<const std::uint32_t> watchers() const { return watchers_; }
 
-  /// Calls `visit(proxy)` once for each proxy that touches `bounds`.
+  /// Calls `visit(proxy)` once for each proxy that touches `bounds`. It may skip those that are on
+  /// none of `channels`.
   template <class Visit>
-  void query(const Bounds& bounds, Visit visit) const {
-    const Cells cells = cells_of(bounds);
-    if (cells.widest() >= side_) {
-      for (const Proxy& proxy : proxies_) {
-        if (proxy.solid.actor && proxy.solid.bounds.touches(bounds)) {
-          visit(proxy);
-        }
+  void query(const Bounds& bounds, Channels channels, Visit visit) const {
+    search(bounds, channels, [&](std::uint32_t slot) {
+      if (const Proxy& proxy = filed_[slot].proxy; proxy.solid.bounds.touches(bounds)) {
+        visit(proxy);
       }
-      return;
+    });
+  }
+
+  /// Calls `visit(proxy)`, in spawn order, for each other proxy that touches `bounds`, which lie
+  /// about this slot's own.
+  template <class Visit>
+  void around(std::uint32_t slot, const Bounds& bounds, Visit visit) {
+    if (!filed_[slot].territory.holds(bounds)) {
+      claim(slot, bounds);
     }
-    for (const std::uint32_t slot : oversized_) {
-      if (proxies_[slot].solid.bounds.touches(bounds)) {
-        visit(proxies_[slot]);
-      }
-    }
-    for (int z = cells.low_z; z <= cells.high_z; ++z) {
-      for (int x = cells.low_x; x <= cells.high_x; ++x) {
-        for (std::uint32_t at = heads_[bucket(x, z)]; at != none; at = links_[at].next) {
-          const Proxy& proxy = proxies_[links_[at].slot];
-          if (!proxy.solid.bounds.touches(bounds)) {
-            continue;
-          }
-          // The two may share several cells. Only the lowest of them reports.
-          const Cells other = cells_of(proxy.solid.bounds);
-          if (x == std::max(cells.low_x, other.low_x) && z == std::max(cells.low_z, other.low_z)) {
-            visit(proxy);
-          }
-        }
+    const Neighbours& known = neighbours_[slot];
+    for (const std::uint32_t other : known.count == Neighbours::unknown
+                                         ? find_neighbours(slot)
+                                         : std::span(known.slots.data(), known.count)) {
+      if (const Proxy& proxy = filed_[other].proxy; proxy.solid.bounds.touches(bounds)) {
+        visit(proxy);
       }
     }
   }
-
-  static constexpr int cell_bits = Fixed::fraction_bits + 2;  // 4 m
 
  private:
-  static constexpr std::uint32_t none = UINT32_MAX;
-  /// A proxy across more cells than this is on a list that every query reads.
+  /// A proxy across more cells than this is on a list that every search reads.
   static constexpr int most_cells_across = 16;
 
-  struct Cells {
-    int low_x, low_z, high_x, high_z;
-
-    int widest() const { return std::max(high_x - low_x, high_z - low_z) + 1; }
-    friend bool operator==(const Cells&, const Cells&) = default;
+  struct alignas(64) Filed {
+    Proxy proxy;
+    Bounds territory;
   };
-  struct Link {
-    std::uint32_t slot;
-    std::uint32_t next;
+  struct Neighbours {
+    static constexpr std::uint32_t unknown = UINT32_MAX;
+
+    std::uint32_t count = unknown;
+    std::array<std::uint32_t, 7> slots{};
   };
 
-  static Cells cells_of(const Bounds& bounds) {
-    return {bounds.low[x_axis] >> cell_bits, bounds.low[z_axis] >> cell_bits,
-            bounds.high[x_axis] >> cell_bits, bounds.high[z_axis] >> cell_bits};
+  /// Calls `visit(slot)` once for each slot whose territory touches `bounds`.
+  template <class Visit>
+  void search(const Bounds& bounds, Channels channels, Visit visit) const {
+    const auto test = [&](std::uint32_t slot) {
+      if (filed_[slot].territory.touches(bounds)) {
+        visit(slot);
+      }
+    };
+    // Over a wider span, the wrap could bring one slot round twice.
+    if (const Grid::Span span(bounds); span.widest() + most_cells_across <= grid_.side()) {
+      std::ranges::for_each(oversized_, test);
+      grid_.search(span, channels, test);
+    } else {
+      for (std::uint32_t slot = 0; slot < filed_.size(); ++slot) {
+        test(slot);
+      }
+    }
   }
-  std::size_t bucket(int x, int z) const {
-    const int index = ((z & (side_ - 1)) * side_) + (x & (side_ - 1));
-    return static_cast<std::size_t>(index);
+
+  [[gnu::noinline]] void claim(std::uint32_t slot, const Bounds& needed);
+  [[gnu::noinline]] std::span<const std::uint32_t> find_neighbours(std::uint32_t slot);
+  void meet_neighbours(std::uint32_t slot);
+  void introduce(std::uint32_t slot, std::uint32_t to);
+  std::uint32_t spawn_order(std::uint32_t slot) const {
+    return filed_[slot].proxy.solid.actor.value;
   }
   void resize(int side);
   void link(std::uint32_t slot);
   void unlink(std::uint32_t slot);
 
-  std::vector<Proxy> proxies_;
+  Grid grid_;
+  std::vector<Filed> filed_;
+  std::vector<Neighbours> neighbours_;
   std::vector<std::uint32_t> free_slots_;
   std::vector<std::uint32_t> watchers_;
   std::vector<std::uint32_t> oversized_;
-  std::vector<std::uint32_t> heads_;
-  std::vector<Link> links_;
-  std::uint32_t free_link_ = none;
-  int side_ = 0;
+  std::vector<std::uint32_t> found_;
+  bool any_neighbours_known_ = false;
 };
 
 }  // namespace reprise::detail

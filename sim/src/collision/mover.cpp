@@ -56,10 +56,10 @@ std::int64_t clearance(const Solid& solid, const Point& at) {
 
 }  // namespace
 
-Stride::Stride(Vec3 feet, Character& character, const CharacterTuning& tuning,
+Stride::Stride(const Point& feet, Character& character, const CharacterTuning& tuning,
                const MoveIntent& intent, const PerTick& per_tick)
     : character_(character),
-      feet_(to_point(feet)),
+      feet_(feet),
       radius_(clamp(tuning.radius, 0.05_fx, 64).raw()),
       height_(clamp(tuning.height, 0.1_fx, 256).raw()),
       step_height_(clamp(tuning.step_height, 0, 256).raw()) {
@@ -85,12 +85,14 @@ Bounds Stride::reach() const {
   const std::int64_t around =
       radius_ + (radius_ / 8) + (2 * larger_size(travel_[x_axis], travel_[z_axis])) + 64;
   const std::int64_t vertical = step_height_ + larger_size(travel_[y_axis], 0);
-  return Bounds::around(
-      {feet_[x_axis] - around, feet_[y_axis] - vertical, feet_[z_axis] - around},
-      {feet_[x_axis] + around, feet_[y_axis] + vertical + height_, feet_[z_axis] + around}, 0);
+  // The limits on the tuning and on speed keep all this within 32 bits.
+  const auto raw = [](std::int64_t value) { return static_cast<std::int32_t>(value); };
+  const auto [x, y, z] = feet_;
+  return {{raw(x - around), raw(y - vertical), raw(z - around)},
+          {raw(x + around), raw(y + vertical + height_), raw(z + around)}};
 }
 
-Vec3 Stride::take(std::span<const Solid> obstacles) {
+Point Stride::take(std::span<const Solid> obstacles) {
   const Point start = feet_;
   const Vec3 velocity = character_.velocity;
   const std::int64_t climb = travel_[y_axis] > 0 ? 0 : step_height_;
@@ -105,7 +107,7 @@ Vec3 Stride::take(std::span<const Solid> obstacles) {
   for (std::int64_t& coordinate : feet_) {
     coordinate = std::clamp(coordinate, -world_extent.raw(), world_extent.raw());
   }
-  return to_vector(feet_);
+  return feet_;
 }
 
 void Stride::walk(std::span<const Solid> obstacles, std::int64_t climb) {
@@ -235,7 +237,8 @@ bool Stride::rise_or_fall(std::span<const Solid> obstacles, std::int64_t climb) 
 
 void move_character(Vec3& feet, Character& character, const CharacterTuning& tuning,
                     const MoveIntent& intent, std::span<const Body> obstacles, int tick_rate) {
-  detail::Stride stride(feet, character, tuning, intent, detail::PerTick(tick_rate));
+  detail::Stride stride(detail::to_place(feet), character, tuning, intent,
+                        detail::PerTick(tick_rate));
   const detail::Bounds reach = stride.reach();
   boost::container::small_vector<detail::Solid, 32> near;
   for (const Body& body : obstacles) {
@@ -243,7 +246,7 @@ void move_character(Vec3& feet, Character& character, const CharacterTuning& tun
       near.push_back(solid);
     }
   }
-  feet = stride.take({near.data(), near.size()});
+  feet = detail::to_vector(stride.take({near.data(), near.size()}));
 }
 
 }  // namespace reprise

@@ -16,8 +16,8 @@ enum Axis : std::uint8_t { x_axis, y_axis, z_axis };
 /// Raw coordinates, wide enough for sums and differences.
 using Point = std::array<std::int64_t, 3>;
 
-/// A position, an offset and a size together stay within this.
-inline constexpr std::int64_t raw_extent = 3 * world_extent.raw();
+/// A position, an offset and a size together stay well within this.
+inline constexpr std::int64_t raw_extent = 7 * world_extent.raw() / 2;
 
 constexpr std::int32_t narrow(std::int64_t raw) {
   return static_cast<std::int32_t>(std::clamp(raw, -raw_extent, raw_extent));
@@ -25,6 +25,13 @@ constexpr std::int32_t narrow(std::int64_t raw) {
 
 constexpr Point to_point(Vec3 v) {
   return {narrow(v.x.raw()), narrow(v.y.raw()), narrow(v.z.raw())};
+}
+
+/// A position, an offset or half extents, kept within the world.
+constexpr Point to_place(Vec3 v) {
+  constexpr std::int64_t limit = world_extent.raw();
+  return {std::clamp(v.x.raw(), -limit, limit), std::clamp(v.y.raw(), -limit, limit),
+          std::clamp(v.z.raw(), -limit, limit)};
 }
 
 constexpr Vec3 to_vector(const Point& p) {
@@ -50,6 +57,28 @@ struct Bounds {
     return around({low[0], low[1], low[2]}, {high[0], high[1], high[2]}, margin);
   }
 
+  /// For a solid that moves from one place within the world to another, so nothing can overflow.
+  constexpr Bounds shifted(const Point& by) const {
+    Bounds moved;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      moved.low[axis] = static_cast<std::int32_t>(low[axis] + by[axis]);
+      moved.high[axis] = static_cast<std::int32_t>(high[axis] + by[axis]);
+    }
+    return moved;
+  }
+  constexpr Bounds joined(const Bounds& other) const {
+    Bounds both;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      both.low[axis] = std::min(low[axis], other.low[axis]);
+      both.high[axis] = std::max(high[axis], other.high[axis]);
+    }
+    return both;
+  }
+
+  constexpr bool holds(const Bounds& other) const {
+    return low[0] <= other.low[0] && low[1] <= other.low[1] && low[2] <= other.low[2] &&
+           high[0] >= other.high[0] && high[1] >= other.high[1] && high[2] >= other.high[2];
+  }
   constexpr bool touches(const Bounds& other) const {
     // One branch for all six comparisons: none of them is predictable.
     unsigned apart = 0;
@@ -83,7 +112,8 @@ constexpr std::int64_t raw_radius(Fixed radius) { return clamp(radius, 0, max_ra
 
 constexpr Solid to_solid(const Body& body) {
   const Point centre = to_point(body.centre);
-  const Point core = to_point(body.shape.core);
+  const Point core =
+      to_place({abs(body.shape.core.x), abs(body.shape.core.y), abs(body.shape.core.z)});
   const std::int64_t radius = raw_radius(body.shape.radius);
   return {Bounds::around({centre[0] - core[0], centre[1] - core[1], centre[2] - core[2]},
                          {centre[0] + core[0], centre[1] + core[1], centre[2] + core[2]}, radius),
@@ -91,7 +121,9 @@ constexpr Solid to_solid(const Body& body) {
 }
 
 constexpr Solid solid_at(ActorId actor, Vec3 position, const Collider& collider) {
-  return to_solid({actor, position + collider.offset, collider.shape});
+  Solid solid = to_solid({actor, to_vector(to_place(collider.offset)), collider.shape});
+  solid.bounds = solid.bounds.shifted(to_place(position));
+  return solid;
 }
 
 struct RawRay {

@@ -27,13 +27,13 @@ class PerTick {
 /// need be gathered. Construction applies the intent to the velocity; `take` moves the feet.
 class Stride {
  public:
-  Stride(Vec3 feet, Character& character, const CharacterTuning& tuning, const MoveIntent& intent,
-         const PerTick& per_tick);
+  Stride(const Point& feet, Character& character, const CharacterTuning& tuning,
+         const MoveIntent& intent, const PerTick& per_tick);
 
   /// All that the character could touch on this tick.
   Bounds reach() const;
   /// `obstacles` are those that touch `reach`, in spawn order. Gives the new place of the feet.
-  Vec3 take(std::span<const Solid> obstacles);
+  Point take(std::span<const Solid> obstacles);
 
  private:
   void walk(std::span<const Solid> obstacles, std::int64_t climb);

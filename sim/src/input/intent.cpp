@@ -51,10 +51,10 @@ void StockSteering::steer(const Input& input, ControlRotation& aim, MoveIntent& 
 
 Vec2 StockSteering::Axes::read(const SeatActions& seat) const {
   // A key that went down and up within this tick still moves the pawn for the tick.
+  const std::uint64_t tapped = seat.tapped();
   const auto toward = [&](std::size_t direction) {
     const std::size_t action = left_right_up_down[direction];
-    const Fixed value = seat.value(action);
-    return value == 0 && seat.presses(action) != 0 ? Fixed(1) : value;
+    return seat.value(action) + ((tapped >> action) & 1U);
   };
   return {clamp(toward(1) - toward(0), -1, 1), clamp(toward(3) - toward(2), -1, 1)};
 }

@@ -44,6 +44,14 @@ void hold_action(HeldActions& held, Name action, std::int32_t value) {
   }
 }
 
+[[noreturn, gnu::cold]] void fail_unknown(Action action, const Bindings& bindings) {
+  std::vector<std::string_view> names;
+  for (const ActionInfo& known : bindings.actions()) {
+    names.emplace_back(known.name);
+  }
+  fail(unknown_word("action", action.name, names));
+}
+
 void count_edge(std::uint16_t& edges) { edges += edges < UINT16_MAX ? 1 : 0; }
 
 }  // namespace
@@ -202,11 +210,7 @@ Vec2 Input::axes(std::string_view action) const {
 std::size_t Input::index_of(Action action) const {
   const int index = seat_->bindings().find(action.id);
   if (index < 0) {
-    std::vector<std::string_view> names;
-    for (const ActionInfo& known : seat_->bindings().actions()) {
-      names.emplace_back(known.name);
-    }
-    fail(unknown_word("action", action.name, names));
+    fail_unknown(action, seat_->bindings());
   }
   return static_cast<std::size_t>(index);
 }

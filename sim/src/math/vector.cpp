@@ -21,13 +21,17 @@ Vec3 normalized(Vec3 v) {
 }
 
 Vec2 clamp_length(Vec2 v, Fixed limit) {
-  if (detail::raw_square(v.x) + detail::raw_square(v.y) <= detail::raw_square(limit)) {
+  const std::uint64_t squared = detail::raw_square(v.x) + detail::raw_square(v.y);
+  if (squared <= detail::raw_square(limit)) {
     return v;
   }
-  const std::int64_t size = length(v).raw();
+  // Rounding towards zero leaves the result within the limit, so a second clamp costs nothing.
+  const std::int64_t size = detail::integer_sqrt(squared);
+  const std::int64_t divisor =
+      detail::raw_square(Fixed::from_raw(size)) == squared ? size : size + 1;
   const auto scaled = [&](Fixed part) {
-    return Fixed::from_raw(
-        detail::rounding_divide(detail::wrapping_multiply(part.raw(), limit.raw()), size));
+    return Fixed::from_raw(detail::wrapping_multiply(part.raw(), limit.raw()) /
+                           std::max<std::int64_t>(divisor, 1));
   };
   return {scaled(v.x), scaled(v.y)};
 }

@@ -8,8 +8,8 @@
 namespace reprise::detail {
 namespace {
 
-/// Four buckets for each row keep the chains short when ids are scattered.
-std::uint32_t buckets_for(std::uint32_t rows) { return std::bit_ceil((rows * 4) | 1U); }
+/// Two buckets for each row keep the chains short when ids are scattered.
+std::uint32_t buckets_for(std::uint32_t rows) { return std::bit_ceil((rows * 2) | 1U); }
 
 template <class T>
 std::unique_ptr<T[]> reserve_untouched(std::size_t count) {
@@ -38,7 +38,7 @@ std::uint32_t Table::add(std::uint32_t key) {
   keys_[row] = key;
   type_->construct(write(row));
   ++key_revision_;
-  if (size_ * 2 > bucket_mask_) {
+  if (size_ + (size_ / 2) > bucket_mask_) {
     reindex();
   } else {
     link(row);

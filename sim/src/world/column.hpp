@@ -34,10 +34,6 @@ class Rows {
   const T& operator[](std::uint32_t row) const { return table_->read<T>()[row]; }
   T& edit_row(std::uint32_t row) const { return table_->write<T>()[row]; }
 
-  std::uint32_t row_of(const T& row) const {
-    return static_cast<std::uint32_t>(&row - table_->read<T>());
-  }
-
   const T* find(std::uint32_t key) const {
     const std::uint32_t row = table_->find(key);
     return row == Table::absent ? nullptr : &(*this)[row];

@@ -10,15 +10,15 @@ namespace {
 /// Things that block each other come to rest a hair apart, so a millimetre counts as touching.
 constexpr std::int64_t touching_gap = 64;
 
-void find_contacts(const BroadPhase& broad_phase, std::vector<Contact>& found) {
+void find_contacts(BroadPhase& broad_phase, std::vector<Contact>& found) {
   found.clear();
   for (const std::uint32_t slot : broad_phase.watchers()) {
     const BroadPhase::Proxy& watcher = broad_phase[slot];
     const Solid& solid = watcher.solid;
-    broad_phase.query(solid.bounds.grown(touching_gap), [&](const BroadPhase::Proxy& other) {
+    broad_phase.around(slot, solid.bounds.grown(touching_gap), [&](const BroadPhase::Proxy& other) {
       const Response met = response(watcher, other);
       const bool blocking = met == Response::block;
-      if (&other != &watcher && (blocking ? watcher.reports_hits : met == Response::overlap) &&
+      if ((blocking ? watcher.reports_hits : met == Response::overlap) &&
           within(solid, other.solid, blocking ? touching_gap : 0)) {
         const auto [first, second] = std::minmax(solid.actor, other.solid.actor);
         found.push_back({first, second, blocking});

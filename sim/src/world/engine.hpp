@@ -123,6 +123,7 @@ class Engine final : public World {
   Rows<Transform> transforms;
   Rows<Collider> colliders;
   Rows<Character> characters;
+  Rows<CharacterTuning> tunings;
   Rows<MoveIntent> intents;
   Rows<PositionHistory> histories;
   Rows<Possession> possessions;

@@ -19,12 +19,13 @@ class Candidates {
   /// Those that touch `bounds`, but for any that `rewound` visits.
   template <class Visit>
   void near(const Bounds& bounds, Visit visit) const {
-    engine_.broad_phase.query(bounds, [&](const detail::BroadPhase::Proxy& proxy) {
-      const ActorId actor = proxy.solid.actor;
-      if (passes(actor, proxy.channel) && !(rewinds_ && engine_.has<PositionHistory>(actor))) {
-        visit(proxy.solid);
-      }
-    });
+    engine_.broad_phase.query(
+        bounds, filter_.channels, [&](const detail::BroadPhase::Proxy& proxy) {
+          const ActorId actor = proxy.solid.actor;
+          if (passes(actor, proxy.channel) && !(rewinds_ && engine_.has<PositionHistory>(actor))) {
+            visit(proxy.solid);
+          }
+        });
   }
 
   /// Every actor that is seen as it was. The broad phase knows only the present.
@@ -45,7 +46,7 @@ class Candidates {
   /// Visits those along a ray a stretch at a time, some of them twice, until `enough(distance)`.
   template <class Visit, class Enough>
   void along(const detail::RawRay& ray, std::int64_t radius, Visit visit, Enough enough) const {
-    constexpr std::int64_t stretch = std::int64_t{1} << detail::BroadPhase::cell_bits;
+    constexpr std::int64_t stretch = std::int64_t{1} << detail::Grid::cell_bits;
     constexpr std::int64_t rounding_margin = 8;
     rewound(visit);
     detail::Point from = ray.origin;

@@ -11,7 +11,7 @@ namespace detail {
 namespace {
 
 constexpr int default_actor_limit = 2048;
-constexpr int largest_actor_limit = 4'000'000;
+constexpr int largest_actor_limit = 2'000'000;
 constexpr int highest_tick_rate = 240;
 /// A controller and a pawn, and one of each more that waits for the flush.
 constexpr std::size_t entities_per_player = 4;
@@ -229,8 +229,8 @@ void Engine::link_columns() {
   }
   const auto link = [this]<class... T>(Rows<T>&... rows) { ((rows = Rows<T>(table<T>())), ...); };
   link(clock, match, taken_seats, held_controls, held_actions, entities, transforms, colliders,
-       characters, intents, histories, possessions, controllers, steers, autopilots, player_states,
-       timers, contacts);
+       characters, tunings, intents, histories, possessions, controllers, steers, autopilots,
+       player_states, timers, contacts);
 }
 
 void Engine::plan_levels() {

@@ -47,12 +47,12 @@ void Engine::record_positions() {
     return;
   }
   const std::size_t newest = ring_index(now() / stride);
-  for (std::uint32_t row = 0; row < histories.size(); ++row) {
-    const Transform* transform = transforms.find(histories.key(row));
-    if (transform == nullptr) {
+  for (std::uint32_t row = 0, at_row = 0; row < histories.size(); ++row) {
+    at_row = transforms.table().find_after(histories.key(row), at_row);
+    if (at_row == Table::absent) {
       continue;
     }
-    const Point position = to_point(transform->position);
+    const Point position = to_place(transforms[at_row].position);
     PositionHistory& history = histories.edit_row(row);
     const auto store = [&](std::size_t at) {
       for (std::size_t axis = 0; axis < 3; ++axis) {

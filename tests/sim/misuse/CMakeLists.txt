@@ -12,8 +12,8 @@ reprise_expect_refusal(pointer "cannot hold a pointer.*use a handle")
 reprise_expect_refusal(container "cannot hold this type.*reprise::List")
 reprise_expect_refusal(unlisted "is not listed: add it to its REPRISE_COMPONENT")
 reprise_expect_refusal(undeclared "declare this type with REPRISE_COMPONENT")
-reprise_expect_refusal(actions_in_a_pawn "(no member named .pressed.|has no member named .pressed.)")
-reprise_expect_refusal(observer_writes "(const|read-only)")
+reprise_expect_refusal(actions_in_a_pawn "no member named [^ ]*pressed")
+reprise_expect_refusal(observer_writes "(no viable overloaded|discards qualifiers)")
 
 # With no mistake it compiles, so the refusals above are for the mistakes alone.
 add_library(no_mistake OBJECT mistakes.cpp)

@@ -58,6 +58,8 @@ class SeatActions {
   int releases(std::size_t action) const { return releases_[action]; }
   /// The actions that are held or were tapped on this tick, as a bit for each index.
   std::uint64_t active() const { return held_ | pressed_; }
+  /// Those that were pressed on this tick and are no longer held.
+  std::uint64_t tapped() const { return pressed_ & ~held_; }
 
   /// `aim` after this tick's `look` and `aim` events.
   ControlRotation turned(ControlRotation aim) const;

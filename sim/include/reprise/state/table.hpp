@@ -88,6 +88,13 @@ class Table {
     return row;
   }
 
+  /// As `find`, but tries the row after `previous` first. Tables mostly share one order, so a walk
+  /// down one reads the others in sequence.
+  std::uint32_t find_after(std::uint32_t key, std::uint32_t previous) const {
+    const std::uint32_t next = previous + 1;
+    return next < size_ && keys_[next] == key ? next : find(key);
+  }
+
   template <class T>
   const T* read() const {
     return reinterpret_cast<const T*>(rows_.get());
