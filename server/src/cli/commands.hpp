@@ -13,5 +13,7 @@ void add_play_commands(CommandLine& line);
 void add_replay_commands(CommandLine& line);
 /// serve and token
 void add_serve_commands(CommandLine& line);
+/// view
+void add_view_command(CommandLine& line);
 
 }  // namespace reprise::cli

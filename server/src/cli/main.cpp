@@ -42,6 +42,7 @@ Exit run_command_line(int argc, char** argv, const std::vector<Game>& games,
     add_play_commands(line);
     add_replay_commands(line);
     add_serve_commands(line);
+    add_view_command(line);
     return line.run(describe_program(argc > 0 ? argv[0] : "reprise", games, brains), argc, argv);
   } catch (const InputError& error) {
     return report_failure(error, Exit::usage);
