@@ -67,7 +67,8 @@ void RandomInput::act(const Simulation& simulation, SeatId seat, TickRecord& rec
 
 InputEvent RandomInput::use_control(Player& player, Control control) {
   if (is_axis(control)) {
-    return InputEvent::axis(control, random_.below(3) == 0 ? random_.between(-1, 1) : Fixed(0));
+    const bool moves = random_.below(3) == 0;
+    return InputEvent::axis(control, moves ? random_.between(-1, 1) : Fixed(0));
   }
   if (std::erase(player.held, control) > 0) {
     return InputEvent::up(control);

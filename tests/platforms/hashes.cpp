@@ -1,0 +1,70 @@
+// Plays seeded matches, and prints digests of every tick's state hash and events. Every compiler,
+// processor and standard library must print expected.txt. It links only sim and the games.
+
+#include <cinttypes>
+#include <cstdio>
+#include <reprise/games.hpp>
+
+#include "blast.hpp"
+#include "checks/random_input.hpp"
+
+namespace reprise::test {
+namespace {
+
+/// FNV-1a.
+struct Digest {
+  std::uint64_t value = 0xCBF29CE484222325;
+
+  void add(std::span<const std::byte> bytes) {
+    for (const std::byte byte : bytes) {
+      value = (value ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001B3;
+    }
+  }
+};
+
+void play(const char* title, const Game& game, const MatchSetup& setup, int players, Tick ticks) {
+  constexpr Tick ticks_between_keyframes = 250;
+  Simulation simulation(game, setup);
+  RandomInput input(setup.seed, players);
+  Digest states;
+  Digest events;
+  std::uint64_t event_count = 0;
+  for (TickRecord record; simulation.ticks() < ticks && !simulation.over(); record.clear()) {
+    input.next(simulation, record);
+    simulation.step(record);
+    const std::uint64_t hash = simulation.hash();
+    states.add(std::as_bytes(std::span(&hash, 1)));
+    for (const EventView& event : simulation.events()) {
+      events.add(std::as_bytes(std::span(simulation.description().events[event.type].name)));
+      events.add(event.packed);
+      ++event_count;
+    }
+    if (simulation.ticks() % ticks_between_keyframes == 0) {
+      Simulation restored(game, setup);
+      restored.load(simulation.image());
+      simulation = std::move(restored);
+    }
+  }
+  std::printf("%-14s %5" PRIu32 " ticks %016" PRIx64 " %6" PRIu64 " events %016" PRIx64 "\n", title,
+              simulation.ticks(), states.value, event_count, events.value);
+}
+
+}  // namespace
+}  // namespace reprise::test
+
+int main() {
+  using reprise::test::play;
+  const reprise::Game arena = reprise::games::arena();
+  const reprise::Game paddles = reprise::games::paddles();
+  play("arena", arena, {.seed = 1, .bots = 4, .settings = {{"stand_ins", "true"}}}, 8, 3600);
+  play("arena rounds", arena,
+       {.seed = 2,
+        .bots = 6,
+        .settings = {{"rounds", "3"}, {"time_limit", "15"}, {"warmup", "0.5"}, {"size", "16"}}},
+       4, 3600);
+  play("arena crowd", arena,
+       {.seed = UINT64_MAX, .bots = 200, .settings = {{"size", "100"}, {"warmup", "0"}}}, 2, 300);
+  play("paddles", paddles, {.seed = 3}, 2, 3600);
+  play("paddles AI", paddles, {.seed = 4}, 1, 3600);
+  play("blast", reprise::test::blast_game(), {.seed = 5}, 1, 600);
+}
