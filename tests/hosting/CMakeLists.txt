@@ -1,0 +1,3 @@
+if(REPRISE_SERVER)
+  reprise_add_suite(hosting reprise::server reprise::replay reprise::games)
+endif()

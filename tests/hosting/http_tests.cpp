@@ -1,0 +1,180 @@
+#include <ctime>
+
+#include "access/tokens.hpp"
+#include "checks/verify.hpp"
+#include "rig.hpp"
+#include "sockets.hpp"
+#include "support/temp_folder.hpp"
+
+namespace reprise::test {
+namespace {
+
+JsonValue json_of(const HttpResponse& response, int status = 200) {
+  INFO(response.body);
+  REQUIRE(response.status == status);
+  return JsonValue::parse(response.body);
+}
+
+std::string error_of(const HttpResponse& response, int status) {
+  return json_of(response, status)["error"].text();
+}
+
+}  // namespace
+
+TEST_CASE("the admin API creates, lists, pauses, resumes, kicks, ends, fetches and drains",
+          "[threads]") {
+  const TempFolder folder;
+  LiveServer server({.record = folder.path(), .threads = 2});
+  const std::string path = "/api/matches/a%2Fb%20%3Ci%3E";
+  const JsonValue made = json_of(
+      server.call("POST", "/api/matches", R"({"name": "a/b <i>", "seed": 7, "set": {"seats": 2}})"),
+      201);
+  const std::string replay = "/api/replays/" + made["id"].text();
+  CHECK(made["seats"].integer() == 2);
+  CHECK(server.call("POST", "/api/matches", R"({"name": "a/b <i>"})").status == 409);
+
+  const RawSocket ada(server.listen());
+  ada.send(wire::Hello{.seats = {{"\"Ada\""}}});
+  ada.await<wire::Snapshot>();
+  const JsonValue listed = json_of(server.call("GET", "/api/matches"))["matches"].items().at(0);
+  CHECK(listed["free"].integer() == 1);
+  CHECK(listed["players"].items().at(0)["name"].text() == "\"Ada\"");
+
+  const JsonValue paused = json_of(server.call("POST", path + "/pause"));
+  CHECK(paused["paused"].boolean());
+  CHECK(ada.await<wire::Pause>().tick == paused["tick"].integer());
+  CHECK(json_of(server.call("GET", path))["tick"] == paused["tick"]);
+  CHECK_FALSE(json_of(server.call("POST", path + "/resume"))["paused"].boolean());
+
+  CHECK(server.call("POST", path + "/kick", R"({"seat": 1})").status == 404);
+  json_of(server.call("POST", path + "/kick", R"({"seat": 0, "reason": "rude"})"));
+  CHECK(ada.await<wire::Goodbye>().reason == "kicked by the operator: rude");
+
+  const RawSocket watcher(server.listen());
+  watcher.send(wire::Hello{});
+  watcher.await<wire::Welcome>();
+  CHECK(server.call("GET", replay).status != 200);
+  CHECK(json_of(server.call("GET", "/api/replays"))["replays"].size() == 0);
+  json_of(server.call("POST", path + "/end"));
+  CHECK(watcher.await<wire::Goodbye>().reason == "the operator ended the match");
+  CHECK(server.call("DELETE", path).status == 404);
+
+  REQUIRE(eventually([&] { return server.call("GET", replay).status == 200; }));
+  CHECK(json_of(server.call("GET", "/api/replays"))["replays"].items().at(0)["id"] == made["id"]);
+  const std::string body = server.call("GET", replay + ".rpl").body;
+  const Source fetched = Source::memory(Bytes(bytes_of(body).begin(), bytes_of(body).end()));
+  CHECK(verify_replay(fetched, tally_games()).status == ReplayStatus::ok);
+  CHECK(ReplayReader(fetched).header().setup.seed == 7);
+  CHECK(server.call("GET", "/api/replays/.seat-key").status == 404);
+  CHECK(server.call("GET", "/api/replays/..%2F" + made["id"].text()).status == 404);
+
+  CHECK(json_of(server.call("POST", "/api/drain"))["draining"].boolean());
+  server.join();
+}
+
+TEST_CASE("a wrong request is told what is wrong", "[threads]") {
+  const LiveServer server;
+  const auto create = [&](const std::string& body) {
+    return error_of(server.call("POST", "/api/matches", body), 400);
+  };
+  CHECK_THAT(create(R"({"nmae": "x"})"), contains("did you mean 'name'"));
+  CHECK_THAT(create(R"({"set": {"seets": 1}})"), contains("did you mean 'seats'"));
+  CHECK_THAT(create(R"({"game": "telly"})"), contains("did you mean 'tally'"));
+  CHECK_THAT(create(R"({"name": "a\nb"})"), contains("control"));
+  CHECK_THAT(create(R"({"ticks": -1})"), contains("must be from 1"));
+  CHECK_THAT(create("{"), contains("JSON"));
+  CHECK(server.call("POST", "/api/matches", std::string(70'000, ' ')).status == 413);
+  CHECK(server.call("GET", "/" + std::string(20'000, 'a')).status == 431);
+  CHECK(server.call("GET", "/%zz").status == 400);
+  CHECK(server.call("GET", "/nothing").status == 404);
+  CHECK(server.call("PUT", "/healthz").status == 405);
+  CHECK(server.call("GET", "/ws").status == 426);
+  CHECK_THAT(error_of(server.call("GET", "/api/replays"), 404), contains("--record"));
+
+  const RawSocket stranger(server.http());
+  stranger.send(wire::Hello{.match = "sent to the wrong port\r\n\r\n"});
+  CHECK_THAT(stranger.read_headers(), contains("400 Bad Request"));
+  CHECK(json_of(server.call("GET", "/api/matches"))["matches"].size() == 0);
+}
+
+TEST_CASE("a web page from elsewhere cannot drive a local server", "[threads]") {
+  const LiveServer server(
+      {.http_hosts = {"play.example.org"}, .http_origins = {"https://portal.example.org"}});
+  const auto status = [&](const std::string& header, const std::string& value) {
+    return server.call("POST", "/api/matches", "{}", {{header, value}}).status;
+  };
+  CHECK(status("Origin", "https://elsewhere.example") == 403);
+  CHECK(status("Origin", "null") == 403);
+  CHECK(status("Origin", "http://127.0.0.1:1") == 403);
+  CHECK(status("Host", "rebound.example") == 403);
+  CHECK(status("X-Forwarded-For", "192.0.2.1") == 403);
+  CHECK_THAT(RawSocket(server.http()).upgrade("Origin: https://elsewhere.example\r\n"),
+             contains("403 Forbidden"));
+  CHECK(server.metric("reprise_matches") == 0);
+
+  CHECK(status("Origin", "http://" + server.http().text()) == 201);
+  CHECK(status("Origin", "https://portal.example.org") == 201);
+  CHECK(status("Host", "PLAY.example.org:443") == 201);
+  CHECK(server.call("OPTIONS", "/api/matches", "", {{"Origin", "https://portal.example.org"}})
+            .status == 204);
+}
+
+TEST_CASE("with a secret, the admin API needs an admin token and the lobby any", "[threads]") {
+  ServerConfig config;
+  config.host.secret = "sixteen bytes or more";
+  config.host.start = {"a", "b"};
+  const LiveServer server(config);
+  const auto call = [&](const std::string& method, const std::string& target, Claims claims) {
+    claims.expires += std::time(nullptr) + 3600;
+    return server.call(method, target, "",
+                       {{"Authorization", "Bearer " + mint_token(config.host.secret, claims)}});
+  };
+  CHECK(server.call("GET", "/api/matches").status == 401);
+  CHECK(server.call("POST", "/api/drain").status == 401);
+  CHECK(call("POST", "/api/matches/a/end", {}).status == 403);
+  CHECK(call("GET", "/api/replays", {}).status == 403);
+  CHECK(call("POST", "/api/matches/a/end", {.expires = -7200, .admin = true}).status == 401);
+  CHECK(json_of(call("GET", "/api/matches", {}))["matches"].size() == 2);
+  CHECK(json_of(call("GET", "/api/matches", {.match = "b"}))["matches"].size() == 1);
+  CHECK(call("POST", "/api/matches/a/end", {.admin = true}).status == 200);
+
+  RawSocket page(server.http());
+  page.upgrade();
+  page.send(wire::Hello{.seats = {{"Ada"}}});
+  CHECK(page.await<wire::Goodbye>().code == Farewell::bad_token);
+}
+
+TEST_CASE("health and metrics follow what the server does", "[threads]") {
+  const LiveServer server;
+  CHECK(server.call("HEAD", "/healthz").body.empty());
+  CHECK(server.call("GET", "/").content_type.starts_with("text/html"));
+  const RawSocket ada(server.listen());
+  ada.send(wire::Hello{.seats = {{"Ada"}}});
+  const std::uint32_t epoch = ada.await<wire::Welcome>().epoch;
+  ada.await<wire::Snapshot>();
+  ada.send(wire::Actions{epoch, {}, {{1, 1, 0, 0}}, {}});
+  ada.send(wire::Ping{});
+  ada.await<wire::Pong>();
+
+  CHECK(json_of(server.call("GET", "/healthz"))["status"].text() == "ok");
+  CHECK(server.metric("reprise_players") == 1);
+  CHECK(server.metric("reprise_late_input_frames_total") == 1);
+  CHECK(server.metric("reprise_tick_duration_seconds_bucket{le=\"+Inf\"}") >= 3);
+  CHECK(server.metric("reprise_tick_lateness_quantile_seconds{quantile=\"0.99\"}") > 0);
+  CHECK(server.metric("reprise_sent_bytes_total") > server.metric("reprise_received_bytes_total"));
+  CHECK(server.metric("reprise_recorder_errors_total") == 0);
+}
+
+TEST_CASE("a histogram's quantiles lie in the right bucket") {
+  hosting::Histogram histogram;
+  CHECK(histogram.quantile(0.5) == 0s);
+  for (int i = 1; i <= 1000; ++i) {
+    histogram.add(i * 1us);
+  }
+  CHECK(histogram.quantile(0.5) == 500us);
+  CHECK(histogram.quantile(0.99) == 990us);
+  histogram.add(1h);
+  CHECK(histogram.quantile(1) == 10s);
+}
+
+}  // namespace reprise::test

@@ -1,0 +1,75 @@
+#include "access/tokens.hpp"
+#include "reprise/error.hpp"
+#include "support/catch.hpp"
+#include "support/programs.hpp"
+#include "support/temp_folder.hpp"
+
+namespace reprise::test {
+namespace {
+
+constexpr std::string_view token_secret = "sixteen bytes or more";
+
+}  // namespace
+
+TEST_CASE("a token gives back its claims until it expires") {
+  const Claims claims{100, std::string(32, '"'), std::string(32, '\\'), true};
+  const std::string token = mint_token(token_secret, claims);
+  CHECK(check_token(token_secret, token, 99) == claims);
+  CHECK_THROWS_WITH(check_token(token_secret, token, 100), contains("expired"));
+  CHECK_THROWS_WITH(check_token("another secret entirely", token, 99), contains("not signed"));
+}
+
+TEST_CASE("a token that is changed or cut anywhere is refused") {
+  const std::string token = mint_token(token_secret, {100, "m", "Ada"});
+  for (std::size_t at = 0; at < token.size(); ++at) {
+    std::string changed = token;
+    changed[at] ^= 1;
+    REQUIRE_THROWS_AS(check_token(token_secret, changed, 0), InputError);
+    REQUIRE_THROWS_AS(check_token(token_secret, token.substr(0, at), 0), InputError);
+  }
+}
+
+TEST_CASE("tokens that were signed with Python's hmac module are judged by their claims") {
+  const std::string good =
+      "eyJ0eXAiOiJKV1QiLCJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJ4IiwibmFtZSI6IlpvXHUwMGViIiwibmJ"
+      "mIjo1MCwiZXhwIjoxMDB9.mRTioOomHYN7tp8pcJ0DDIw1qt5hVyR7C1tZ_-SBulY";
+  CHECK(check_token(token_secret, good, 50) == Claims{100, "", "Zo\u00eb"});
+  CHECK_THROWS_WITH(check_token(token_secret, good, 49), contains("not valid yet"));
+  const std::string other_algorithm =
+      "eyJhbGciOiJub25lIn0.eyJleHAiOjEwMH0.LN2EGAQwXOU1ToEo_HuqVDrWmqwZrIAWamTBeoQGa48";
+  CHECK_THROWS_WITH(check_token(token_secret, other_algorithm, 0), contains("not HS256"));
+  const std::string everlasting =
+      "eyJhbGciOiJIUzI1NiJ9.eyJhZG1pbiI6dHJ1ZX0.KnlaTDL829rmDMbOiazCFlDYDsMpPoHo8GHnyRB"
+      "Sdg0";
+  CHECK_THROWS_WITH(check_token(token_secret, everlasting, 0), contains("exp"));
+}
+
+TEST_CASE("a secret reads the same however its file was saved, and a weak one is refused") {
+  const TempFolder folder;
+  const std::string saved = "\xEF\xBB\xBF" + std::string(token_secret) + "\r\n";
+  CHECK(read_secret_file(folder.write("windows", saved)) == token_secret);
+  CHECK_THROWS_WITH(read_secret_file(folder.write("short", "hunter2\n")),
+                    contains("shorter than 16"));
+  CHECK_THROWS_WITH(read_secret_file(folder / "missing"), contains("No such file"));
+  CHECK_THROWS_WITH(read_secret_file(folder.path()), contains("cannot read"));
+}
+
+TEST_CASE("the token command mints what a server with the same secret accepts") {
+  const TempFolder folder;
+  const std::string secret = folder.write("secret", token_secret);
+  Serve server({"--secret-file", secret, "--ticks", "20", "--matches", "1"});
+  const Outcome refused = run_reprise({"bot", "--connect", server.listen()}).expect(4);
+  CHECK_THAT(refused.errors, contains("needs a token"));
+
+  std::string token =
+      run_reprise({"token", "--secret-file", secret, "--match", "final", "--name", "Ada"}).output;
+  token.pop_back();
+  run_reprise({"bot", "--connect", server.listen(), "--token", token}).expect(0);
+  const JsonValue joined = server.await_event("joined");
+  CHECK(joined["match"].text() == "final");
+  CHECK(joined["name"].text() == "Ada");
+  const Outcome outcome = server.finish().expect(0);
+  CHECK((outcome.output + outcome.errors).find(token) == std::string::npos);
+}
+
+}  // namespace reprise::test
