@@ -52,6 +52,7 @@ struct SimulatedPlayer {
   std::vector<Control> pressed;
   bool holding = false;
   bool done = false;
+  bool struck_unseated = false;  ///< by a fault, before its first Welcome
 
   void press() {
     let_go();
@@ -146,11 +147,13 @@ class FaultSimulation {
   }
 
   void inject_fault() {
-    Pipe& pipe = *players_[random_() % players_.size()].pipe;
+    SimulatedPlayer& victim = players_[random_() % players_.size()];
+    Pipe& pipe = *victim.pipe;
     const std::uint64_t kind = random_() % 8;
     if (kind < 3) {
       // What was under way is lost, and either end may be left to find out by itself.
       ++counts_.cuts;
+      victim.struck_unseated |= victim.session.match().seats.empty();
       pipe.cut = true;
       pipe.up = {.ended = one_in(2)};
       pipe.down = {.ended = one_in(2)};
@@ -167,6 +170,9 @@ class FaultSimulation {
   void crash() {
     ++counts_.crashes;
     crashed_ = true;
+    for (SimulatedPlayer& player : players_) {
+      player.struck_unseated |= player.session.match().seats.empty();
+    }
     rig_.crash();
     listener_.reset();
     server_wakes_at_ = rig_.now + up_to(1500ms);
@@ -231,6 +237,9 @@ class FaultSimulation {
   void check_player(SimulatedPlayer& player, const std::vector<TickRecord>& records) {
     INFO(player.options.players[0].name << (player.options.udp ? " on UDP: " : " on TCP: ")
                                         << player.session.problem());
+    if (player.struck_unseated && player.session.match().seats.empty()) {
+      return;  // It does not say Hello again, which could take a second seat.
+    }
     if (player.session.status() == ClientStatus::failed) {
       REQUIRE(crashed_);  // which lost its join
       REQUIRE_THAT(player.session.problem(), contains("was given up"));

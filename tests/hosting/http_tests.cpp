@@ -165,6 +165,15 @@ TEST_CASE("health and metrics follow what the server does", "[threads]") {
   CHECK(server.metric("reprise_recorder_errors_total") == 0);
 }
 
+TEST_CASE("an HTTP connection past the limit is told so", "[threads]") {
+  HttpServer http({.max_connections = 1});
+  http.start();
+  const RawSocket first(http.address());
+  CHECK_THAT(RawSocket(http.address()).read_headers(), contains("503 Service Unavailable"));
+  first.write(bytes_of("GET / HTTP/1.1\r\n\r\n"));
+  CHECK_THAT(first.read_headers(), contains("404 Not Found"));
+}
+
 TEST_CASE("a histogram's quantiles lie in the right bucket") {
   hosting::Histogram histogram;
   CHECK(histogram.quantile(0.5) == 0s);

@@ -126,7 +126,18 @@ TEST_CASE("a match ends soon after its last player has gone, unless it has a tic
   CHECK(rig.join("Bob", "second").goodbye().code == Farewell::server_full);
   rig.run_for(20s);
   CHECK(rig.finished);
-  CHECK(rig.finish().size() == config.plan.ticks.value_or(299));
+  CHECK(rig.finish().size() == config.plan.ticks.value_or(300));
+}
+
+TEST_CASE("a player whose match ends while it is on its way there is placed afresh") {
+  Rig rig({}, tally_games(), 2);
+  rig.join("Other", "on the first thread");
+  rig.join("Ada", "m");
+  Probe bob = rig.connect();
+  bob.send(wire::Hello{.match = "m", .seats = {{"Bob"}}});
+  rig.order("m", [](hosting::Match& match) { match.end(Farewell::match_over, "enough"); });
+  CHECK(bob.welcome().match == "m");
+  CHECK(bob.welcome().seats.at(0).seat == 0);
 }
 
 TEST_CASE("a draining server takes back old players but no new ones, and stops after its matches") {

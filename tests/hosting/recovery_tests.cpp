@@ -86,7 +86,7 @@ TEST_CASE("a seat is reclaimed only with its own secret, which is in no replay")
 TEST_CASE("a crash at any tick loses at most 250 ms of play") {
   Rig rig;
   rig.join();
-  for (Tick run = 1; run < 40; ++run) {
+  for (Tick run = 1; run < 50; ++run) {
     rig.run_ticks(run);
     const Tick before = rig.tick();
     rig.crash();

@@ -17,15 +17,7 @@ namespace {
 
 constexpr int base64_variant = sodium_base64_VARIANT_URLSAFE_NO_PADDING;
 
-std::string to_base64(std::string_view bytes) {
-  std::string text(sodium_base64_encoded_len(bytes.size(), base64_variant), '\0');
-  sodium_bin2base64(text.data(), text.size(), reinterpret_cast<const unsigned char*>(bytes.data()),
-                    bytes.size(), base64_variant);
-  text.pop_back();
-  return text;
-}
-
-std::string from_base64(std::string_view text) {
+std::string from_base64url(std::string_view text) {
   std::string bytes(text.size(), '\0');
   std::size_t size = 0;
   if (sodium_base642bin(reinterpret_cast<unsigned char*>(bytes.data()), bytes.size(), text.data(),
@@ -46,10 +38,10 @@ std::string optional_name(const JsonValue& payload, std::string_view key) {
 
 /// Only what bears our signature gets this far.
 Claims read_claims(std::string_view header, std::string_view body, std::int64_t unix_time) {
-  if (JsonValue::parse(from_base64(header))["alg"].text() != "HS256") {
+  if (JsonValue::parse(from_base64url(header))["alg"].text() != "HS256") {
     reject("its algorithm is not HS256");
   }
-  const JsonValue payload = JsonValue::parse(from_base64(body));
+  const JsonValue payload = JsonValue::parse(from_base64url(body));
   if (payload.has("nbf") && payload["nbf"].integer() > unix_time) {
     reject("it is not valid yet");
   }
@@ -58,6 +50,14 @@ Claims read_claims(std::string_view header, std::string_view body, std::int64_t 
 }
 
 }  // namespace
+
+std::string to_base64url(std::string_view bytes) {
+  std::string text(sodium_base64_encoded_len(bytes.size(), base64_variant), '\0');
+  sodium_bin2base64(text.data(), text.size(), reinterpret_cast<const unsigned char*>(bytes.data()),
+                    bytes.size(), base64_variant);
+  text.pop_back();
+  return text;
+}
 
 std::string read_secret_file(const std::string& path) {
   constexpr std::size_t max_file_bytes = 4096;
@@ -100,8 +100,8 @@ std::string mint_token(std::string_view secret, const Claims& claims) {
   }
   json.end_object();
   const std::string content =
-      to_base64(R"({"alg":"HS256","typ":"JWT"})") + '.' + to_base64(payload);
-  return content + '.' + to_base64(keyed_hash(secret, content));
+      to_base64url(R"({"alg":"HS256","typ":"JWT"})") + '.' + to_base64url(payload);
+  return content + '.' + to_base64url(keyed_hash(secret, content));
 }
 
 Claims check_token(std::string_view secret, std::string_view token, std::int64_t unix_time) {
@@ -114,7 +114,7 @@ Claims check_token(std::string_view secret, std::string_view token, std::int64_t
     reject("the token is malformed");
   }
   const std::string_view content = token.substr(0, last_dot);
-  if (!same_secret(to_base64(keyed_hash(secret, content)), token.substr(last_dot + 1))) {
+  if (!same_secret(to_base64url(keyed_hash(secret, content)), token.substr(last_dot + 1))) {
     reject("the token was not signed with this server's secret");
   }
   Claims claims;

@@ -24,6 +24,9 @@ inline constexpr std::size_t min_secret_bytes = 16;
 /// The file's bytes, less a byte-order mark and the white space round them. Throws InputError.
 std::string read_secret_file(const std::string& path);
 
+/// With no padding, as each part of a token is written.
+std::string to_base64url(std::string_view bytes);
+
 std::string mint_token(std::string_view secret, const Claims& claims);
 /// Throws InputError, with a reason that the bearer may be told.
 Claims check_token(std::string_view secret, std::string_view token, std::int64_t unix_time);

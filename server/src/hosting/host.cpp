@@ -93,33 +93,30 @@ std::optional<Instant> Host::wake(std::size_t thread) {
 }
 
 void Host::route(Arrival arrival) {
-  const std::scoped_lock lock(mutex_);
-  Directory::Placement placement;
-  try {
-    if (stopping_ || finished_) {
-      throw stopping_refusal();
-    }
-    placement = directory_.place(arrival);
-  } catch (const Refusal& refusal) {
-    arrival.peer->refuse(refusal, arrival.hello.match);
-    return;
-  }
-  if (placement.is_new) {
-    start_match(placement.listing, context_.config.plan, false);
-  }
-  deliver(placement.listing, std::move(arrival));
-}
-
-void Host::deliver(const std::shared_ptr<Listing>& listing, Arrival arrival) {
-  post(listing, [this, held = std::make_shared<Arrival>(std::move(arrival))](Match* match) {
+  const auto held = std::make_shared<Arrival>(std::move(arrival));
+  const wire::Hello asked = held->hello;
+  const auto admit = [this, held, asked](Match* match) {
     if (match != nullptr) {
       match->admit(std::move(*held));
-    } else if (!std::exchange(held->rerouted, true)) {
-      route(std::move(*held));
+    } else if (!held->rerouted) {
+      route({std::move(held->peer), asked, true});
     } else {
       held->peer->refuse({wire::Farewell::game_error, "the match ended as soon as it began"});
     }
-  });
+  };
+  try {
+    const std::scoped_lock lock(mutex_);
+    if (stopping_ || finished_) {
+      throw stopping_refusal();
+    }
+    const Directory::Placement placement = directory_.place(*held);
+    if (placement.is_new) {
+      start_match(placement.listing, context_.config.plan, false);
+    }
+    post(placement.listing, admit);
+  } catch (const Refusal& refusal) {
+    held->peer->refuse(refusal, asked.match);
+  }
 }
 
 std::shared_ptr<const Listing> Host::create(const std::string& name, const MatchPlan& plan) {

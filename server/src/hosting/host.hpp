@@ -44,7 +44,6 @@ class Host final : public Doorway {
  private:
   void resume_match(const std::string& id);
   void route(Arrival arrival);
-  void deliver(const std::shared_ptr<Listing>& listing, Arrival arrival);
   void start_match(const std::shared_ptr<Listing>& listing, MatchPlan plan, bool awaits_players);
   std::unique_ptr<Match> make_match(MatchStart start);
   void post(const std::shared_ptr<Listing>& listing, std::function<void(Match*)> work);

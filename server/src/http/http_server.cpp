@@ -9,6 +9,7 @@
 #include <boost/beast/websocket/rfc6455.hpp>
 #include <thread>
 
+#include "access/connection_counts.hpp"
 #include "http/router.hpp"
 #include "http/websocket.hpp"
 #include "reprise/error.hpp"
@@ -20,6 +21,7 @@ namespace http = boost::beast::http;
 
 constexpr std::uint32_t max_header_bytes = 16 << 10;
 constexpr std::uint64_t max_body_bytes = 64 << 10;
+constexpr std::size_t max_from_one_address = 32;
 constexpr std::chrono::seconds request_time{10};
 constexpr std::chrono::seconds response_time{300};
 
@@ -28,31 +30,37 @@ struct Site {
   HttpOptions options;
   Router router;
   std::map<std::string, Doorway*> websockets;
-  /// Each open socket holds a copy of one of these, which counts them.
-  std::shared_ptr<const int> requests_tally = std::make_shared<int>();
+  ConnectionCounts exchanges;
+  /// Each open WebSocket holds a copy, which counts them.
   std::shared_ptr<const int> websockets_tally = std::make_shared<int>();
 };
 
 /// One HTTP connection, which takes its requests in turn.
 class Exchange : public std::enable_shared_from_this<Exchange> {
  public:
-  Exchange(TcpSocket socket, const Site& site)
+  Exchange(TcpSocket socket, Site& site)
       : socket_(std::move(socket)),
         timer_(socket_.get_executor()),
         site_(site),
-        tally_(site.requests_tally) {}
+        peer_(peer_address(socket_)),
+        ticket_(site.exchanges, peer_) {}
 
   void start() {
-    const auto others = static_cast<std::size_t>(tally_.use_count() - 2);
-    if (others < site_.options.max_connections) {
+    if (is_within_limits(1)) {
       read();
-    } else if (others < 2 * site_.options.max_connections) {
-      respond(HttpResponse::error(503, "the server has too many HTTP connections"));
+    } else if (is_within_limits(2)) {
+      respond(HttpResponse::error(503, "too many HTTP connections, in all or from this address"));
     }
   }
 
  private:
   using ErrorCode = boost::system::error_code;
+
+  /// Even a refusal holds a socket for a moment, so past twice the limits there is none.
+  bool is_within_limits(std::size_t times) const {
+    return ticket_.in_all() <= times * site_.options.max_connections &&
+           (ticket_.from_address() <= times * max_from_one_address || is_loopback(peer_));
+  }
 
   void close_within(std::chrono::seconds limit) {
     timer_.expires_after(limit);
@@ -112,7 +120,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
       request.bearer = authorization.substr(scheme.size());
     }
     request.body = std::move(message.body());
-    request.local = is_loopback(peer_address(socket_)) && message.count("Forwarded") == 0 &&
+    request.local = is_loopback(peer_) && message.count("Forwarded") == 0 &&
                     message.count("X-Forwarded-For") == 0 && message.count("X-Real-IP") == 0;
     site_.router.dispatch(request, [self = shared_from_this()](HttpResponse response) {
       boost::asio::post(self->timer_.get_executor(), [self, late = std::move(response)]() mutable {
@@ -194,7 +202,8 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   TcpSocket socket_;
   boost::asio::steady_timer timer_;
   const Site& site_;
-  std::shared_ptr<const int> tally_;
+  std::string peer_;
+  ConnectionCounts::Ticket ticket_;
   boost::beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::string_body>> parser_;
   std::string origin_;
