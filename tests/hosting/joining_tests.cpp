@@ -28,6 +28,13 @@ TEST_CASE("players who name no match fill one before another starts") {
   CHECK(rig.host->listings().at(0)->label.thread != rig.host->listings().at(1)->label.thread);
 }
 
+TEST_CASE("nobody is sent to a paused match unasked") {
+  Rig rig;
+  rig.join("Ada");
+  rig.order("match-1", [](hosting::Match& match) { match.set_paused(true); });
+  CHECK(rig.join("Bob").welcome().match == "match-2");
+}
+
 TEST_CASE("clients that arrive together are never promised one seat") {
   Rig rig(with_seats(3), tally_games(), 2);
   std::vector<Probe> probes;

@@ -49,7 +49,8 @@ Directory::Placement Directory::place_player(wire::Hello& hello) {
   const std::shared_ptr<Listing> named = find(hello.match);
   std::optional<std::string> no_room;
   for (const std::shared_ptr<Listing>& listing : listings_) {
-    if (hello.match.empty() ? !listing->label.by_name_only : listing == named) {
+    const bool is_open = !listing->label.by_name_only && !listing->paused;
+    if (hello.match.empty() ? is_open : listing == named) {
       no_room = listing->reserve(hello.seats);
       if (!no_room) {
         return {listing};
