@@ -37,33 +37,36 @@ void FrameClock::hear_pong(Tick tick, Instant pinged_at, Instant now) {
   unsettle(now);
 }
 
-void FrameClock::hear_lead(int lead, Instant sealed_at, Instant now) {
+int FrameClock::hear_lead(int lead, Instant sealed_at, Instant now) {
   if (unsure_since_) {
-    return;
+    return 0;
   }
   if (!watching_since_) {
     if (slew_ == Instant::zero() && sealed_at > changed_at_) {
       watching_since_ = now;
       lowest_lead_ = tick_rate_;
     }
-    return;
+    return 0;
   }
   // So far out, the server has stalled or the route has changed.
   if (const int far = std::max(tick_rate_ / 3, 2 * max_hurry_ticks); lead > far || lead < -far) {
     unsure_since_ = now;
-    return;
+    return 0;
   }
   lowest_lead_ = std::min(lowest_lead_, lead);
+  int jump = 0;
   if (lead < 0) {
-    due_ -= period_ * std::min(wanted_lead - lead, max_hurry_ticks);
+    jump = std::min(wanted_lead - lead, max_hurry_ticks);
+    due_ -= period_ * jump;
   } else if (lead < wanted_lead) {
     slew_ = -period_ / 2;
   } else if (now - *watching_since_ >= calm_time) {
     slew_ = std::max((period_ * (lowest_lead_ - wanted_lead)) - (period_ / 2), Instant::zero());
   } else {
-    return;
+    return 0;
   }
   unsettle(now);
+  return jump;
 }
 
 std::optional<Tick> FrameClock::take_due(Instant now) {

@@ -21,8 +21,9 @@ class FrameClock {
   bool running() const { return due_ != Instant::max(); }
   bool wants_pong() const { return unsure_since_.has_value(); }
   void hear_pong(Tick tick, Instant pinged_at, Instant now);
-  /// `sealed_at` is of the newest frame that the same snapshot shows applied.
-  void hear_lead(int lead, Instant sealed_at, Instant now);
+  /// `sealed_at` is of the newest frame that the same snapshot shows applied. Gives the
+  /// number of ticks by which the clock jumps ahead.
+  int hear_lead(int lead, Instant sealed_at, Instant now);
 
   /// The next tick whose frame is due. After a long stall, the oldest are skipped.
   std::optional<Tick> take_due(Instant now);

@@ -1,6 +1,7 @@
 #include "client/interpolator.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "client/drawing.hpp"
 

@@ -68,7 +68,7 @@ bool Play::hear(const wire::Snapshot& snapshot, Instant now) {
     }
   }
   if (lead) {
-    clock_.hear_lead(*lead, sealed_at.value_or(Instant::min()), now);
+    jumped_ticks_ += clock_.hear_lead(*lead, sealed_at.value_or(Instant::min()), now);
   }
   if (predicts()) {
     interpolator_.add(replica(), now);
@@ -119,6 +119,7 @@ void Play::advance(Instant now) {
         sealed = true;
       }
     }
+    jumped_ticks_ = std::max(jumped_ticks_ - 1, 0);
     send_commands();
   }
   if (sealed || (owes_acknowledgement_ && !sending_frames())) {
@@ -202,6 +203,9 @@ bool Play::seated() const {
 void Play::seal(Seat& seat, Tick tick) {
   if (!seat.player->input.full()) {
     seat.predictor.play(seat.player->input.seal(tick, now_, claim_rewind(seat, tick)));
+    if (jumped_ticks_ > 0) {
+      seat.predictor.ease_last_step(now_);
+    }
     ++context_.stats.frames_sent;
   }
 }

@@ -85,6 +85,7 @@ class Play {
   bool awaiting_answer_ = false;
   bool owes_acknowledgement_ = false;
   std::uint32_t late_frames_ = 0;
+  int jumped_ticks_ = 0;  ///< that the clock has jumped, and whose frames are still to be sealed
   Instant now_{};
   wire::Actions actions_;
   FrameClock clock_;

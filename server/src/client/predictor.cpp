@@ -1,6 +1,7 @@
 #include "client/predictor.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "client/drawing.hpp"
 
@@ -11,6 +12,7 @@ namespace {
 constexpr std::chrono::duration<double> smoothing_time{0.1};
 /// A larger correction is a teleport, and is shown as one.
 constexpr double max_smoothed_metres = 2;
+constexpr double min_smoothed_metres = 0.001;
 /// Of a longer gap between frames, only so many ticks are played.
 constexpr std::int64_t max_gap_ticks = 240;
 
@@ -72,9 +74,7 @@ void Predictor::reconcile(const Replica& replica, const SeatFrames& input, Insta
   if (pawn_ == old_pawn && hands_.tick == old_tick) {
     ++stats.predictions;
     stats.corrections += feet_ != old_feet ? 1 : 0;
-    const Vec3 gap = old_error + (old_feet - feet_);
-    error_ = metres(gap) <= max_smoothed_metres ? gap : Vec3{};
-    corrected_at_ = now;
+    set_error(old_error + (old_feet - feet_), now);
   }
 }
 
@@ -92,6 +92,8 @@ void Predictor::play(const SealedFrame& frame) {
     move();
   }
 }
+
+void Predictor::ease_last_step(Instant now) { set_error(error(now) + (feet_before_ - feet_), now); }
 
 std::optional<Pose> Predictor::pose(const SeatFrames& input, double progress, Instant now) const {
   if (!pawn_) {
@@ -161,6 +163,12 @@ void Predictor::move() {
   feet_before_ = feet_;
   move_character(feet_, character_, tuning_, hands_.steer(steering_), obstacles_,
                  match_->tick_rate);
+}
+
+void Predictor::set_error(Vec3 gap, Instant now) {
+  const double size = metres(gap);
+  error_ = size >= min_smoothed_metres && size <= max_smoothed_metres ? gap : Vec3{};
+  corrected_at_ = now;
 }
 
 Vec3 Predictor::error(Instant now) const {

@@ -19,6 +19,8 @@ class Predictor {
   void reconcile(const Replica& replica, const SeatFrames& input, Instant now, ClientStats& stats);
   /// Plays a frame that has just been sealed.
   void play(const SealedFrame& frame);
+  /// Shows the last tick's movement as gradually as a correction, since it took no time.
+  void ease_last_step(Instant now);
 
   /// None unless the seat drives a character. `progress` is from the last tick but one to the last.
   std::optional<Pose> pose(const SeatFrames& input, double progress, Instant now) const;
@@ -47,6 +49,7 @@ class Predictor {
   bool load_body(const Replica& replica, ActorId pawn);
   void move();
   Vec3 error(Instant now) const;
+  void set_error(Vec3 gap, Instant now);
 
   const JoinedMatch* match_;
   SeatId seat_;

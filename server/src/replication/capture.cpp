@@ -6,6 +6,7 @@
 
 #include "replication/row_delta.hpp"
 #include "reprise/simulation.hpp"
+#include "reprise/world.hpp"
 
 namespace reprise {
 namespace {
@@ -123,7 +124,7 @@ bool CaptureHistory::refresh(std::size_t index, bool forced) {
 void CaptureHistory::copy_table(std::size_t index, CapturedTable& copy) {
   const TableLayout& table = layout_->tables[index];
   const TableView view = simulation_->table(index);
-  const std::span<const std::uint32_t> rounded = rounded_keys(index);
+  const std::span<const std::uint32_t> characters = character_keys(index);
   const bool personal = is_personal(index);
   copy.row_size = table.row_size;
   copy.keys.clear();
@@ -131,15 +132,17 @@ void CaptureHistory::copy_table(std::size_t index, CapturedTable& copy) {
   copy.owned.clear();
   copy.shown.resize(table.has_public ? view.rows.size() : 0);
 
-  auto next_rounded = rounded.begin();
+  auto next_character = characters.begin();
   for (const std::uint32_t row : rising_order(view.keys)) {
     const std::uint32_t key = view.keys[row];
     const std::byte* packed = view.rows.data() + (row * table.row_size);
     const std::size_t offset = copy.keys.size() * table.row_size;
-    while (next_rounded != rounded.end() && *next_rounded < key) {
-      ++next_rounded;
+    while (next_character != characters.end() && *next_character < key) {
+      ++next_character;
     }
-    const bool rounds = next_rounded != rounded.end() && *next_rounded == key;
+    // One that nobody drives is mostly an obstacle, which a prediction must meet exactly.
+    const bool rounds = next_character != characters.end() && *next_character == key &&
+                        simulation_->world().controller_of({{key}});
     const SeatId owner =
         table.has_private || rounds ? simulation_->owner({key}).value_or(no_seat) : no_seat;
     if (!table.has_public && owner == no_seat) {
@@ -172,8 +175,8 @@ std::span<const std::uint32_t> CaptureHistory::rising_order(std::span<const std:
   return order_;
 }
 
-/// The rows that are rounded for all but their owners, rising.
-std::span<const std::uint32_t> CaptureHistory::rounded_keys(std::size_t index) {
+/// Rising. Empty unless the table is that of transforms, the only one that is rounded.
+std::span<const std::uint32_t> CaptureHistory::character_keys(std::size_t index) {
   if (index != transforms_) {
     return {};
   }

@@ -83,7 +83,7 @@ class CaptureHistory {
   bool refresh(std::size_t index, bool forced);
   void copy_table(std::size_t index, CapturedTable& copy);
   std::span<const std::uint32_t> rising_order(std::span<const std::uint32_t> keys);
-  std::span<const std::uint32_t> rounded_keys(std::size_t index);
+  std::span<const std::uint32_t> character_keys(std::size_t index);
 
   const Simulation* simulation_;
   const StateLayout* layout_;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 #include <tuple>
+#include <utility>
 
 #include "reprise/simulation.hpp"
 #include "reprise/world.hpp"
@@ -37,10 +38,10 @@ double distance_to_box(Vec3 point, Vec3 centre, Vec3 half_size) {
 Interest::Interest(const Simulation& simulation, const StateLayout& layout)
     : simulation_(&simulation), layout_(&layout), entities_(layout.index_of("Entity").value()) {}
 
-bool Interest::trim(Holding baseline, const Capture& capture, Seats seats, Allowance allowance,
-                    std::vector<Vec3>& viewpoints, RowChoice& rows) {
+bool Interest::trim(Holding baseline, Holding previous, const Capture& capture, Seats seats,
+                    Allowance allowance, std::vector<Vec3>& viewpoints, RowChoice& rows) {
   survey(capture);
-  rank(baseline, seats, viewpoints);
+  rank(previous, seats, viewpoints);
   const Holding wanted{capture, rows};
   const auto share = [&](double part) {
     return static_cast<std::size_t>(part * static_cast<double>(allowance.steady));
@@ -59,7 +60,8 @@ bool Interest::trim(Holding baseline, const Capture& capture, Seats seats, Allow
       continue;
     }
     const std::size_t bytes = own || candidate.held ? cost(subject, baseline, wanted, seats) : 0;
-    candidate.chosen = own || (candidate.held && (bytes == 0 || spent + bytes <= allowance.now));
+    candidate.chosen =
+        own || (candidate.held && (bytes == 0 || spent + bytes <= allowance.at_most));
     spent += candidate.chosen ? bytes : 0;
     if (subject.moves) {
       // A jump or a shot is no reason to move the horizon.
@@ -135,7 +137,7 @@ void Interest::place(Subject& subject) const {
 }
 
 /// Lists the subjects for one connection: its own, and then the nearest first.
-void Interest::rank(Holding baseline, Seats seats, std::vector<Vec3>& viewpoints) {
+void Interest::rank(Holding previous, Seats seats, std::vector<Vec3>& viewpoints) {
   bool found = false;
   for (const Subject& subject : subjects_) {
     if (subject.placed && includes(seats, subject.owner)) {
@@ -149,7 +151,7 @@ void Interest::rank(Holding baseline, Seats seats, std::vector<Vec3>& viewpoints
     viewpoints.emplace_back();
   }
 
-  const std::vector<std::uint32_t>& old_keys = baseline.capture.tables[entities_]->keys;
+  const std::vector<std::uint32_t>& old_keys = previous.capture.tables[entities_]->keys;
   candidates_.clear();
   std::size_t old_row = 0;
   for (std::size_t at = 0; at < subjects_.size(); ++at) {
@@ -158,7 +160,7 @@ void Interest::rank(Holding baseline, Seats seats, std::vector<Vec3>& viewpoints
       ++old_row;
     }
     const bool held = old_row < old_keys.size() && old_keys[old_row] == subject.key &&
-                      chooses(baseline.rows, baseline.capture.first_row[entities_] + old_row);
+                      chooses(previous.rows, previous.capture.first_row[entities_] + old_row);
     double nearest = std::numeric_limits<double>::infinity();
     if (includes(seats, subject.owner)) {
       nearest = own_distance;

@@ -17,17 +17,19 @@ namespace reprise {
 class Interest {
  public:
   struct Allowance {
-    std::size_t steady = 0;  ///< what can be spent on every snapshot
-    std::size_t now = 0;     ///< what can be spent on this one
+    std::size_t steady = 0;   ///< what can be spent on every snapshot
+    std::size_t now = 0;      ///< up to what this one may be filled with newcomers
+    std::size_t at_most = 0;  ///< what this one may grow to, sooner than take anything away
   };
 
   /// The simulation and the layout must outlive this.
   Interest(const Simulation& simulation, const StateLayout& layout);
 
   /// Strikes out of `rows` what does not fit, and says whether there was any. `capture` is of the
-  /// simulation as it stands. `viewpoints` follow the seats' pawns, and stay while there are none.
-  bool trim(Holding baseline, const Capture& capture, Seats seats, Allowance allowance,
-            std::vector<Vec3>& viewpoints, RowChoice& rows);
+  /// simulation as it stands. `previous` is the last snapshot sent, which on a lossy link is newer
+  /// than the baseline. `viewpoints` follow the seats' pawns, and stay while there are none.
+  bool trim(Holding baseline, Holding previous, const Capture& capture, Seats seats,
+            Allowance allowance, std::vector<Vec3>& viewpoints, RowChoice& rows);
 
  private:
   struct RowPlace {
@@ -53,7 +55,7 @@ class Interest {
 
   void survey(const Capture& capture);
   void place(Subject& subject) const;
-  void rank(Holding baseline, Seats seats, std::vector<Vec3>& viewpoints);
+  void rank(Holding previous, Seats seats, std::vector<Vec3>& viewpoints);
   std::size_t cost(const Subject& subject, Holding baseline, Holding wanted, Seats seats);
 
   const Simulation* simulation_;

@@ -6,6 +6,24 @@
 #include "reprise/simulation.hpp"
 
 namespace reprise {
+namespace {
+
+Interest::Allowance allowance_of(ByteBudget budget, std::int64_t credit, bool lossy) {
+  const std::size_t steady = budget.per_snapshot;
+  // A debt is paid off by letting little in, not by dropping what the client holds.
+  const auto now =
+      static_cast<std::size_t>(std::max(credit, static_cast<std::int64_t>(steady - (steady / 8))));
+  if (!lossy) {
+    return {steady, now, now};
+  }
+  // What is new is sent again until it is acknowledged, so savings are spent a little at a time,
+  // and a debt may be run up rather than withdraw it.
+  const std::size_t helping = steady + (budget.burst / 8);
+  const bool solvent = credit > -std::int64_t{budget.burst / 2};
+  return {steady, std::min(now, helping), solvent ? helping + steady : now};
+}
+
+}  // namespace
 
 Feed::Feed(std::vector<SeatId> seats, bool lossy, ByteBudget budget)
     : seats_(std::move(seats)), lossy_(lossy), budget_(budget), credit_(budget.burst) {}
@@ -94,6 +112,7 @@ Delta Replicator::encode(Feed& feed) {
   feed.credit_ = std::clamp(feed.credit_ + steady, -most, most);
   const std::span<const std::byte> payload = write(feed, baseline, sent);
   feed.credit_ -= std::ssize(payload);
+  feed.previous_ = capture.number;
   if (!feed.lossy_) {
     feed.acknowledged_ = capture.number;
   }
@@ -107,10 +126,7 @@ std::span<const std::byte> Replicator::write(Feed& feed, const Feed::Sent& basel
   const Holding from{parts.captured(baseline.capture), baseline.rows};
   const Holding to{parts.captured(sent.capture), sent.rows};
   const Seats seats = feed.seats_;
-  const std::size_t steady = feed.budget_.per_snapshot;
-  // A debt is paid off by letting little in, not by dropping what the client holds.
-  const auto allowed = static_cast<std::size_t>(
-      std::max(feed.credit_, static_cast<std::int64_t>(steady - (steady / 8))));
+  const Interest::Allowance allowance = allowance_of(feed.budget_, feed.credit_, feed.lossy_);
 
   sent.rows.clear();
   sent.trimmed = false;
@@ -122,14 +138,18 @@ std::span<const std::byte> Replicator::write(Feed& feed, const Feed::Sent& basel
     } else {
       payload = parts.difference(from.capture, to.capture).write(parts.layout, seats, parts.writer);
     }
-    if (steady == 0 || payload.size() <= allowed) {
+    if (allowance.steady == 0 || payload.size() <= allowance.now) {
       return payload;
     }
   }
 
   parts.choose_visible(to.capture, seats, sent.rows);
-  sent.trimmed =
-      parts.interest.trim(from, to.capture, seats, {steady, allowed}, feed.viewpoints_, sent.rows);
+  const Feed::Sent& last = feed.sent_[feed.previous_ % snapshot_history];
+  const bool remembered =
+      last.capture != sent.capture && parts.history.find(last.capture) != nullptr;
+  const Holding previous = remembered ? Holding{parts.captured(last.capture), last.rows} : from;
+  sent.trimmed = parts.interest.trim(from, previous, to.capture, seats, allowance, feed.viewpoints_,
+                                     sent.rows);
   return parts.writer.write(parts.layout, from, to, seats);
 }
 

@@ -50,6 +50,7 @@ class Feed {
   ByteBudget budget_;
   std::int64_t credit_;
   std::uint64_t acknowledged_ = 0;
+  std::uint64_t previous_ = 0;  ///< the last capture sent
   std::array<Sent, snapshot_history> sent_;
   std::vector<Vec3> viewpoints_;
 };
