@@ -1,0 +1,105 @@
+#include "network/simulated_rig.hpp"
+
+#include "network/scenarios.hpp"
+
+namespace reprise::test {
+
+class SimulatedRig::Socket final : public ClientSocket {
+ public:
+  explicit Socket(SimulatedRig& rig)
+      : rig_(rig),
+        address_{.port = static_cast<std::uint32_t>(rig.to_ports_.size())},
+        inbox_(rig.to_ports_[address_.port]) {}
+
+  std::optional<std::string> read(const udp::Emit& deliver) override {
+    for (const Bytes& datagram : std::exchange(inbox_, {})) {
+      deliver(datagram);
+    }
+    return std::nullopt;
+  }
+  void write(ByteView datagram) override {
+    if (!rig_.cut) {
+      rig_.to_host_.add(address_, datagram);
+    }
+  }
+
+ private:
+  SimulatedRig& rig_;
+  udp::PeerAddress address_;
+  std::vector<Bytes>& inbox_;
+};
+
+SimulatedRig::SimulatedRig(HostConfig config)
+    : host_(std::make_unique<hosting::Host>(
+          arena_only(), std::move(config),
+          hosting::Surroundings{.now = [this] { return now_; },
+                                .unix_time = [] { return 0; },
+                                .random = [] { return 42; },
+                                .rouse = [this](std::size_t /*thread*/) { roused_ = true; },
+                                .storage = this,
+                                .key = std::string(32, 'k')})),
+      listener_(*host_, Limits().send_queue_bytes) {
+  host_->begin(false);
+}
+
+ClientSession& SimulatedRig::join(ClientOptions options, const LinkConditions& link) {
+  options.udp = true;
+  options.link = link;
+  players_.push_back({ClientSession(options, now_),
+                      ClientLink(options, [this] { return std::make_unique<Socket>(*this); })});
+  return players_.back().session;
+}
+
+void SimulatedRig::run(Instant time, const std::function<void()>& frame) {
+  constexpr std::chrono::milliseconds step{1};
+  for (const Instant end = now_ + time; now_ < end; now_ += step) {
+    while (!host_stalls && next_wake_ && (roused_ || now_ >= *next_wake_)) {
+      wake_host();
+    }
+    if (clients_stall) {
+      continue;
+    }
+    for (Player& player : players_) {
+      player.link.poll(player.session, now_);
+    }
+    if (frame && now_ % display_period < step) {
+      frame();
+    }
+  }
+}
+
+void SimulatedRig::wake_host() {
+  for (const udp::Batch::Entry& entry : to_host_.entries) {
+    listener_.take(entry.peer, to_host_.datagram(entry), now_);
+  }
+  to_host_.clear();
+  roused_ = false;
+  next_wake_ = host_->wake(0);
+  udp::Batch replies;
+  listener_.flush(now_, replies);
+  for (const udp::Batch::Entry& entry : replies.entries) {
+    if (const ByteView datagram = replies.datagram(entry); !cut) {
+      to_ports_[entry.peer.port].emplace_back(datagram.begin(), datagram.end());
+    }
+  }
+}
+
+Source SimulatedRig::finish() {
+  host_->stop();
+  run(std::chrono::milliseconds(300));
+  return Source::memory(replay_);
+}
+
+std::unique_ptr<hosting::Recording> SimulatedRig::open(const std::string& /*id*/,
+                                                       std::optional<std::uint64_t> /*keep*/,
+                                                       OnFailure /*on_failure*/) {
+  struct InMemory final : hosting::Recording {
+    explicit InMemory(Bytes& bytes) : out(bytes) {}
+    void append(ByteView bytes) override { out.bytes(bytes); }
+    void close(std::function<void()> done) override { done(); }
+    ByteWriter out;
+  };
+  return std::make_unique<InMemory>(replay_);
+}
+
+}  // namespace reprise::test

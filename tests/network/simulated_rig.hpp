@@ -1,0 +1,57 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "client/link.hpp"
+#include "hosting/host.hpp"
+#include "udp/listener.hpp"
+
+namespace reprise::test {
+
+/// A real host and real UDP clients on a fake clock, which moves a millisecond at a time.
+class SimulatedRig : hosting::Storage {
+ public:
+  explicit SimulatedRig(HostConfig config);
+
+  ClientSession& join(ClientOptions options, const LinkConditions& link = {});
+  /// Calls `frame` at the pace of a 144 Hz display.
+  void run(Instant time, const std::function<void()>& frame = {});
+  /// Stops the host, and gives its one replay.
+  Source finish();
+
+  hosting::Host& host() { return *host_; }
+  const udp::Listener& listener() const { return listener_; }
+
+  /// While these are set, every datagram is lost, or one of the two sides does not run.
+  bool cut = false;
+  bool host_stalls = false;
+  bool clients_stall = false;
+
+ private:
+  class Socket;
+  struct Player {
+    ClientSession session;
+    ClientLink link;
+  };
+
+  void wake_host();
+
+  std::unique_ptr<hosting::Recording> open(const std::string& id, std::optional<std::uint64_t> keep,
+                                           OnFailure on_failure) override;
+  std::vector<std::string> ids() const override { return {}; }
+  Source read(const std::string& /*id*/) const override { return Source::memory(replay_); }
+  std::string path(const std::string& id) const override { return id; }
+
+  Instant now_ = std::chrono::hours(1);
+  std::optional<Instant> next_wake_ = now_;
+  bool roused_ = false;
+  Bytes replay_;
+  std::unique_ptr<hosting::Host> host_;
+  udp::Listener listener_;
+  udp::Batch to_host_;
+  std::map<std::uint32_t, std::vector<Bytes>> to_ports_;
+  std::deque<Player> players_;
+};
+
+}  // namespace reprise::test
