@@ -57,18 +57,29 @@ void ExecBrain::ask(const Observation& observation) {
     reject("does not read what it is sent");
   }
   child_->write(observe_line(observation.state, context_.seat));
+  deadline_.reset();
+  // If the pipe is full, the rest is sent only in `collect`, which may wait for another program.
+  if (child_->unsent() == 0) {
+    start_clock();
+  }
+}
+
+void ExecBrain::start_clock() {
   deadline_ = cli::seconds_from_now(seconds_allowed_ + (has_answered_ ? 0 : seconds_to_start));
 }
 
 bool ExecBrain::collect(Decision& decision, cli::Deadline until) {
+  if (!deadline_) {
+    start_clock();
+  }
   for (;;) {
-    const std::optional<std::string> line = child_->read_line(std::min(until, deadline_));
+    const std::optional<std::string> line = child_->read_line(std::min(until, *deadline_));
     if (line && !is_blank(*line)) {
       read_answer(*line, context_.bindings, decision);
       has_answered_ = true;
       return true;
     }
-    if (child_->flooded() || cli::Deadline::clock::now() >= deadline_ ||
+    if (child_->flooded() || cli::Deadline::clock::now() >= *deadline_ ||
         (!line && child_->output_ended())) {
       explain_silence();
     }
@@ -106,7 +117,7 @@ std::string ExecBrain::errors() {
 
 void ExecBrain::decide(const Observation& observation, Decision& decision) {
   ask(observation);
-  collect(decision, deadline_);
+  collect(decision, cli::Deadline::max());
 }
 
 void ExecBrain::finish(const MatchResult& result) {

@@ -27,13 +27,14 @@ class ExecBrain : public Brain {
   void finish(const MatchResult& result) override;
 
  private:
+  void start_clock();
   [[noreturn]] void explain_silence();
 
   BrainContext context_;
   std::optional<cli::ChildProcess> child_;
   double seconds_allowed_ = 0;
   bool has_answered_ = false;
-  cli::Deadline deadline_;
+  std::optional<cli::Deadline> deadline_;
   std::optional<cli::Deadline> exit_by_;
 };
 

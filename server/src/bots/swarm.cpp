@@ -4,6 +4,7 @@
 #include <deque>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "bots/network_bot.hpp"
 #include "cli/interrupt.hpp"
