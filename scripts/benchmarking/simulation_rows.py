@@ -1,0 +1,127 @@
+"""The rows that need no server."""
+
+import functools
+import math
+import shutil
+from collections.abc import Iterator
+
+from benchmarking.figures import Figure
+from benchmarking.workbench import ENDLESS, Unmeasured, Workbench, run
+
+MATCH_SECONDS = 600
+SETTLING_TICKS = 240  # the warm-up, and a second of play
+
+
+def box2d_step(bench: Workbench, movers: int, steps: int) -> float:
+    return float(run(bench.program("box2d_baseline"), movers, steps).output)
+
+
+def verify(bench: Workbench) -> Iterator[Figure]:
+    """a verified tick of 16 players, beside Box2D"""
+    seconds = bench.scaled(MATCH_SECONDS)
+    replay = bench.replay(16, seconds)
+    ours, box2d = bench.medians(
+        lambda: run(bench.reprise, "verify", replay).cpu / (seconds * 60),
+        lambda: box2d_step(bench, 16, seconds * 60),
+    )
+    label = "CPU for a tick of 16 players"
+    yield Figure(
+        "`verify`, 16 players: CPU a tick", ours, "s", box2d, "Box2D", 1 / 4, chart_label=label
+    )
+
+
+def crowd_command(bench: Workbench, bots: int, ticks: int) -> list[object]:
+    size = round(8 * math.sqrt(bots))
+    crowd = ["--bots", bots, "--set", f"size={size}", *ENDLESS]
+    return [bench.reprise, "run", *crowd, "--ticks", ticks]
+
+
+def crowd_tick(bench: Workbench, bots: int) -> float:
+    """The difference of two runs, which leaves out building the level and the warm-up."""
+    ticks = bench.scaled(600)
+    longer = run(*crowd_command(bench, bots, SETTLING_TICKS + ticks))
+    return (longer.cpu - run(*crowd_command(bench, bots, SETTLING_TICKS)).cpu) / ticks
+
+
+def crowd(bench: Workbench) -> Iterator[Figure]:
+    """a tick of 10,000 AI players, beside Box2D and beside 1,000"""
+    many, few, box2d = bench.medians(
+        functools.partial(crowd_tick, bench, 10_000),
+        functools.partial(crowd_tick, bench, 1_000),
+        lambda: box2d_step(bench, 10_000, bench.scaled(60)),
+        runs=3,
+    )
+    work, label = "`run`, 10,000 AI players", "CPU for a tick of 10,000 players"
+    yield Figure(f"{work}: CPU a tick", many, "s", box2d, "Box2D", 1 / 8, chart_label=label)
+    yield Figure(f"{work}: CPU a tick", many, "s", few, "1,000 players", 13)
+    many, few = (
+        bench.peak_memory(*crowd_command(bench, bots, SETTLING_TICKS)) for bots in (10_000, 1_000)
+    )
+    yield Figure(f"{work}: peak memory", many, "B", few, "1,000 players", 10)
+
+
+def size(bench: Workbench) -> Iterator[Figure]:
+    """a whole replay, beside its input alone in a compact encoding"""
+    seconds = bench.scaled(MATCH_SECONDS)
+    player_minutes = 8 * seconds / 60
+    ours = bench.replay(8, seconds).stat().st_size / player_minutes
+    packed = int(bench.synthetic_input(8, seconds, "--packed-size")) / player_minutes
+    work = "Replay of 8 players: size a player-minute"
+    yield Figure(work, ours, "B", packed, "input alone", 1, chart_label=work)
+
+
+def snapshot(bench: Workbench) -> Iterator[Figure]:
+    """saving and restoring a match, beside memcpy"""
+    program = bench.program("benchmarks")
+
+    def seconds(name: str) -> float:
+        report = run(program, f"--benchmark_filter=^{name}$", "--benchmark_format=json").json()
+        return float(report["benchmarks"][0]["cpu_time"]) * 1e-9
+
+    names = ("snapshot_save", "snapshot_restore", "snapshot_memcpy")
+    save, restore, copy = bench.medians(*(functools.partial(seconds, x) for x in names), runs=3)
+    yield Figure("Snapshot of 16 players", save, "s", copy, "memcpy", 3)
+    yield Figure("Restore of 16 players", restore, "s", copy, "memcpy", 3)
+
+
+def jobs(bench: Workbench) -> Iterator[Figure]:
+    """verifying a folder on two cores, beside one"""
+    files = 16
+    folder = bench.scratch / "folder"
+    folder.mkdir(exist_ok=True)
+    for number in range(files):
+        shutil.copy(bench.replay(16, bench.scaled(MATCH_SECONDS)), folder / f"{number}.rpl")
+
+    def rate(count: int) -> float:
+        cost = run(bench.reprise, "verify", folder, "--jobs", count, "--json")
+        if len(cost.json()["files"]) != files:
+            raise Unmeasured("verify skipped some files")
+        return files / cost.wall
+
+    two, one = bench.medians(lambda: rate(2), lambda: rate(1))
+    yield Figure("`verify --jobs 2` on a folder", two, "files/s", one, "one job", at_least=1.8)
+
+
+def length(bench: Workbench) -> Iterator[Figure]:
+    """a match ten times as long: verifying, size and seeking"""
+    seconds = bench.scaled(MATCH_SECONDS)
+    replays = bench.replay(8, 10 * seconds), bench.replay(8, seconds)
+    work, usual = f"Replay of {seconds // 6} minutes", f"{seconds // 60} minutes"
+
+    long, short = bench.medians(
+        lambda: run(bench.reprise, "verify", replays[0]).cpu,
+        lambda: run(bench.reprise, "verify", replays[1]).cpu,
+    )
+    yield Figure(f"{work}: CPU to verify", long, "s", short, usual, 11)
+    long, short = (bench.peak_memory(bench.reprise, "verify", replay) for replay in replays)
+    yield Figure(f"{work}: peak memory to verify", long, "B", short, usual, 1.5)
+    long, short = (replay.stat().st_size for replay in replays)
+    yield Figure(f"{work}: size", long, "B", short, usual, 11)
+
+    def seek(tick: int) -> float:
+        return run(bench.reprise, "state", replays[0], "--tick", tick, "--json").wall
+
+    # Keyframes are 600 ticks apart, and these ticks lie just before one.
+    ticks = [600 * (seconds * tenths // 10) - 2 for tenths in (1, 5, 10)]
+    slowest = max(bench.medians(*(functools.partial(seek, tick) for tick in ticks)))
+    yield Figure(f"{work}: `state` at a tick, whole process", slowest, "s", at_most=0.02)
