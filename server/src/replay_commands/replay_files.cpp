@@ -24,7 +24,8 @@ void add_replays_in(const std::string& folder, std::vector<std::string>& files) 
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     // macOS leaves a "._" file of attributes beside each file that it copies.
     if (same_word(entry.path().extension().native(), ".rpl") &&
-        !entry.path().filename().native().starts_with("._") && !entry.is_directory()) {
+        !entry.path().filename().native().starts_with("._") && !entry.is_directory() &&
+        !entry.is_other()) {
       files.push_back(entry.path());
     }
   }
