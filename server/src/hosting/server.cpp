@@ -1,13 +1,12 @@
 #include "hosting/server.hpp"
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/post.hpp>
-#include <boost/asio/steady_timer.hpp>
+#include <ctime>
 
 #include "access/keys.hpp"
 #include "cli/interrupt.hpp"
 #include "hosting/host.hpp"
 #include "hosting/replay_folder.hpp"
+#include "hosting/wake_loop.hpp"
 #include "http/admin_api.hpp"
 #include "http/agones.hpp"
 #include "http/http_server.hpp"
@@ -21,56 +20,6 @@ namespace reprise {
 namespace {
 
 Instant steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
-
-/// Calls a function when the last call said to, or sooner if roused, until it says never.
-class WakeLoop {
- public:
-  using Wake = std::function<std::optional<Instant>()>;
-
-  void run(Wake wake) {
-    wake_ = std::move(wake);
-    rouse();
-    context_.run();
-  }
-
-  /// From any thread.
-  void rouse() {
-    if (!roused_.exchange(true)) {
-      boost::asio::post(context_, [this] {
-        roused_ = false;
-        wake_up();
-      });
-    }
-  }
-
-  boost::asio::io_context& context() { return context_; }
-
- private:
-  void wake_up() {
-    if (!wake_) {
-      return;
-    }
-    const std::optional<Instant> next = wake_();
-    if (!next) {
-      wake_ = nullptr;
-      context_.stop();
-    } else if (std::exchange(alarm_, next) != next) {
-      timer_.expires_at(std::chrono::steady_clock::time_point(*next));
-      timer_.async_wait([this](const boost::system::error_code& cancelled) {
-        if (!cancelled) {
-          alarm_.reset();
-          wake_up();
-        }
-      });
-    }
-  }
-
-  boost::asio::io_context context_{1};
-  boost::asio::steady_timer timer_{context_};
-  Wake wake_;
-  std::optional<Instant> alarm_;
-  std::atomic<bool> roused_ = false;
-};
 
 }  // namespace
 
@@ -159,7 +108,8 @@ class Server::Parts final : public Doorway {
 
   hosting::Surroundings surroundings(HostObserver observer) {
     std::vector<HostThread> threads;
-    for (WakeLoop& loop : loops_) {
+    threads.reserve(loops_.size());
+    for (hosting::WakeLoop& loop : loops_) {
       threads.push_back({threads.size(), &loop.context()});
     }
     return {.now = steady_now,
@@ -188,7 +138,7 @@ class Server::Parts final : public Doorway {
   }
 
   ServerConfig config_;
-  std::deque<WakeLoop> loops_;
+  std::deque<hosting::WakeLoop> loops_;
   std::optional<hosting::ReplayFolder> folder_;
   std::optional<TcpTransport> tcp_;
   std::optional<UdpServer> udp_;

@@ -15,6 +15,17 @@
 #include "reprise/error.hpp"
 
 namespace reprise {
+
+/// What all of a server's connections share.
+struct HttpSite {
+  HttpOptions options;
+  Router router;
+  std::map<std::string, Doorway*> websockets;
+  ConnectionCounts exchanges;
+  /// Each open WebSocket holds a copy, which counts them.
+  std::shared_ptr<const int> websockets_tally = std::make_shared<int>();
+};
+
 namespace {
 
 namespace http = boost::beast::http;
@@ -25,20 +36,10 @@ constexpr std::size_t max_from_one_address = 32;
 constexpr std::chrono::seconds request_time{10};
 constexpr std::chrono::seconds response_time{300};
 
-/// What all of a server's connections share.
-struct Site {
-  HttpOptions options;
-  Router router;
-  std::map<std::string, Doorway*> websockets;
-  ConnectionCounts exchanges;
-  /// Each open WebSocket holds a copy, which counts them.
-  std::shared_ptr<const int> websockets_tally = std::make_shared<int>();
-};
-
 /// One HTTP connection, which takes its requests in turn.
 class Exchange : public std::enable_shared_from_this<Exchange> {
  public:
-  Exchange(TcpSocket socket, Site& site)
+  Exchange(TcpSocket socket, HttpSite& site)
       : socket_(std::move(socket)),
         timer_(socket_.get_executor()),
         site_(site),
@@ -201,7 +202,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
   TcpSocket socket_;
   boost::asio::steady_timer timer_;
-  const Site& site_;
+  const HttpSite& site_;
   std::string peer_;
   ConnectionCounts::Ticket ticket_;
   boost::beast::flat_buffer buffer_;
@@ -244,7 +245,7 @@ class HttpServer::Listener {
   Address address() const { return acceptor_.address(); }
 
  private:
-  Site site_;
+  HttpSite site_;
   boost::asio::io_context context_{1};
   Acceptor acceptor_;
   std::thread thread_;

@@ -15,7 +15,7 @@ bool percent_decode(std::string_view text, bool plus_is_space, std::string& out)
       out += plus_is_space && text[at] == '+' ? ' ' : text[at];
       continue;
     }
-    const std::string_view digits = text.substr(at + 1, 2);
+    const std::string digits(text.substr(at + 1, 2));
     const char* const end = digits.data() + digits.size();
     unsigned char byte = 0;
     if (digits.size() != 2 || std::from_chars(digits.data(), end, byte, 16).ptr != end) {

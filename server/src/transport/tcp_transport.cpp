@@ -35,7 +35,8 @@ TcpSocket moved_to(boost::asio::io_context& context, TcpSocket& socket) {
   error_code error;
   const auto protocol = socket.local_endpoint(error).protocol();
   if (const auto handle = socket.release(error); !error) {
-    if (moved.assign(protocol, handle, error)) {
+    moved.assign(protocol, handle, error);
+    if (error) {
       ::close(handle);
     }
     moved.non_blocking(true, error);
@@ -89,7 +90,8 @@ class TcpConnection final : public Connection {
       : socket_(std::move(socket)), shared_(shared), address_(peer_address(socket_)) {
     error_code error;
     socket_.set_option(TcpSocket::send_buffer_size(shared.options.kernel_send_bytes), error);
-    if (socket_.non_blocking(true, error)) {
+    socket_.non_blocking(true, error);
+    if (error) {
       status_ = Status::closed;
     }
   }
