@@ -1,5 +1,6 @@
 // Snapshot payloads, each on top of the last, starting from a real match's state.
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "codec/bytes.hpp"

@@ -55,6 +55,7 @@ struct UdpPair : Doorway {
     udp::Batch batch;
     listener.flush(now, batch);
     std::vector<Bytes> datagrams;
+    datagrams.reserve(batch.entries.size());
     for (const udp::Batch::Entry& entry : batch.entries) {
       datagrams.emplace_back(batch.datagram(entry).begin(), batch.datagram(entry).end());
     }

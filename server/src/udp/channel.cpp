@@ -48,15 +48,14 @@ void Channel::send(ByteView message, Connection::Delivery delivery) {
   if (closing_) {
     return;
   }
+  const bool reliable = delivery == Connection::Delivery::reliable;
   if (sender_.queued_bytes() + latest_.size() > limits_.send_queue_bytes) {
     fault_ = Connection::Status::backlogged;
-  } else if (delivery == Connection::Delivery::reliable) {
-    sender_.append(message);
-  } else if (message.size() <= max_fragments * piece_bytes) {
+  } else if (!reliable && message.size() <= max_fragments * piece_bytes) {
     latest_came_first_ = latest_.size() == 0 ? !sender_.has_unsent() : latest_came_first_;
     latest_.append(message);
-  } else if (sender_.idle()) {
-    // So many fragments would never all come. One such message at a time goes the slow way.
+  } else if (reliable || sender_.idle()) {
+    // More fragments than that would never all come, so one such message at a time goes this way.
     sender_.append(message);
   }
 }

@@ -1,21 +1,19 @@
 #include "udp/listener.hpp"
 
 #include <mutex>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
 #include "udp/channel.hpp"
 
 namespace reprise::udp {
-namespace {
 
-struct AddressHash {
+struct PeerAddressHash {
   std::size_t operator()(const PeerAddress& address) const {
     return std::hash<std::string_view>()(text_of(bytes_of_packet(address)));
   }
 };
-
-}  // namespace
 
 void Batch::add(const PeerAddress& peer, ByteView datagram) {
   entries.push_back({peer, bytes.size(), datagram.size()});
@@ -76,25 +74,18 @@ struct Listener::Shared {
              Channel(*cipher, {wire::max_client_message_bytes, send_queue_bytes})});
     peer->expiry = now + handshake_time;
     peers.emplace(from, peer);
+    shaking_hosts.insert(from.ip);
     list(peer);
     replies.add(from, bytes_of_packet(peer->accept));
     return Verdict::accepted;
   }
 
   bool may_shake_hands(const PeerAddress& from) const {
-    if (key_exchanges >= max_key_exchanges_per_flush) {
-      return false;
-    }
-    std::size_t all = 0;
-    std::size_t same_host = 0;
-    for (const PeerPointer& peer : busy) {
-      if (peer->stage == Peer::Stage::shaking_hands) {
-        ++all;
-        same_host += peer->address.ip == from.ip ? 1 : 0;
-      }
-    }
-    return all < max_handshakes && same_host < max_handshakes_per_host;
+    return key_exchanges < max_key_exchanges_per_flush && shaking_hosts.size() < max_handshakes &&
+           shaking_hosts.count(from.ip) < max_handshakes_per_host;
   }
+
+  void end_handshake(const Peer& peer) { shaking_hosts.erase(shaking_hosts.find(peer.address.ip)); }
 
   /// Sets `newcomer` if this is the first packet under the peer's keys.
   Verdict take_data(const PeerAddress& from, ByteView datagram, Instant now,
@@ -111,6 +102,7 @@ struct Listener::Shared {
     if (peer->stage == Peer::Stage::shaking_hands) {
       peer->stage = Peer::Stage::open;
       peer->expiry.reset();
+      end_handshake(*peer);
       newcomer = peer;
     }
     if (peer->channel.next_deadline() != Instant::max()) {
@@ -129,6 +121,9 @@ struct Listener::Shared {
     peer.expiry = peer.expiry.value_or(now + linger_time);
     if (now < *peer.expiry && !peer.channel.finished()) {
       return true;
+    }
+    if (peer.stage == Peer::Stage::shaking_hands) {
+      end_handshake(peer);
     }
     peers.erase(peer.address);
     return false;
@@ -158,9 +153,10 @@ struct Listener::Shared {
   std::size_t send_queue_bytes = 0;
   std::function<void()> prompt;
   CookieJar cookies;
-  std::unordered_map<PeerAddress, PeerPointer, AddressHash> peers;
+  std::unordered_map<PeerAddress, PeerPointer, PeerAddressHash> peers;
   std::vector<PeerPointer> busy;  ///< those with something to send, or a time limit
   std::vector<PeerPointer> alerted;
+  std::multiset<decltype(PeerAddress::ip)> shaking_hosts;  ///< once for each handshake
   Batch replies;
   std::size_t key_exchanges = 0;
   ListenerStats stats;

@@ -8,16 +8,18 @@
 #include <boost/asio/post.hpp>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "reprise/io_error.hpp"
+#include "udp/datagram_vector.hpp"
 
 namespace reprise {
 namespace {
 
 namespace ip = boost::asio::ip;
-using Endpoint = ip::udp::endpoint;
+using udp::datagrams_per_call;
+using udp::Endpoint;
 
-constexpr std::size_t datagrams_per_call = 128;
 /// So that a flood cannot keep a thread from its ticks.
 constexpr std::size_t max_calls_per_drain = 48;
 /// A tick's packets from every client wait here, since nothing wakes for them.
@@ -39,59 +41,6 @@ Endpoint endpoint_of(const udp::PeerAddress& peer, bool version_4) {
   return version_4 ? Endpoint(ip::make_address_v4(ip::v4_mapped, six), port) : Endpoint(six, port);
 }
 
-/// The arguments of one call that moves many datagrams.
-class DatagramVector {
- public:
-  void point(std::size_t at, const Endpoint& endpoint, const std::byte* data, std::size_t size) {
-    endpoints_[at] = endpoint;
-    spans_[at] = {const_cast<std::byte*>(data), size};
-    msghdr& header = headers_[at].msg_hdr;
-    header.msg_name = endpoints_[at].data();
-    header.msg_namelen = static_cast<socklen_t>(endpoints_[at].size());
-    header.msg_iov = &spans_[at];
-    header.msg_iovlen = 1;
-  }
-  const Endpoint& endpoint(std::size_t at) const { return endpoints_[at]; }
-  ByteView received(std::size_t at) const {
-    return {static_cast<const std::byte*>(spans_[at].iov_base), headers_[at].msg_len};
-  }
-
-  /// These give how many datagrams were moved.
-#ifdef __linux__
-  std::size_t receive(int socket) {
-    return static_cast<std::size_t>(
-        std::max(recvmmsg(socket, headers_.data(), datagrams_per_call, 0, nullptr), 0));
-  }
-  std::size_t send(int socket, std::size_t first, std::size_t end) {
-    return static_cast<std::size_t>(
-        std::max(sendmmsg(socket, &headers_[first], static_cast<unsigned>(end - first), 0), 0));
-  }
-#else
-  std::size_t receive(int socket) {
-    std::size_t count = 0;
-    for (ssize_t size = 0;
-         count < headers_.size() && (size = recvmsg(socket, &headers_[count].msg_hdr, 0)) >= 0;) {
-      headers_[count++].msg_len = static_cast<unsigned>(size);
-    }
-    return count;
-  }
-  std::size_t send(int socket, std::size_t first, std::size_t /*end*/) {
-    return sendmsg(socket, &headers_[first].msg_hdr, 0) < 0 ? 0 : 1;
-  }
-#endif
-
- private:
-#ifndef __linux__
-  struct mmsghdr {
-    msghdr msg_hdr;
-    unsigned msg_len;
-  };
-#endif
-  std::array<mmsghdr, datagrams_per_call> headers_{};
-  std::array<iovec, datagrams_per_call> spans_{};
-  std::array<Endpoint, datagrams_per_call> endpoints_;
-};
-
 }  // namespace
 
 class UdpServer::Parts final : public Doorway {
@@ -110,8 +59,8 @@ class UdpServer::Parts final : public Doorway {
     } catch (const boost::system::system_error& error) {
       throw IoError("cannot listen on UDP " + address.text() + ": " + error.code().message());
     }
-    enlarge_buffers();
     descriptor_ = socket_.native_handle();
+    enlarge_buffers();
     for (std::size_t at = 0; at < datagrams_per_call; ++at) {
       incoming_.point(at, local, buffers_[at].data(), buffers_[at].size());
     }
@@ -172,14 +121,15 @@ class UdpServer::Parts final : public Doorway {
   Endpoint local;
 
  private:
-  void enlarge_buffers() {
-    boost::system::error_code too_large;
-    socket_.set_option(ip::udp::socket::receive_buffer_size(socket_buffer_bytes), too_large);
-    socket_.set_option(ip::udp::socket::send_buffer_size(socket_buffer_bytes), too_large);
+  /// The system may grant less, and that is no reason not to serve.
+  void enlarge_buffers() const {
+    const auto ask_for = [this](int option) {
+      setsockopt(descriptor_, SOL_SOCKET, option, &socket_buffer_bytes, sizeof socket_buffer_bytes);
+    };
+    ask_for(SO_SNDBUF);
+    ask_for(SO_RCVBUF);
 #ifdef SO_RCVBUFFORCE
-    // Passes net.core.rmem_max, where the process is allowed to.
-    setsockopt(socket_.native_handle(), SOL_SOCKET, SO_RCVBUFFORCE, &socket_buffer_bytes,
-               sizeof socket_buffer_bytes);
+    ask_for(SO_RCVBUFFORCE);  // Passes net.core.rmem_max, where the process is allowed to.
 #endif
   }
 
@@ -218,12 +168,12 @@ class UdpServer::Parts final : public Doorway {
   bool watching_ = false;
 
   std::mutex reading_;
-  DatagramVector incoming_;
+  udp::DatagramVector incoming_;
   /// A byte too long, so that a datagram that is cut to fit can be told.
   std::array<std::array<std::byte, udp::max_datagram_bytes + 1>, datagrams_per_call> buffers_{};
 
   std::mutex writing_;
-  DatagramVector outgoing_;
+  udp::DatagramVector outgoing_;
   udp::Batch batch_;
 };
 
