@@ -270,6 +270,31 @@ TEST_CASE("One host cannot take every handshake") {
   pair.connect();
 }
 
+TEST_CASE("A crowd that dials at one moment is let in within a second") {
+  struct Hall : Doorway {
+    void accept(std::unique_ptr<Connection> guest) override { guests.push_back(std::move(guest)); }
+    std::vector<std::unique_ptr<Connection>> guests;
+  } hall;
+  udp::Listener listener(hall, 1000);
+  std::vector<udp::Dialer> crowd(400);
+  for (udp::Dialer& dialer : crowd) {
+    dialer.send(numbered_message(8, 0), reliably);
+  }
+  for (Instant now = 1h; now < 1h + 1s; now += 16ms) {
+    for (std::uint32_t port = 0; port < crowd.size(); ++port) {
+      crowd[port].flush(now + Instant(port), [&](ByteView datagram) {
+        listener.take(test_address(1, port), datagram, now);
+      });
+    }
+    udp::Batch batch;
+    listener.flush(now, batch);
+    for (const udp::Batch::Entry& entry : batch.entries) {
+      crowd[entry.peer.port].take(batch.datagram(entry), now);
+    }
+  }
+  CHECK(hall.guests.size() == crowd.size());
+}
+
 TEST_CASE("A new handshake from its address does not unseat a connection") {
   UdpPair pair;
   pair.connect();

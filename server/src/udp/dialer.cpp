@@ -2,7 +2,19 @@
 
 #include <utility>
 
+#include "reprise/math/random.hpp"
+
 namespace reprise::udp {
+namespace {
+
+/// A server takes only so many handshakes on each tick, so clients that start together must drift
+/// apart. The clock is the seed, which lets a simulation repeat.
+Instant retry_wait(Instant now) {
+  Random random(static_cast<std::uint64_t>(now.count()));
+  return std::chrono::milliseconds(random.integer(75, 225));
+}
+
+}  // namespace
 
 void Dialer::send(ByteView message, Connection::Delivery delivery) {
   if (channel_) {
@@ -23,7 +35,7 @@ void Dialer::flush(Instant now, const Emit& emit) {
   if (channel_) {
     channel_->flush(now, emit);
   } else if (now >= next_deadline()) {
-    next_request_ = now + retry_interval;
+    next_request_ = now + retry_wait(now);
     emit(bytes_of_packet(Request{.key = keys_.open, .cookie = cookie_}));
   }
 }

@@ -9,8 +9,6 @@ namespace reprise::udp {
 /// A client's end of one connection, from the handshake on. It does no I/O.
 class Dialer {
  public:
-  static constexpr std::chrono::milliseconds retry_interval{150};
-
   /// Reliable messages wait for the handshake. Others are dropped until it is done.
   void send(ByteView message, Connection::Delivery delivery);
   void close();
