@@ -37,10 +37,10 @@ void draw(std::span<const Pose> scene, const Replica& state) {
   std::cout.flush();
 }
 
-void play(const std::string& address, Clock::time_point end) {
+void play(const std::string& address, std::chrono::seconds time) {
   Client client = Client::connect({.address = address, .players = {{"Radar"}}, .udp = true});
   client.send(InputEvent::down(control("KeyW")));
-  while (client.active() && Clock::now() < end) {
+  for (const auto end = Clock::now() + time; client.active() && Clock::now() < end;) {
     client.send(InputEvent::look(1_deg, 0_deg));
     client.poll();
     draw(client.scene(), client.replica());
@@ -59,7 +59,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    play(argv[1], Clock::now() + std::chrono::seconds(argc > 2 ? std::stoi(argv[2]) : 60));
+    play(argv[1], std::chrono::seconds(argc > 2 ? std::stoi(argv[2]) : 60));
     return 0;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -40,9 +40,12 @@ void take_datagrams(ByteReader in) {
   PacketCipher sender = client_cipher;
   Channel channel(server_cipher, {wire::max_client_message_bytes, std::size_t{1} << 16});
 
-  for (Instant now{}; in.left() >= 2; now += std::chrono::milliseconds(100)) {
+  for (Instant now{}; in.left() >= 3; now += std::chrono::milliseconds(100)) {
     const std::size_t size = in.integer<std::uint16_t>() % (max_datagram_bytes + 2);
-    const ByteView piece = in.bytes(std::min(size, in.left()));
+    // Zeros fill it up, so that short inputs reach full fragments.
+    const std::size_t given = in.integer<std::uint8_t>();
+    Bytes piece(size);
+    std::ranges::copy(in.bytes(std::min({given, size, in.left()})), piece.begin());
     take_raw(piece, now);
 
     Bytes packet(PacketCipher::header_bytes);

@@ -104,7 +104,10 @@ void SocketRig::run_until(const std::function<bool()>& condition) {
 
 Source SocketRig::finish() {
   server_.stop();
-  run_until([&] { return std::ranges::none_of(clients_, &Client::active); });
+  const auto playing = [](const Client& client) {
+    return client.status() == ClientStatus::playing;
+  };
+  run_until([&] { return std::ranges::none_of(clients_, playing); });
   thread_.join();
   return Source::file(folder_.files(".rpl").at(0));
 }

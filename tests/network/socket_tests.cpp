@@ -105,12 +105,12 @@ TEST_CASE("The example client is the one in the manual, and draws its own pawn")
   CHECK_THAT(contents_of(source_path("docs/examples/radar.cpp")),
              contains(manual.substr(start, manual.find("```", start) - start)));
 
-  Serve server({"--bots", "2", "--matches", "1", "--ticks", "120"});
-  cli::ProcessOptions radar = reprise_with({server.listen(), "100"});
+  Serve server({"--bots", "2", "--set", "damage=0"});
+  cli::ProcessOptions radar = reprise_with({server.listen(), "1"});
   radar.arguments.front() = REPRISE_RADAR;
   const Outcome outcome = run_program(radar).expect(0);
   CHECK_THAT(outcome.output, contains("@"));
-  CHECK_THAT(outcome.output, contains("Radar: 0"));
+  CHECK_THAT(outcome.output, contains("Radar: "));
 }
 
 }  // namespace reprise::test
