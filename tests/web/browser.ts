@@ -62,7 +62,7 @@ export async function open(
     assert.deepEqual(problems, []);
   });
   const page = await context.newPage();
-  await page.goto(`${origin}?fps=10${hash}`);
+  await page.goto(`${origin}?fps=10&plain${hash}`);
   return page;
 }
 

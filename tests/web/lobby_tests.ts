@@ -49,7 +49,7 @@ test("a server with a secret lets in only a page with a token", async (t) => {
   const page = await open(t, server);
   await page.getByRole("heading", { name: "This server needs a token" }).waitFor();
   await page.getByRole("button", { name: "Play" }).click();
-  await page.getByRole("heading", { name: "This server needs a valid token" }).waitFor();
+  await page.getByRole("heading", { name: "No entry" }).waitFor();
   await page.getByLabel("Token").fill(token);
   await page.keyboard.press("Enter");
   await page.getByRole("table").getByText("Grace").waitFor();

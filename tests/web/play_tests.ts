@@ -4,8 +4,8 @@ import type { Page } from "playwright-core";
 import { open, phone, ticksPass, until, type View, viewAtRest, viewOf } from "./browser";
 import { actionsIn, pressesOf, reprise, Server, stateAt } from "./programs";
 
-/** So wide and bare that however slow the machine, no walk ends at a wall. */
-const openField = ["--set", "boxes=0", "--set", "size=400", "--set", "warmup=0"];
+/** No spawn point is within six metres of a wall, or of a box. */
+const openField = ["--set", "boxes=0", "--set", "warmup=0"];
 
 function gauge(page: Page, name: string): Promise<number> {
   return page.getByRole("group", { name }).locator("b").innerText().then(Number);
@@ -51,7 +51,7 @@ test("a player walks, fires once, stops on blur, and reloads into the same seat"
   await page.getByRole("button", { name: "Controls" }).focus();
   const stopped = await viewAtRest(page, server);
 
-  const ammo = await gauge(page, "ammo");
+  const ammo = await gauge(page, "Ammo");
   await page.mouse.click(300, 300);
   await page.waitForFunction(() => document.pointerLockElement !== null);
   await page.evaluate(() => {
@@ -61,7 +61,7 @@ test("a player walks, fires once, stops on blur, and reloads into the same seat"
     }
   });
   await until(
-    () => gauge(page, "ammo"),
+    () => gauge(page, "Ammo"),
     (left) => left < ammo,
   );
 
@@ -69,7 +69,7 @@ test("a player walks, fires once, stops on blur, and reloads into the same seat"
   await spawned(page);
   const returned = await viewAtRest(page, server);
   assert.deepEqual([returned.x, returned.z], [stopped.x, stopped.z]);
-  assert.equal(await gauge(page, "ammo"), ammo - 1);
+  assert.equal(await gauge(page, "Ammo"), ammo - 1);
 
   const replay = await server.recording();
   const inputs = inputsOf(replay);
@@ -121,7 +121,7 @@ test("the mouse turns the view before the server has heard of it", async (t) => 
   assert.ok(Math.abs(turn(turned.yaw, stateAt(replay, tick).players[0]?.yaw ?? NaN)) < 0.01);
 });
 
-test("in split screen a gamepad drives the second seat alone", async (t) => {
+test("in split screen a gamepad drives the second seat alone, and help lists its controls", async (t) => {
   const server = await Server.serve(t, openField);
   const page = await open(t, server, "#play=sofa&seats=2");
   await spawned(page);
@@ -142,15 +142,26 @@ test("in split screen a gamepad drives the second seat alone", async (t) => {
   );
   assert.deepEqual(await viewOf(page, 0), first);
 
+  await page.keyboard.press("?");
+  const controls = page.locator("dl > div", { hasText: "Move up" }).locator("kbd");
+  assert.deepEqual(await controls.allInnerTexts(), ["W", "↑", "Left stick ↑"]);
+
   const inputs = inputsOf(await server.recording());
-  assert.deepEqual(inputs.match(/\d+ (axis|down) .*/g), [
+  assert.deepEqual(inputs.match(/\d+ (axis|down Gamepad).*/g), [
     "1 axis LeftStickY -1",
     "1 down Gamepad0",
   ]);
 });
 
 test("paddles is played by touch, with two fingers at once", async (t) => {
-  const server = await Server.serve(t, ["--game", "paddles", "--set", "lives=99"]);
+  const server = await Server.serve(t, [
+    "--game",
+    "paddles",
+    "--set",
+    "lives=99",
+    "--set",
+    "shared=true",
+  ]);
   const page = await open(t, server, "#play=table", phone);
   await page.locator(".phase", { hasText: "Playing" }).waitFor();
   const fingers = [];
@@ -170,9 +181,14 @@ test("paddles is played by touch, with two fingers at once", async (t) => {
   assert.deepEqual([pressesOf(actions, "p1-up"), pressesOf(actions, "p2-down")], [1, 1]);
   const [down, up] = actions.filter(({ action }) => action === "p1-up");
   assert.ok(down && up && up.value === 0);
-  const paddleZ = (tick: number): number =>
-    stateAt(replay, tick).players.find(({ seat }) => seat === 0)?.position[2] ?? NaN;
-  assert.ok(paddleZ(up.tick) < paddleZ(down.tick - 1) - 0.5, "up the screen is towards -Z");
+  const [before, after] = [
+    stateAt(replay, down.tick - 1).players,
+    stateAt(replay, up.tick).players,
+  ];
+  const moved = after.map(
+    ({ position }, index) => (position[2] ?? NaN) - (before[index]?.position[2] ?? NaN),
+  );
+  assert.deepEqual(moved.map(Math.sign), [-1, 1], "up the screen is towards -Z");
 });
 
 test("a player keeps the seat when the server is killed and resumed", async (t) => {
@@ -196,25 +212,21 @@ test("a player keeps the seat when the server is killed and resumed", async (t) 
   await page.getByRole("heading", { name: "The server has stopped" }).waitFor();
 });
 
-test("help lists the game's bindings, and a finished match shows its standings", async (t) => {
+test("a match in step mode waits for its players, and ends on its standings", async (t) => {
   const server = await Server.serve(t, [
     "--step",
     "--players",
-    "1",
+    "2",
     "--ticks",
-    "120",
+    "60",
     "--deadline",
     "60",
   ]);
   const page = await open(t, server, "#play=brief");
-  await page.locator("[data-state=joined]").waitFor();
-  await page.keyboard.press("?");
-  assert.deepEqual(
-    await page.locator("dl > div", { hasText: "Move up" }).locator("kbd").allInnerTexts(),
-    ["W", "↑", "Left stick ↑"],
-  );
-  await page.keyboard.press("Escape");
-
+  await page.getByRole("heading", { name: "Waiting for players" }).waitFor();
+  reprise("bot", "--connect", server.listen, "--match", "brief", "--name", "Rival");
   await page.getByRole("button", { name: "Play again" }).waitFor();
-  assert.match(await page.getByRole("alert").getByRole("table").innerText(), /Player\s+you/);
+  const standings = await page.getByRole("alert").getByRole("table").innerText();
+  assert.match(standings, /Player\s+you/);
+  assert.match(standings, /Rival/);
 });

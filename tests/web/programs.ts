@@ -59,6 +59,8 @@ export class Server {
   private constructor(
     private readonly child: ChildProcess,
     readonly address: string,
+    /** Where other clients connect. */
+    readonly listen: string,
     readonly folder: string,
   ) {}
 
@@ -69,7 +71,11 @@ export class Server {
     http = "127.0.0.1:0",
   ): Promise<Server> {
     const common = ["--listen", "127.0.0.1:0", "--http", http, "--record", folder, "--seed", "1"];
-    return Server.start(test, ["serve", ...common, ...args], folder);
+    // On a loaded machine a page can stall for seconds, which must not read as letting go.
+    const patient = ["silence_ms=20000", "timeout_ms=60000", "handshake_ms=60000"].flatMap(
+      (limit) => ["--limit", limit],
+    );
+    return Server.start(test, ["serve", ...common, ...patient, ...args], folder);
   }
 
   static view(test: TestContext, replay: string, ...args: string[]): Promise<Server> {
@@ -84,7 +90,8 @@ export class Server {
     const lines = createInterface(child.stdout);
     const [line] = (await Promise.race([once(lines, "line"), once(lines, "close")])) as [string?];
     assert.ok(line, `reprise ${args.join(" ")} did not start`);
-    return new Server(child, (JSON.parse(line) as { http: string }).http, folder);
+    const { http, listen } = JSON.parse(line) as { http: string; listen: string };
+    return new Server(child, http, listen, folder);
   }
 
   async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {

@@ -49,7 +49,7 @@ async function expectState(page: Page, replay: string, tick: number, id: number)
 }
 
 test("the viewer seeks backwards, and shows the values that `state` prints", async (t) => {
-  const replay = record("--bots", "1");
+  const replay = record("--bots", "1", "--set", "damage=1");
   const pawn = stateAt(replay, 100).players.find(({ seat }) => seat === 0)?.pawn ?? 0;
   const page = await open(t, await Server.view(t, replay), "#tick=1400");
   await reaches(page, 1400);

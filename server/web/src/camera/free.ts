@@ -21,7 +21,7 @@ export function topView(scene: Scene): View {
 
 /** A camera that the user flies: it orbits a point, which can itself be moved. */
 export class FreeCamera {
-  private readonly aim = { yaw: 0.5, pitch: -0.7 };
+  private readonly aim = { yaw: 0.4, pitch: -0.8 };
   private readonly centre = new Vector3();
   private distance = 0;
 
@@ -29,11 +29,11 @@ export class FreeCamera {
     if (this.distance === 0) {
       const bounds = boundsOf(scene);
       const size = bounds.getSize(new Vector3());
-      bounds.getCenter(this.centre).setY(bounds.min.y - size.z * 0.06);
-      this.distance = distanceToFit(size.length() * 0.8);
+      bounds.getCenter(this.centre).setY(bounds.min.y - size.z * 0.1);
+      this.distance = distanceToFit(size.length() * 0.92);
     }
     const position = forwardOf(this.aim).multiplyScalar(-this.distance).add(this.centre);
-    return { ...this.aim, position, fieldOfView, leastAspect: 1.4 };
+    return { ...this.aim, position, fieldOfView, leastAspect: 1.35 };
   }
 
   turn(yaw: number, pitch: number): void {

@@ -15,9 +15,8 @@ import {
   Vector3,
 } from "three";
 import { forwardOf, rotationOf } from "../camera/geometry";
-import type { Actor, Body, Scene } from "../state/scene";
+import { type Actor, type Body, floorColour, type Scene } from "../state/scene";
 
-const floorColour = 0x2b3447;
 const visorColour = 0x10141d;
 const unscaled = new Vector3(1, 1, 1);
 const unturned = new Quaternion();
@@ -167,10 +166,10 @@ export class Bodies {
       const key = [material, ...body.core, body.radius].join();
       this.batch(key, material, () => roundedBox(body)).add(centre, unscaled, actor.colour);
     }
-    if (actor.player && actor.player.shot.steering !== "fixed") this.addVisor(actor, body, centre);
+    if (actor.player && body.radius > 0) this.addVisor(actor, body, centre);
   }
 
-  /** Shapes do not turn with their actors, so a visor shows which way a pawn faces. */
+  /** Shapes do not turn with their actors, so a visor shows which way a round pawn faces. */
   private addVisor(actor: Actor, { core, radius }: Body, centre: Vector3): void {
     const reach = Math.min(core.x, core.z) + radius;
     const facing = { yaw: actor.yaw, pitch: actor.pitch / 2 };

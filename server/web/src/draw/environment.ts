@@ -10,7 +10,7 @@ import {
   Vector3,
 } from "three";
 
-const towardsSun = new Vector3(0.45, 0.85, 0.3).normalize();
+const towardsSun = new Vector3(0.35, 0.72, 0.6).normalize();
 
 /** In a level wider than twice this, only what is near the camera casts a shadow. */
 const shadowReach = 48;
@@ -34,7 +34,7 @@ function sky(): Texture | null {
 
 /** The sky and the lights. */
 export class Environment extends Scene {
-  private readonly sun = new DirectionalLight(0xfff2e0, 2);
+  private readonly sun = new DirectionalLight(0xfff2e0, 2.6);
 
   constructor() {
     super();
@@ -43,7 +43,7 @@ export class Environment extends Scene {
     this.sun.shadow.mapSize.setScalar(2048);
     this.sun.shadow.normalBias = 0.04;
     this.sun.shadow.radius = 2;
-    this.add(this.sun, this.sun.target, new HemisphereLight(0xcfdfff, 0x59606e, 1.7));
+    this.add(this.sun, this.sun.target, new HemisphereLight(0xcfdfff, 0x6b7280, 1.9));
   }
 
   /** Spends the shadow map on the level, or on the part of it round the camera. */

@@ -19,7 +19,12 @@ function tagPlace(
   const box = boxOf(actor, actor.body);
   const top = box.getCenter(new Vector3()).setY(box.max.y);
   const sight = new Ray(camera.position, top.clone().sub(camera.position).normalize());
-  const wall = sweep(scene, sight, 0, (other, body) => !other.player && body.solid && !body.hidden);
+  const wall = sweep(
+    scene,
+    sight,
+    0,
+    ({ id }, body) => id !== actor.id && id !== pane.view.inside && body.solid && !body.hidden,
+  );
   if (pane.player && wall && wall.distance < top.distanceTo(camera.position)) return undefined;
 
   // Seen from above, the top of a shape is in its middle: move the name clear of it.
@@ -61,12 +66,16 @@ export class Overlay {
       .join(" ");
 
     const playing = player !== undefined && scene.phase !== "over";
-    this.crosshair.hidden = !playing || player.pawn === 0 || player.shot.steering !== "aim";
+    const sights = player?.shot.steering === "aim" && player.shot.distance === 0;
+    this.crosshair.hidden = !playing || player.pawn === 0 || !sights;
     this.waiting.hidden = !playing || player.pawn !== 0 || !player.shot.follows;
     this.owner.hidden = height === 1 || !player;
     setText(this.owner, player?.name ?? "");
     const owned = playing ? [player.pawn, player.id] : [];
-    this.gauges.show(owned.flatMap((id) => readingsOf(scene.world, "entity", id)));
+    this.gauges.show(
+      owned.flatMap((id) => readingsOf(scene.world, "entity", id)),
+      playing ? player.score : undefined,
+    );
     this.showTags(scene, pane, camera);
   }
 

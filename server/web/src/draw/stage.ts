@@ -15,14 +15,16 @@ import { Environment } from "./environment";
 import { Overlay } from "./overlay";
 import { type Pane, viewportOf } from "./pane";
 
-/** `?fps=N` spares a battery, or a machine that draws in software. */
-const frameMilliseconds = 1000 / (Number(new URLSearchParams(location.search).get("fps")) || 1000);
+/** `?fps=N` and `?plain` spare a battery, or a machine that draws in software. */
+const options = new URLSearchParams(location.search);
+const frameMilliseconds = 1000 / (Number(options.get("fps")) || 1000);
+const isFine = !options.has("plain");
 
 function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer | undefined {
-  const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
+  const context = canvas.getContext("webgl2", { antialias: isFine, alpha: false });
   if (!context) return undefined;
   const renderer = new WebGLRenderer({ canvas, context });
-  renderer.shadowMap.enabled = true;
+  renderer.shadowMap.enabled = isFine;
   renderer.setScissorTest(true);
   return renderer;
 }
@@ -104,7 +106,8 @@ export class Stage {
       renderer?.render(this.environment, camera);
 
       const overlay = (overlays[index] ??= new Overlay());
-      if (!overlay.element.isConnected) this.surface.after(overlay.element);
+      if (!overlay.element.isConnected)
+        (overlays[index - 1]?.element ?? this.surface).after(overlay.element);
       overlay.show(scene, pane, viewport, camera);
     });
   }

@@ -150,7 +150,7 @@ export class LocalSeat {
   /** Starts on a new connection. What was done while there was none is not worth playing late. */
   resume(received: number): void {
     this.sequence = received;
-    this.queue = [{ verb: Verb.Release }];
+    this.queue = [];
     this.turns = [];
     this.rewindTicks = 0;
     this.holdAgain();

@@ -9,7 +9,7 @@ import type { LocalSeat } from "./seat";
 
 const directions = ["up", "down", "left", "right"] as const;
 const menuActions = ["confirm", "back", "pause", "mute"];
-const mostExtraButtons = 8;
+const extrasForEachHand = 4;
 
 /** Calls `moved` while one finger holds `element`, and with nothing when it lifts. */
 function follow(element: HTMLElement, moved: (event?: PointerEvent) => void): HTMLElement {
@@ -100,6 +100,10 @@ class Builder {
   }
 }
 
+function hand(extras: Child[], controls: Child[]): HTMLElement {
+  return h("div", { class: "hand" }, h("div", { class: "extras" }, ...extras), ...controls);
+}
+
 /** A game with no layout gets sticks if it has `move` and `look`. Other bound actions get buttons. */
 export function touchControls(seat: LocalSeat, { actions, touchLayout }: Bindings): HTMLElement {
   const has = (action: string): boolean => actions.some(({ name }) => name === action);
@@ -117,14 +121,14 @@ export function touchControls(seat: LocalSeat, { actions, touchLayout }: Binding
     menu.hasChildNodes() && iconButton("more", "More controls", () => (menu.hidden = !menu.hidden));
   const extras = actions
     .filter(({ name, sources }) => sources.length > 0 && !builder.used.has(name))
-    .slice(0, mostExtraButtons)
+    .slice(0, 2 * extrasForEachHand)
     .map(({ name }) => builder.button(name, "pill"));
 
   return h(
     "div",
     { class: "touch", role: "group", "aria-label": "Touch controls" },
-    h("div", { class: "hand" }, ...left),
+    hand(extras.slice(extrasForEachHand), left),
     h("div", { class: "middle" }, menu, more),
-    h("div", { class: "hand" }, h("div", { class: "extras" }, ...extras), ...right),
+    hand(extras.slice(0, extrasForEachHand), right),
   );
 }

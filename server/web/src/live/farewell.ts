@@ -8,7 +8,7 @@ const titles: Partial<Record<Farewell, string>> = {
   [Farewell.shutting_down]: "The server has stopped",
   [Farewell.kicked]: "You were removed from the match",
   [Farewell.replaced]: "Your seat is in use in another window",
-  [Farewell.bad_token]: "This server needs a valid token",
+  [Farewell.bad_token]: "No entry",
   [Farewell.bad_name]: "That name cannot be used",
   [Farewell.no_such_match]: "There is no such match",
   [Farewell.match_full]: "The match is full",

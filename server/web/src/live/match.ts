@@ -130,7 +130,8 @@ export class MatchScreen {
     const lobby = h("a", { class: "button", href: "#" }, "Back to the lobby");
     if (!("reason" in state)) {
       const kept = state.name === "reconnecting" && this.destination.seats > 0;
-      const title = state.name === "connecting" ? "Connecting" : "Reconnecting";
+      const gathers = state.name === "waiting" && this.joined?.welcome.stepMode;
+      const title = gathers ? "Waiting for players" : this.newest ? "Reconnecting" : "Connecting";
       const detail = kept ? "The connection was lost. Your seat is kept for a while." : undefined;
       this.notice.show({ title, detail, busy: true, actions: [lobby] });
     } else if (state.code === Farewell.match_over && this.newest) {

@@ -36,12 +36,13 @@ export class Playout {
 
   advance(seconds: number): Scene | undefined {
     const { worlds } = this;
+    if (worlds.length === 0) return undefined;
     this.tick += seconds * this.tickRate;
     const wanted = this.now() - this.offset - this.snapshotInterval;
     const adrift = Math.abs(wanted - this.tick) > mostDriftSeconds * this.tickRate;
     this.tick = adrift ? wanted : MathUtils.damp(this.tick, wanted, 4, seconds);
 
-    while ((worlds[1]?.tick ?? Infinity) <= this.tick) worlds.shift();
+    while (worlds[1] && worlds[1].tick <= this.tick) worlds.shift();
     const [from, to] = worlds;
     if (!from || !to) return from && sceneOf(from);
     return interpolate(sceneOf(from), sceneOf(to), (this.tick - from.tick) / (to.tick - from.tick));

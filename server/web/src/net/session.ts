@@ -20,7 +20,8 @@ const milliseconds = {
 const passingFarewells = [Farewell.timed_out, Farewell.too_slow];
 
 export type SessionState =
-  | { name: "connecting" | "reconnecting" | "joined" }
+  /** A session is `waiting` from the welcome until a snapshot comes. */
+  | { name: "connecting" | "reconnecting" | "waiting" | "joined" }
   /** With no `code`, the server could not be reached or understood. */
   | { name: "refused" | "ended"; code?: Farewell; reason: string };
 
@@ -43,7 +44,7 @@ export class Session {
   private welcome?: Welcome;
   private world = new World(0, []);
   private claims: Claim[];
-  private readonly last = { heard: 0, pinged: 0, flushed: 0, joined: 0 };
+  private readonly last = { beat: 0, heard: 0, pinged: 0, flushed: 0, joined: 0 };
   private flushTimer?: number;
   private readonly heartbeat = window.setInterval(() => this.beat(), milliseconds.betweenPings / 2);
 
@@ -60,7 +61,7 @@ export class Session {
   }
 
   get joined(): boolean {
-    return this.state.name === "joined";
+    return this.state.name === "joined" || this.state.name === "waiting";
   }
 
   /** Gives the seats up. */
@@ -125,7 +126,7 @@ export class Session {
       return local;
     });
     this.listener.welcomed(welcome);
-    this.become({ name: "joined" });
+    this.become({ name: "waiting" });
     this.flushSoon();
   }
 
@@ -134,6 +135,7 @@ export class Session {
     this.world = world;
     this.seats.forEach((seat, index) => seat.confirm(applied[index] ?? 0, world));
     this.listener.received(world);
+    if (this.state.name === "waiting") this.become({ name: "joined" });
     if (this.welcome?.stepMode && this.seats.length > 0) {
       // The match waits for our answer, so the page sets a pace that a person can play at.
       const { snapshotInterval, tickRate } = this.welcome;
@@ -163,12 +165,13 @@ export class Session {
   private beat(): void {
     const now = performance.now();
     const { last } = this;
+    // If it is the page that has slept, the server gets its full time to answer.
+    if (this.socket && now - last.beat > 4 * milliseconds.betweenPings) last.heard = now;
+    last.beat = now;
     if (!this.socket) {
       const due = now - last.heard > milliseconds.betweenAttempts;
       if (due && this.state.name === "reconnecting") this.connect();
     } else if (this.joined && now - last.pinged >= milliseconds.betweenPings) {
-      // If it is the page that has slept, the server gets its full time to answer.
-      if (now - last.pinged > milliseconds.silence / 2) last.heard = now;
       last.pinged = now;
       this.send(encodePing(Math.round(now)));
     } else if (now - last.heard > milliseconds.silence) {

@@ -5,7 +5,7 @@ import type { Row } from "./row";
 import type { World } from "./world";
 
 export interface Reading {
-  /** "Health points" for the field `points` of `Health`. */
+  /** "Ammo" for `Weapon.ammo`, but "Health" for `Health.points`. */
   label: string;
   value: number;
   text: string;
@@ -15,7 +15,7 @@ export interface Reading {
   isPublic: boolean;
 }
 
-const engineTables = new Set([
+export const engineTables = new Set([
   "Appearance",
   "CameraChannel",
   "Character",
@@ -24,11 +24,16 @@ const engineTables = new Set([
   "Controller",
   "Entity",
   "MatchState",
+  "MoveIntent",
   "PlayerState",
+  "PositionHistory",
   "Possession",
   "Steer",
   "Transform",
 ]);
+
+/** Names that say nothing without their component's. */
+const vagueFields = /^(amount|count|current|left|points|remaining|total|value)$/;
 
 /** "Move up" for "move-up", "move_up" or "MoveUp". */
 export function sentence(identifier: string): string {
@@ -41,13 +46,10 @@ function isShown({ audience, path, kind }: Leaf): boolean {
 }
 
 function read(row: Row, leaf: Leaf): Reading {
-  const table = sentence(row.layout.name);
-  const field = sentence(leaf.path);
   const value = row.number(leaf.path);
   const form = leaf.kind === "boolean" ? "flag" : leaf.enumerators.size > 0 ? "choice" : "number";
-  const repeats = table.toLowerCase().includes(field.toLowerCase());
   return {
-    label: repeats ? table : form !== "number" ? field : `${table} ${field.toLowerCase()}`,
+    label: sentence(vagueFields.test(leaf.path) ? row.layout.name : leaf.path),
     value,
     text: leaf.kind === "fixed" ? value.toFixed(1) : row.format(leaf),
     form,

@@ -76,6 +76,7 @@ export interface Scene {
 
 export const noSeat = 0xffff;
 const sceneryChannel = 1;
+export const floorColour = 0x414c61;
 const sceneryColour = 0x7d8aa3;
 const palette = [0xff7a59, 0x4cc2ff, 0xffd04c, 0x6ee08c, 0xc792ff, 0xff7eb6, 0x45e0d0, 0xd4e157];
 
@@ -139,7 +140,9 @@ function readPlayer(world: World, id: number, controller: Row): Player {
     seat: seat === noSeat ? undefined : seat,
     name: state?.text("name") ?? `Controller ${id}`,
     index,
-    colour: world.row("Appearance", pawn)?.number("colour") ?? paletteColour(index),
+    colour:
+      world.row("Appearance", pawn)?.number("colour") ??
+      (pawn ? paletteColour(index) : sceneryColour),
     score: state?.number("score") ?? 0,
     won: state?.flag("won") ?? false,
     forfeited: state?.flag("forfeited") ?? false,
@@ -150,6 +153,13 @@ function readPlayer(world: World, id: number, controller: Row): Player {
     aim: steer && { yaw: steer.number("aim.yaw"), pitch: steer.number("aim.pitch") },
     shot: readShot(world.row("CameraChannel", id)),
   };
+}
+
+/** For an actor with no Appearance and no player. */
+function plainColour(type: string, body?: Body): number {
+  if (body?.channel !== sceneryChannel || body.radius > 0) return paletteColour(hashName(type));
+  const isFlat = Math.min(body.core.x, body.core.z) > 4 * body.core.y;
+  return isFlat ? floorColour : sceneryColour;
 }
 
 function readActor(world: World, id: number, transform: Row, player?: Player): Actor {
@@ -163,11 +173,8 @@ function readActor(world: World, id: number, transform: Row, player?: Player): A
     solid: collider.flag("blocks"),
     hidden: appearance?.flag("hidden") ?? false,
   };
-  const isWall = body?.channel === sceneryChannel && body.radius === 0;
   const colour =
-    appearance?.number("colour") ??
-    player?.colour ??
-    (isWall ? sceneryColour : paletteColour(hashName(typeOf(world, id))));
+    appearance?.number("colour") ?? player?.colour ?? plainColour(typeOf(world, id), body);
   const [yaw, pitch] = [transform.number("yaw"), transform.number("pitch")];
   return { id, position: vector(transform, "position"), yaw, pitch, colour, body, player };
 }

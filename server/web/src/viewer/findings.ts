@@ -49,7 +49,7 @@ export function differenceList(
       button(
         {},
         () => jump(fieldsTick, field),
-        h("b", {}, `${field.component}.${field.field}`),
+        h("b", {}, [field.component, field.field].join(field.field.startsWith("(") ? " " : ".")),
         h("small", {}, field.owner),
         h(
           "code",

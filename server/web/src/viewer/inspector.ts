@@ -1,8 +1,9 @@
 import type { Leaf } from "../state/description";
+import { engineTables } from "../state/readings";
 import type { Row } from "../state/row";
 import type { Scene } from "../state/scene";
 import { button, h, setText, Slot } from "../ui/dom";
-import type { Difference, Owner } from "./messages";
+import type { Difference, Divergence, Owner } from "./messages";
 import { idOf, labelOf, ownerOf, ownersIn, theMatch } from "./owners";
 
 /** The rest can be reached by a click on the picture, or by a link. */
@@ -10,6 +11,11 @@ const mostListed = 500;
 
 /** A component with more lines than this starts folded. */
 const mostLinesOpen = 12;
+
+/** Where a thing is comes first, then the game's own components, then the engine's. */
+function rank({ layout: { name } }: Row): number {
+  return name === "Transform" ? 0 : engineTables.has(name) ? 2 : 1;
+}
 
 /** A row's leaves in use, with the axes of a vector together on one line. */
 function linesOf(row: Row): Map<string, Leaf[]> {
@@ -38,8 +44,8 @@ export class Inspector {
     this.menu.addEventListener("change", () => (this.owner = ownerOf(this.menu.value) ?? theMatch));
   }
 
-  /** Marks the fields in `differences`, with their recorded values if those are `ofThisTick`. */
-  show(scene: Scene, differences: Difference[], ofThisTick: boolean): void {
+  /** Marks the differing fields, from the tick that diverges to the one that they are known for. */
+  show(scene: Scene, divergence?: Divergence): void {
     this.scene = scene;
     const { owner } = this;
     const id = idOf(owner);
@@ -51,17 +57,21 @@ export class Inspector {
     );
     if (this.menu.value !== id) this.menu.value = id;
 
-    const rows = scene.world.rowsOf(owner.scope, owner.key);
-    const own = differences.filter((difference) => idOf(difference) === id);
+    const rows = scene.world.rowsOf(owner.scope, owner.key).sort((a, b) => rank(a) - rank(b));
+    const { tick } = scene.world;
+    const { tick: from = 0, fieldsTick = -1, fields = [] } = divergence ?? {};
+    const own =
+      tick >= from && tick <= fieldsTick ? fields.filter((field) => idOf(field) === id) : [];
+    const knownAt = own.length > 0 && tick < fieldsTick ? fieldsTick : undefined;
     const shape = rows.map((row) => [row.layout.name, ...linesOf(row).keys()]);
-    this.body.show([id, shape, own, own.length > 0 && ofThisTick], () => {
+    this.body.show([id, shape, own, knownAt], () => {
       this.cells = [];
       if (rows.length === 0) return [h("p", { class: "muted" }, "It does not exist on this tick.")];
       return rows.map((row) =>
         this.component(
           row,
           own.filter(({ component }) => component === row.layout.name),
-          ofThisTick,
+          knownAt,
         ),
       );
     });
@@ -73,7 +83,7 @@ export class Inspector {
     }
   }
 
-  private component(row: Row, differences: Difference[], ofThisTick: boolean): HTMLElement {
+  private component(row: Row, differences: Difference[], knownAt?: number): HTMLElement {
     const { name } = row.layout;
     const lines = linesOf(row);
     const folded =
@@ -93,15 +103,14 @@ export class Inspector {
         ...[...lines].flatMap(([label, leaves]) => {
           const found = leaves.map(({ path }) => differences.find(({ field }) => field === path));
           const recorded = leaves.map((leaf, index) => found[index]?.expected ?? row.format(leaf));
+          const remark = knownAt ? `differs by tick ${knownAt}` : `recorded ${recorded.join("  ")}`;
           return [
             h("dt", {}, label),
             h(
               "dd",
               {},
               ...leaves.map((leaf, index) => this.cell(name, leaf, found[index] !== undefined)),
-              ofThisTick &&
-                found.some(Boolean) &&
-                h("small", {}, `recorded ${recorded.join("  ")}`),
+              found.some(Boolean) && h("small", {}, remark),
             ),
           ];
         }),

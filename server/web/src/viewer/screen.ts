@@ -184,15 +184,13 @@ export class ViewerScreen {
 
   private showPanels(scene: Scene, still: Still): void {
     const { divergence, tickRate } = this.replay.outline;
-    const { tick } = still.world;
-    const diverged = divergence && tick >= divergence.tick && tick <= divergence.fieldsTick;
-    this.inspector.show(scene, diverged ? divergence.fields : [], tick === divergence?.fieldsTick);
+    this.inspector.show(scene, divergence);
     this.seats.show(scene, still);
     this.events.show(still);
     this.scoreboard.show(scene);
     this.status.show(scene, tickRate);
     setText(this.hash, still.hash);
-    this.element.dataset.tick = String(tick);
+    this.element.dataset.tick = String(still.world.tick);
   }
 
   private showProblem(): void {

@@ -5,6 +5,7 @@ import type { MarkTrack, Outline } from "./messages";
 /** The engine's everyday events, which would bury the rest. They start switched off. */
 const routine = /^(actor:|overlap:|world:|possession:|hit$)/;
 const mostMarksAtFirst = 300;
+const mostTallMarks = 40;
 
 /** Marks closer than a thousandth of the timeline are drawn as one. */
 const resolution = 1000;
@@ -97,12 +98,15 @@ export class Timeline {
     };
     const { ticks, divergence } = this.outline;
     this.lane.replaceChildren();
-    for (const track of this.shown) {
+    // The rarer a kind, the more it stands out.
+    for (const track of [...this.shown].sort((a, b) => b.total - a.total)) {
       let last = -Infinity;
       for (const tick of track.ticks) {
         if (tick - last < ticks / resolution) continue;
         last = tick;
-        this.lane.appendChild(mark(tick, track.kind)).style.color = cssColour(this.colourOf(track));
+        const element = this.lane.appendChild(mark(tick, track.kind));
+        element.style.color = cssColour(this.colourOf(track));
+        element.classList.toggle("frequent", track.total > mostTallMarks);
       }
     }
     if (divergence) this.lane.append(mark(divergence.tick, "divergence"));
