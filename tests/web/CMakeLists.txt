@@ -1,4 +1,10 @@
-if(NOT REPRISE_SERVER OR NOT REPRISE_WEB)
+if(NOT REPRISE_SERVER)
+  return()
+endif()
+
+reprise_add_suite(viewer reprise::server reprise::games)
+
+if(NOT REPRISE_WEB)
   return()
 endif()
 

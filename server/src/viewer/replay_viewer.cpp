@@ -71,7 +71,7 @@ ReplayViewer::ReplayViewer(const std::string& path, std::span<const Game> games,
   if (outline_.ticks == 0) {
     throw ReplayError(
         verdict.status == ReplayStatus::ok ? ReplayStatus::incomplete : verdict.status,
-        in_quotes(path) + " has no tick to show: " + verdict.message);
+        "there is no tick to show: " + verdict.message);
   }
   outline_.file_name = std::filesystem::path(path).filename().string();
   outline_.status = name_of(verdict.status);

@@ -1,5 +1,6 @@
 #include <charconv>
 #include <chrono>
+#include <memory>
 #include <thread>
 
 #include "cli/command.hpp"
@@ -10,6 +11,7 @@
 #include "codec/utf8.hpp"
 #include "http/http_server.hpp"
 #include "json/json_writer.hpp"
+#include "replay_commands/replay_files.hpp"
 #include "reprise/game.hpp"
 #include "viewer/page.hpp"
 #include "viewer/replay_viewer.hpp"
@@ -55,17 +57,24 @@ void serve_replay(HttpServer& http, viewer::ReplayViewer& replay) {
   });
 }
 
-viewer::ReplayViewer open_for_viewing(const Program& program, const ViewOptions& options) {
+std::unique_ptr<viewer::ReplayViewer> open_for_viewing(const Program& program,
+                                                       const ViewOptions& options) {
   PlaybackOptions playback{.current_rules = options.current_rules};
   for (const std::string& setting : options.settings) {
     playback.settings.push_back(parse_setting(setting));
   }
   StatusLine status;
-  return {options.path, program.games, playback, [&status](Tick tick) {
-            if (status.due()) {
-              status.show("reading the replay: tick " + with_commas(tick));
-            }
-          }};
+  const auto show_progress = [&status](Tick tick) {
+    if (status.due()) {
+      status.show("reading the replay: tick " + with_commas(tick));
+    }
+  };
+  std::unique_ptr<viewer::ReplayViewer> replay;
+  about_replay(options.path, [&] {
+    replay = std::make_unique<viewer::ReplayViewer>(options.path, program.games, playback,
+                                                    show_progress);
+  });
+  return replay;
 }
 
 void announce_viewer(const viewer::Outline& outline, const Address& address, bool as_json) {
@@ -94,14 +103,14 @@ Exit view(const Program& program, const ViewOptions& options) {
     reject("--http " + printable(address.text()) +
            " would show the replay to anyone who can reach it; add --open if you mean that");
   }
-  viewer::ReplayViewer replay = open_for_viewing(program, options);
+  const auto replay = open_for_viewing(program, options);
 
   HttpServer http({.address = address});
   serve_page(http, PageMode::replay);
-  serve_replay(http, replay);
+  serve_replay(http, *replay);
   catch_interrupts();
   http.start();
-  announce_viewer(replay.outline(), http.address(), options.json);
+  announce_viewer(replay->outline(), http.address(), options.json);
   while (!interrupted()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }

@@ -7,6 +7,7 @@ import { Gauges } from "../ui/gauges";
 import type { Pane, Viewport } from "./pane";
 
 const mostNameTags = 24;
+const nameTagMetres = 100;
 
 /** Where on the pane an actor's name goes, from -1 to 1, unless it is out of sight. */
 function tagPlace(
@@ -95,6 +96,7 @@ export class Overlay {
     const own = pane.player?.shot.follows ? pane.player.id : undefined;
     const tagged = scene.players
       .flatMap(({ id, pawn }) => (id === own ? [] : (scene.actors.get(pawn) ?? [])))
+      .filter((actor) => away(actor) < nameTagMetres ** 2)
       .sort((a, b) => away(a) - away(b))
       .slice(0, mostNameTags);
 

@@ -139,7 +139,9 @@ export class MatchScreen {
       final.show(this.newest, this.ownSeats());
       const again =
         this.destination.seats > 0 && button({ class: "primary" }, this.rejoin, "Play again");
-      const detail = this.newest.phase === "over" ? "The match is over." : state.reason;
+      const { phase, players } = this.newest;
+      const outcome = players.some(({ won }) => won) ? "The match is over." : "Nobody won.";
+      const detail = phase === "over" ? outcome : state.reason;
       this.notice.show({
         title: verdict(this.newest),
         detail,
