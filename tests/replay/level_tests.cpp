@@ -87,7 +87,8 @@ TEST_CASE("a wrong level is refused with its file, its line and the nearest vali
                     contains("depot.toml:3: ") && contains(message));
 }
 
-TEST_CASE("an actor needs double brackets and a class") {
+TEST_CASE("a level needs contents, and an actor double brackets and a class") {
+  CHECK_THROWS_WITH(parse_level("# nothing", "a.toml"), contains("the level is empty"));
   CHECK_THROWS_WITH(parse_level("[actor]\nclass = 'Box'", "a.toml"), contains("double brackets"));
   CHECK_THROWS_WITH(parse_level("\n[[actor]]\nTransform.yaw = 1", "a.toml"),
                     contains("a.toml:2: this actor has no class"));

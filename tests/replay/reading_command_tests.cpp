@@ -52,6 +52,18 @@ TEST_CASE("info, state and export agree with the run that made the replay") {
         bench.reprise({"state", "a.rpl", "--tick", "650", "--json"}).json()["hash"]);
 }
 
+TEST_CASE("a match of network bots that draw random numbers verifies without them") {
+  const Workbench bench;
+  Serve server({"--record", bench.path(), "--matches", "1", "--ticks", "120", "--step", "--players",
+                "2", "--set", "warmup=0"});
+  run_reprise({"bot", "--connect", server.listen(), "--count", "2", "--brain", "wander"}).expect(0);
+  server.finish().expect(0);
+  const std::string replay = bench.files(".rpl").at(0);
+  CHECK(run_reprise({"info", replay, "--json"}).json()["entries"].integer() > 10);
+  CHECK(run_reprise({"verify", replay, "--json"}).expect(0).json()["files"][0]["ticks"].integer() ==
+        120);
+}
+
 TEST_CASE("state shows each player's place, aim and view") {
   const Workbench bench;
   bench.save("a.rpl", record(purse_game(), "0 3 join Ada\n5 3 aim 90 -10\n30 - end"));
@@ -127,11 +139,12 @@ TEST_CASE("a replay of a game that this build lacks still gives its info, inputs
   bench.reprise({"export", "leap.rpl", "--what", "events"}).expect(3);
 }
 
-TEST_CASE("state and export refuse to show what a changed build makes of a replay") {
+TEST_CASE("state and export fail where a changed build plays a replay differently") {
   const Workbench bench;
   bench.save("leap.rpl", record(purse_game(), leap_script));
   bench.purse("richer", {"state", "leap.rpl", "--tick", "49"}).expect(0);
-  bench.purse("richer", {"state", "leap.rpl", "--tick", "50"}).expect(1);
+  const Outcome changed = bench.purse("richer", {"state", "leap.rpl", "--tick", "50", "--json"});
+  CHECK(changed.expect(1).json()["players"][0]["score"].integer() == 5);
   bench.purse("richer", {"export", "leap.rpl", "--what", "actions"}).expect(1);
 }
 

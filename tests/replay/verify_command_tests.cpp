@@ -105,6 +105,15 @@ TEST_CASE("verify --set shows what a setting would change, in the games that hav
   bench.reprise({"verify", ".", "--set", "walk_speed=fast"}).expect(2);
 }
 
+TEST_CASE("a change of setting that leaves no mark on a keyframe is still explained") {
+  const std::string duel = source_path("tests/golden/replays/arena-duel.rpl");
+  const JsonValue file =
+      run_reprise({"verify", duel, "--set", "damage=26", "--json"}).expect(1).json()["files"][0];
+  CHECK(file["fields_from"].text() == "rerun");
+  CHECK(file["fields_tick"] == file["tick"]);
+  CHECK(file["fields"][0]["actual"].integer() == 74);
+}
+
 TEST_CASE("shards cover every file once, counted from 0 or from 1") {
   const Workbench bench;
   fill_with_replays(bench);

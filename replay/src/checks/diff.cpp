@@ -81,20 +81,6 @@ StateDifference compare_recorded(const Readers& readers, const StateImage& first
                         {readers[1].header().description, second});
 }
 
-/// A player that stands on `tick` and agrees with the recording, if this build can make one.
-std::optional<ReplayPlayer> faithful_player(const Source& source, std::span<const Game> games,
-                                            Tick tick) {
-  try {
-    ReplayPlayer player(source, games);
-    if (player.seek(tick) && !player.divergence()) {
-      return player;
-    }
-    return std::nullopt;
-  } catch (const ReplayError&) {
-    return std::nullopt;
-  }
-}
-
 std::optional<StateImage> state_here(ReplayReader& reader, const Source& source,
                                      std::span<const Game> games) {
   if (std::optional<StateImage> recorded = reader.recorded_state()) {

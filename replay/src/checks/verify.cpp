@@ -19,7 +19,10 @@ MatchResult as_recorded(MatchResult result) {
 class Verification {
  public:
   Verification(const Source& source, std::span<const Game> games, const VerifyOptions& options)
-      : source_(&source), options_(&options), player_(source, games, options.playback) {}
+      : source_(&source),
+        games_(games),
+        options_(&options),
+        player_(source, games, options.playback) {}
 
   Verdict run() && {
     while (step()) {
@@ -31,6 +34,7 @@ class Verification {
     verdict_.hash = player_.hash();
     if (player_.divergence()) {
       conclude_diverged();
+      compare_with_recorded_setup();
     } else if (player_.error()) {
       conclude_crashed();
     } else {
@@ -143,6 +147,22 @@ class Verification {
     }
   }
 
+  /// The last resort, when other settings or rules were asked for: this build may still have the
+  /// recorded ones.
+  void compare_with_recorded_setup() {
+    const PlaybackOptions& playback = options_->playback;
+    if (verdict_.evidence != Evidence::none ||
+        (playback.settings.empty() && !playback.current_rules)) {
+      return;
+    }
+    const Tick tick = *verdict_.tick;
+    if (const std::optional<ReplayPlayer> recorded = faithful_player(*source_, games_, tick);
+        recorded && player_.seek(tick)) {
+      keep(Evidence::recorded_setup,
+           compare_states(StateView(recorded->simulation()), StateView(player_.simulation())));
+    }
+  }
+
   void conclude_crashed() {
     verdict_.status = ReplayStatus::crashed;
     verdict_.tick = player_.ticks();
@@ -169,6 +189,7 @@ class Verification {
   }
 
   const Source* source_;
+  std::span<const Game> games_;
   const VerifyOptions* options_;
   ReplayPlayer player_;
   Verdict verdict_;

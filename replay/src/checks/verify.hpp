@@ -8,7 +8,14 @@
 namespace reprise {
 
 /// Where a divergence's expected values come from.
-enum class Evidence : std::uint8_t { none, keyframe, trace, other_build, first_run };
+enum class Evidence : std::uint8_t {
+  none,
+  keyframe,
+  trace,
+  other_build,
+  recorded_setup,
+  first_run
+};
 
 /// What rerunning one replay showed.
 struct Verdict {

@@ -239,4 +239,17 @@ bool ReplayPlayer::load_keyframe() {
   }
 }
 
+std::optional<ReplayPlayer> faithful_player(const Source& source, std::span<const Game> games,
+                                            Tick tick) {
+  try {
+    ReplayPlayer player(source, games);
+    if (player.seek(tick) && !player.divergence()) {
+      return player;
+    }
+    return std::nullopt;
+  } catch (const ReplayError&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace reprise

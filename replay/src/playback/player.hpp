@@ -92,4 +92,8 @@ class ReplayPlayer {
   std::optional<std::string> error_;
 };
 
+/// A player that stands on `tick` and agrees with the recording, if this build can make one.
+std::optional<ReplayPlayer> faithful_player(const Source& source, std::span<const Game> games,
+                                            Tick tick);
+
 }  // namespace reprise

@@ -41,6 +41,9 @@ class LevelParser {
 
   Level read(const toml::table& root) {
     constexpr std::size_t longest_name = 64;
+    if (root.empty()) {
+      reject_at(1, "the level is empty; add an [[actor]], or a `name` if it is meant to be");
+    }
     Level level;
     level.name = printable(std::filesystem::path(file_name_).stem().string(), longest_name);
     level.source = file_name_;

@@ -46,6 +46,8 @@ std::string evidence_heading(const Verdict& verdict) {
       return "Fields at " + tick + ", from the trace:";
     case Evidence::other_build:
       return "Fields at " + tick + ", from the other build:";
+    case Evidence::recorded_setup:
+      return "Fields at " + tick + ", from a rerun as recorded, since no keyframe differs:";
     case Evidence::first_run:
       return "Fields that expose hidden state at " + tick + ':';
     case Evidence::keyframe:
@@ -59,7 +61,8 @@ std::string evidence_heading(const Verdict& verdict) {
 }
 
 std::string_view evidence_name(Evidence evidence) {
-  constexpr std::array<std::string_view, 5> names{"none", "keyframe", "trace", "against", "rerun"};
+  constexpr std::array<std::string_view, 6> names{"none",    "keyframe", "trace",
+                                                  "against", "rerun",    "check"};
   return names.at(static_cast<std::size_t>(evidence));
 }
 

@@ -152,9 +152,13 @@ void print_state(const Program& program, const StateArguments& arguments) {
     print_recorded_state(source, tick, arguments.json, refusal);
     return;
   }
+  // What a changed build makes of the tick is worth seeing, though it then fails.
+  if (player->seek(tick)) {
+    const Simulation& simulation = player->simulation();
+    print_moment({tick, player->hash(), StateView(simulation), &simulation.world()},
+                 arguments.json);
+  }
   player->reach(tick);
-  const Simulation& simulation = player->simulation();
-  print_moment({tick, player->hash(), StateView(simulation), &simulation.world()}, arguments.json);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ namespace {
 constexpr Action collect{"collect"};
 constexpr Action curse{"curse"};
 constexpr Setting<int> goal{"goal", 0, 0, 1000, "coins that win; 0 for no end"};
+constexpr Setting<int> ribbons{"a_ribbon", 1, 0, 9, "on each badge"};
 
 struct Purse {
   std::int32_t coins = 0;
@@ -111,6 +112,9 @@ struct Collecting : GameMode {
 template <class Holder>
 Game purse_with(std::string_view variant) {
   Game game("purse");
+  if (variant == "new-component") {
+    game.bindings.digital(Action{"salute"}, {"KeyQ"});
+  }
   game.bindings.move_and_look()
       .digital(actions::jump, {"Space"})
       .digital(actions::sprint, {"ShiftLeft"})
@@ -121,7 +125,7 @@ Game purse_with(std::string_view variant) {
   game.level("floor", [](World& world) { world.spawn_box({0, -0.5_fx, 0}, {4000, 1, 4000}); });
   game.mode<Collecting<Holder>>();
   if (variant == "new-component") {
-    game.components<Badge>();
+    game.components<Badge>().events<Badge>().settings(ribbons).random_stream(RandomStream{"a"});
   }
   if (variant.ends_with("version-2")) {
     game.rules_version = 2;

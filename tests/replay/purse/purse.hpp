@@ -11,7 +11,8 @@ namespace reprise::test {
 ///   richer            a coin is worth two in a sprinting jump, once the purse holds three
 ///   second-wins       the goal's winner is the other player
 ///   rebound           KeyV collects
-///   added-field, reordered, new-component, renamed    refactorings
+///   added-field, reordered, renamed    refactorings
+///   new-component     another, which also declares an event, action, setting and random stream
 ///   removed-field     `Purse.spent` is gone
 ///   version-2         coins are worth two under rules 2, and rules 1 are kept
 ///   only-version-2    the same, without rules 1
