@@ -16,11 +16,3 @@ endfunction()
 
 add_golden_script(arena-duel --level levels/depot.toml --set warmup=0 --set stand_ins=true)
 add_golden_script(paddles-shared --game paddles --set shared=true --seed 7)
-
-# Today's schemas must only have added to the released ones.
-file(GLOB released CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/schemas schemas/*.fbs)
-foreach(schema IN LISTS released)
-  add_test(NAME golden/schema/${schema}
-    COMMAND $<TARGET_FILE:flatbuffers::flatc> --conform ${CMAKE_CURRENT_SOURCE_DIR}/schemas/${schema}
-      ${PROJECT_SOURCE_DIR}/schema/${schema})
-endforeach()

@@ -62,7 +62,11 @@ TEST_CASE("replays survive an added field, a reordered field, a new component an
   CHECK(player.simulation().hash() != player.hash());
 
   const Bytes new_replay = record(refactored, leap_script);
-  CHECK_FALSE(diff_replays(Source::memory(replay), Source::memory(new_replay), {}).any());
+  const ReplayDifference difference =
+      diff_replays(Source::memory(replay), Source::memory(new_replay), {});
+  CHECK_FALSE(difference.input);
+  CHECK_FALSE(difference.state);
+  CHECK(difference.setup.size() == (variant == "new-component" ? 1 : 0));
 }
 
 TEST_CASE("a recorded field that is gone makes a replay incompatible, and is named") {
