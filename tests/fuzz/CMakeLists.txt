@@ -12,6 +12,8 @@ endforeach()
 set(seeds_of_replay ${PROJECT_SOURCE_DIR}/tests/golden/replays)
 set(seeds_of_script ${PROJECT_SOURCE_DIR}/tests/golden/scripts)
 set(seeds_of_level ${PROJECT_SOURCE_DIR}/tests/golden/levels)
+set(seeds_of_wire ${PROJECT_SOURCE_DIR}/tests/golden/wire)
+set(seeds_of_host ${seeds_of_wire})
 
 # Each test runs for FUZZ_SECONDS, from the environment. What it learns stays in corpus/<name>.
 add_custom_target(fuzzers)
