@@ -56,7 +56,8 @@ TEST_CASE("in step mode, answering fast or slowly gives the same hashes") {
         probe.send(wire::Command{static_cast<SeatId>(is_ada ? 0 : 1), "hello"});
       }
     }
-    return std::pair(rig.finish(), rig.reported(HostEvent::Kind::match_ended).at(0).hash);
+    const std::vector<TickRecord> records = rig.finish();
+    return std::pair(records, rig.reported(HostEvent::Kind::match_ended).at(0).hash);
   };
   CHECK(play(0s, true) == play(2400ms, false));
 }

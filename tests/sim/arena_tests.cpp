@@ -140,7 +140,7 @@ TEST_CASE_METHOD(Duel, "interact enters and leaves the buggy, whose rider takes 
 }
 
 TEST_CASE("input is not accepted during the warm-up") {
-  Duel duel({{"warmup", "1"}});
+  Duel duel({SettingValue{"warmup", "1"}});
   duel.match.down(0, "KeyD").step(57);
   CHECK(duel.world.phase() == Phase::waiting);
   CHECK(duel.world.position(duel.world.pawn_of(duel.ada)).x == -14);
@@ -163,7 +163,7 @@ TEST_CASE("rounds alternate between the levels, and the totals decide the match"
 }
 
 TEST_CASE("time runs out on a draw with no winner") {
-  Duel duel({{"time_limit", "1"}});
+  Duel duel({SettingValue{"time_limit", "1"}});
   CHECK_FALSE(duel.match.step(57).simulation().over());
   CHECK(duel.match.step().simulation().result() ==
         MatchResult{true, {{0, 0, "Ada"}, {1, 1, "Bob"}}});

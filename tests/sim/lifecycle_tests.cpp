@@ -32,10 +32,8 @@ Game two_level_game() {
 std::vector<Tick> ping_ticks(TestMatch& match, int ticks) {
   std::vector<Tick> heard;
   for (int i = 0; i < ticks; ++i) {
-    heard.insert(heard.end(), match.step().events<Ping>().size(), match.world().tick());
-  }
-  for (Tick& tick : heard) {
-    --tick;
+    const Tick tick = match.world().tick();
+    heard.insert(heard.end(), match.step().events<Ping>().size(), tick);
   }
   return heard;
 }
