@@ -1,10 +1,12 @@
 #include "udp/udp_server.hpp"
 
+#include <fcntl.h>
 #include <sys/socket.h>
 
 #include <atomic>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <mutex>
 #include <thread>
@@ -19,6 +21,7 @@ namespace {
 namespace ip = boost::asio::ip;
 using udp::datagrams_per_call;
 using udp::Endpoint;
+using Watcher = boost::asio::posix::stream_descriptor;
 
 /// So that a flood cannot keep a thread from its ticks.
 constexpr std::size_t max_calls_per_drain = 48;
@@ -49,7 +52,8 @@ class UdpServer::Parts final : public Doorway {
         std::size_t send_queue_bytes)
       : listener(*this, send_queue_bytes, [this] { prompt(); }),
         doorway_(&doorway),
-        socket_(context) {
+        socket_(quiet_),
+        watcher_(context) {
     try {
       const Endpoint wanted(ip::make_address(address.host), address.port);
       socket_.open(wanted.protocol());
@@ -136,7 +140,7 @@ class UdpServer::Parts final : public Doorway {
   /// In step mode there is no tick to wait for, so each packet is dealt with as it comes.
   void prompt() {
     if (!prompted_.exchange(true)) {
-      boost::asio::post(socket_.get_executor(), [this] {
+      boost::asio::post(watcher_.get_executor(), [this] {
         prompted_ = false;
         serve_now();
       });
@@ -144,8 +148,12 @@ class UdpServer::Parts final : public Doorway {
   }
 
   void serve_now() {
-    if (!std::exchange(watching_, true)) {
-      socket_.async_wait(ip::udp::socket::wait_read, [this](boost::system::error_code error) {
+    if (!watcher_.is_open()) {
+      boost::system::error_code no_descriptor;  // The next prompt tries again.
+      watcher_.assign(fcntl(descriptor_, F_DUPFD_CLOEXEC, 0), no_descriptor);
+    }
+    if (watcher_.is_open() && !std::exchange(watching_, true)) {
+      watcher_.async_wait(Watcher::wait_read, [this](boost::system::error_code error) {
         if (!error) {
           watching_ = false;
           serve_now();
@@ -162,7 +170,10 @@ class UdpServer::Parts final : public Doorway {
   }
 
   Doorway* doorway_;
+  /// Nobody runs this context. In one that runs, each packet would wake the thread.
+  boost::asio::io_context quiet_{1};
   ip::udp::socket socket_;
+  Watcher watcher_;  ///< on the same socket, once a step match needs it
   int descriptor_ = -1;
   std::atomic<bool> prompted_ = false;
   bool watching_ = false;
