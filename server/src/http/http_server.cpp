@@ -234,7 +234,7 @@ class HttpServer::Listener {
   }
 
   void start() {
-    acceptor_.start(context_, [this](TcpSocket socket) {
+    acceptor_.start([this](TcpSocket socket) {
       std::make_shared<Exchange>(std::move(socket), site_)->start();
     });
     thread_ = std::thread([this] { context_.run(); });

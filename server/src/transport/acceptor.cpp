@@ -30,8 +30,7 @@ Acceptor::Acceptor(boost::asio::io_context& context, const Address& address)
   }
 }
 
-void Acceptor::start(boost::asio::io_context& owner, std::function<void(TcpSocket)> on_socket) {
-  owner_ = &owner;
+void Acceptor::start(std::function<void(TcpSocket)> on_socket) {
   on_socket_ = std::move(on_socket);
   accept_next();
 }
@@ -42,7 +41,7 @@ void Acceptor::close() {
 }
 
 void Acceptor::accept_next() {
-  socket_.async_accept(*owner_, [this](const boost::system::error_code& error, TcpSocket socket) {
+  socket_.async_accept([this](const boost::system::error_code& error, TcpSocket socket) {
     if (error == boost::asio::error::operation_aborted || !socket_.is_open()) {
       return;
     }

@@ -18,8 +18,8 @@ class Acceptor {
   /// Binds at once. Throws IoError.
   Acceptor(boost::asio::io_context& context, const Address& address);
 
-  /// Hands over each new socket, on the acceptor's thread. The sockets belong to `owner`.
-  void start(boost::asio::io_context& owner, std::function<void(TcpSocket)> on_socket);
+  /// Hands over each new socket, on the acceptor's thread.
+  void start(std::function<void(TcpSocket)> on_socket);
   void close();
   /// In numbers, with the port that was picked.
   const Address& address() const { return address_; }
@@ -31,7 +31,6 @@ class Acceptor {
   boost::asio::ip::tcp::acceptor socket_;
   boost::asio::steady_timer timer_;
   Address address_;
-  boost::asio::io_context* owner_ = nullptr;
   std::function<void(TcpSocket)> on_socket_;
   bool failing_ = false;
 };

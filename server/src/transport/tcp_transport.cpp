@@ -223,8 +223,9 @@ TcpTransport::~TcpTransport() = default;
 Address TcpTransport::address() const { return shared_->acceptor.address(); }
 
 void TcpTransport::start(Doorway& doorway) {
-  shared_->acceptor.start(shared_->quiet, [this, &doorway](TcpSocket socket) {
-    doorway.accept(std::make_unique<TcpConnection>(std::move(socket), *shared_));
+  // Not accepted straight into `quiet`: the pending accept would hold a socket that outlives it.
+  shared_->acceptor.start([this, &doorway](TcpSocket socket) {
+    doorway.accept(std::make_unique<TcpConnection>(moved_to(shared_->quiet, socket), *shared_));
   });
 }
 
