@@ -77,7 +77,6 @@ LocalPlan LocalPlayOptions::plan(const Program& program, const Simulation& simul
 }
 
 void play_out(LocalMatch& match, ReplayWriter* writer) {
-  catch_interrupts();
   StatusLine status;
   try {
     while (!match.done() && !interrupted()) {

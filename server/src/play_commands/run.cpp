@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "cli/interrupt.hpp"
 #include "cli/match_options.hpp"
 #include "file/writer.hpp"
 #include "io/files.hpp"
@@ -32,6 +33,7 @@ Exit run_match(const Program& program, const RunOptions& options) {
   Simulation simulation(program.game(options.match.game), options.match.setup(program));
   LocalPlan plan = options.play.plan(program, simulation, options.match.ticks);
   protect_inputs(options, plan);
+  catch_interrupts();  // before any brain's process starts
   LocalMatch match(simulation, std::move(plan));
   if (options.out.empty()) {
     play_out(match, nullptr);
