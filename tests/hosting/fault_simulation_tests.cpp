@@ -294,8 +294,13 @@ class FaultSimulation {
 
 TEST_CASE("under seeded faults every recording verifies, and no press is applied twice",
           "[faults]") {
+#ifdef NDEBUG
+  const char* const usual_seeds = "0:200";
+#else
+  const char* const usual_seeds = "0:8";  // Unoptimised and sanitized, each takes seconds.
+#endif
   const char* const range = std::getenv("REPRISE_SEEDS");
-  const std::string seeds = range == nullptr ? "0:200" : range;
+  const std::string seeds = range == nullptr ? usual_seeds : range;
   const std::uint64_t first = std::stoull(seeds);
   const std::uint64_t count = std::stoull(seeds.substr(seeds.find(':') + 1));
 
@@ -310,8 +315,9 @@ TEST_CASE("under seeded faults every recording verifies, and no press is applied
                << counts.crashes << " crashes, " << counts.torn_writes << " torn writes, "
                << counts.reconnects << " reconnects, " << counts.presses << " presses");
   } else {
-    CHECK(std::min({counts.cuts, counts.stalls, counts.crashes, counts.torn_writes}) > 100);
-    CHECK(counts.reconnects > 1000);
+    CHECK(std::min({counts.cuts, counts.stalls, counts.crashes, counts.torn_writes}) >
+          seed_count / 2);
+    CHECK(counts.reconnects > 5 * count);
   }
 }
 
