@@ -30,7 +30,7 @@ TEST_CASE("every command has help with an example, and every option is in the ma
 
     std::istringstream lines(help);
     for (std::string line; std::getline(lines, line);) {
-      if (const std::size_t at = line.find("--"); at != std::string::npos && at < 12) {
+      if (const std::size_t at = line.find("--"); at < 12) {
         const std::string option = line.substr(at, line.find(' ', at) - at);
         CAPTURE(option);
         CHECK(occurrences(manual, '`' + option) > 0);

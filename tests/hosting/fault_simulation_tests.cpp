@@ -316,7 +316,7 @@ TEST_CASE("under seeded faults every recording verifies, and no press is applied
                << counts.reconnects << " reconnects, " << counts.presses << " presses");
   } else {
     CHECK(std::min({counts.cuts, counts.stalls, counts.crashes, counts.torn_writes}) >
-          seed_count / 2);
+          static_cast<int>(count / 2));
     CHECK(counts.reconnects > 5 * count);
   }
 }

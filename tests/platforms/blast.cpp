@@ -52,8 +52,12 @@ struct Demolition : GameMode {
   }
 
   void on(World& world, Damaged damage) const {
-    if (world.alive(damage.barrel) &&
-        (world.get<Hull>(damage.barrel).points -= damage.points) <= 0) {
+    if (!world.alive(damage.barrel)) {
+      return;
+    }
+    Hull& hull = world.get<Hull>(damage.barrel);
+    hull.points -= damage.points;
+    if (hull.points <= 0) {
       world.after(Ticks{3}, Rebuild{world.position(damage.barrel)});
       world.destroy(damage.barrel);
     }

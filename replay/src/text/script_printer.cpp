@@ -19,6 +19,7 @@ std::string format_change(const SeatChange& change) {
 std::vector<std::string> format_lines(Tick tick, const TickRecord& record,
                                       const Bindings& bindings) {
   std::vector<std::string> lines;
+  lines.reserve(record.changes.size() + record.events.size());
   for (const SeatChange& change : record.changes) {
     lines.push_back(line_start(tick, change.seat) + format_change(change));
   }

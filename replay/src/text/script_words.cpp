@@ -128,12 +128,12 @@ std::string LineWords::rest() {
     return text;
   }
   rest_ = whole;
-  const char* end = whole.data();
+  std::size_t end = 0;
   while (!done()) {
     const std::string_view last = word();
-    end = last.data() + last.size();
+    end = static_cast<std::size_t>(last.data() - whole.data()) + last.size();
   }
-  return {whole.data(), end};
+  return std::string(whole.substr(0, end));
 }
 
 std::string spell_rest(std::string_view text) {

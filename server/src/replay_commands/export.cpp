@@ -93,7 +93,7 @@ void export_actions(ReplayPlayer player) {
   std::vector<Fixed> last(seats * actions.size());
   export_played(player, [&](const Simulation& simulation, Tick tick, std::string& lines) {
     const SeatActions at_rest(simulation.game().bindings);
-    for (SeatId seat = 0; seat < seats; ++seat) {
+    for (SeatId seat = 0; seat < static_cast<SeatId>(seats); ++seat) {
       const SeatActions& now = simulation.seat_taken(seat) ? simulation.actions(seat) : at_rest;
       for (std::size_t action = 0; action < actions.size(); ++action) {
         const Fixed before =

@@ -152,7 +152,7 @@ class Game {
   /// The game's mode, with its `Pawn`, `Player` and `Ai` classes, and the game's own events that
   /// it hears through `on(World&, Event) const`. It hears the engine's events without listing them.
   template <class Mode, class... Events>
-  Game& mode(Mode object = {}) {
+  Game& mode(Mode object = {}) {  // NOLINT(performance-unnecessary-value-param)
     const auto shared = std::make_shared<const Mode>(std::move(object));
     registry_.mode = shared;
     registry_.pawn_class = class_of_mode<typename Mode::Pawn>();
@@ -175,7 +175,7 @@ class Game {
   }
   /// Has `handler(World&, const Event&)` hear an event. Handlers run in declared order.
   template <class Event, class Handler>
-  Game& on(Handler handler) {
+  Game& on(Handler handler) {  // NOLINT(performance-unnecessary-value-param)
     registry_.event(detail::row_type<Event>)
         .handlers.emplace_back([handler](World& world, const void* event) {
           handler(world, *static_cast<const Event*>(event));

@@ -121,6 +121,7 @@ void Engine::doom(EntityId entity, ControllerId mourner) {
 }
 
 void Engine::tick_actors() {
+  // NOLINTNEXTLINE(modernize-loop-convert): a tick may spawn, which adds to the list
   for (std::size_t i = 0, end = tickers.size(); i < end; ++i) {
     if (const auto [actor, type] = tickers[i]; is_active(actor)) {
       type->tick(*this, actor);

@@ -98,11 +98,11 @@ void World::open_next_level() {
   inside.requested_level = &inside.levels[next < inside.rotation ? next : 0];
 }
 
-void World::set_phase(Phase next) {
+void World::set_phase(Phase phase) {
   const MatchState before = state<MatchState>();
-  if (next != before.phase) {
-    engine().match.edit_row(0) = {next, before.level, tick(), 0};
-    emit(PhaseChanged{next, before.phase});
+  if (phase != before.phase) {
+    engine().match.edit_row(0) = {phase, before.level, tick(), 0};
+    emit(PhaseChanged{phase, before.phase});
   }
 }
 

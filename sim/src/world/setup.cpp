@@ -52,6 +52,7 @@ std::uint32_t entity_capacity(const Engine& engine) {
 
 std::vector<std::string> declared_names(const Engine& engine) {
   std::vector<std::string> names;
+  names.reserve(engine.registry.classes.size() + engine.levels.size() + Bindings::max_actions);
   for (const ClassEntry& type : engine.registry.classes) {
     names.emplace_back(type.name);
   }
