@@ -152,7 +152,7 @@ TEST_CASE("a bot that cannot join says why in one line") {
   }
 }
 
-TEST_CASE("one process loads a server with many matches, and reports at Ctrl-C") {
+TEST_CASE("one process loads a server with many matches, and reports at Ctrl-C", "[slow]") {
   constexpr int count = 96;
   Serve server;
   Background bots(reprise_with({"bot", "--connect", server.listen(), "--count", "96"}));
