@@ -322,4 +322,11 @@ TEST_CASE("under seeded faults every recording verifies, and no press is applied
   }
 }
 
+TEST_CASE("a client whose abandoned Hello arrives late takes its seat back again") {
+  const std::array games{games::arena()};
+  FaultCounts counts;
+  FaultSimulation(5113, games, counts).run();
+  CHECK(counts.reconnects > 0);
+}
+
 }  // namespace reprise::test

@@ -11,6 +11,8 @@ namespace {
 
 /// How long a socket outlives its use, to get the last messages through.
 constexpr std::chrono::seconds closing_time{2};
+/// Of the first attempt over UDP. Later ones wait longer, for the sake of a slow link.
+constexpr std::chrono::milliseconds handshake_patience{1500};
 constexpr int last_word_copies = 3;
 
 }  // namespace
@@ -19,12 +21,14 @@ constexpr int last_word_copies = 3;
 class ClientLink::Attempt {
  public:
   Attempt(std::unique_ptr<ClientSocket> opened, bool udp, const LinkConditions& conditions,
-          std::uint64_t number)
+          std::uint64_t number, Instant now)
       : socket(std::move(opened)),
         up_(conditions, udp, 2 * number),
         down_(conditions, udp, (2 * number) + 1) {
     if (udp) {
       dialer_.emplace();
+      redial_at_ =
+          now + (handshake_patience * static_cast<int>(std::min<std::uint64_t>(number + 1, 4)));
     }
   }
 
@@ -37,7 +41,7 @@ class ClientLink::Attempt {
       });
     }
     down_.release(now, deliver);
-    if (const std::optional<std::string> why = fault(); why && session.has_link()) {
+    if (const std::optional<std::string> why = fault(now); why && session.has_link()) {
       session.link_lost(now, *why);
     }
   }
@@ -103,7 +107,11 @@ class ClientLink::Attempt {
     return dialer_ ? dialer_->status() == Connection::Status::oversized : stream_.oversized();
   }
 
-  std::optional<std::string> fault() const {
+  std::optional<std::string> fault(Instant now) const {
+    // The server ignores a port whose last user it has not yet timed out. Another port will do.
+    if (dialer_ && !dialer_->connected() && now >= redial_at_) {
+      return "no answer";
+    }
     if (oversized()) {
       return "what it sends is too large; is it a Reprise server's --listen port?";
     }
@@ -138,6 +146,7 @@ class ClientLink::Attempt {
   std::optional<udp::Dialer> dialer_;
   MessageBuffer stream_{wire::max_server_message_bytes};
   std::optional<std::string> hung_up_;
+  Instant redial_at_ = Instant::max();
   Instant closes_at_ = Instant::max();
 };
 
@@ -155,7 +164,7 @@ void ClientLink::poll(ClientSession& session, Instant now, bool readable) {
   if (session.wants_link(now)) {
     attempt_.reset();
     try {
-      attempt_ = std::make_unique<Attempt>(dial_(), udp_, conditions_, attempts_++);
+      attempt_ = std::make_unique<Attempt>(dial_(), udp_, conditions_, attempts_++, now);
       session.link_opened(now);
     } catch (const IoError& error) {
       session.link_lost(now, error.what());

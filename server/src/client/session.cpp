@@ -10,6 +10,7 @@
 namespace reprise {
 namespace {
 
+constexpr std::chrono::seconds stale_hello_time{10};
 constexpr std::chrono::milliseconds first_retry{50};
 constexpr std::chrono::milliseconds longest_retry{1'000};
 /// How long the server may take over a ping or a reclaim before another link is tried.
@@ -114,6 +115,9 @@ struct ClientSession::Parts {
     const Link lost = std::exchange(link, Link::none);
     outbox.clear();
     last_fault = reason;
+    if (lost == Link::greeting && play) {
+      stale_hello_until = now + stale_hello_time;
+    }
     if (result) {
       finish(ClientStatus::ended, "the match is over");
     } else if (lost == Link::joined && !may_reconnect()) {
@@ -172,8 +176,11 @@ struct ClientSession::Parts {
     const Farewell code = goodbye.code;
     const std::string reason =
         goodbye.reason.empty() ? std::string(wire::name_of(code)) : goodbye.reason;
-    const bool passing =
-        code == Farewell::timed_out || code == Farewell::too_slow || code == Farewell::server_full;
+    // A Hello that was given up on may yet arrive, and take the seats from the one that followed
+    // it.
+    const bool by_itself = code == Farewell::replaced && now < stale_hello_until;
+    const bool passing = by_itself || code == Farewell::timed_out || code == Farewell::too_slow ||
+                         code == Farewell::server_full;
     if (!play) {
       finish(ClientStatus::failed, options.address + " refused: " + reason);
     } else if (passing) {
@@ -233,6 +240,7 @@ struct ClientSession::Parts {
   Time retry_wait = first_retry;
   Time give_up_at;
   Time greeting_expires{};
+  Time stale_hello_until = Time::min();
   std::string last_fault = "no answer";
   std::vector<LocalPlayer*> greeted;
   Liveness liveness;

@@ -12,6 +12,8 @@ class Dialer {
   /// Reliable messages wait for the handshake. Others are dropped until it is done.
   void send(ByteView message, Connection::Delivery delivery);
   void close();
+  /// Until the handshake is done, no message has left.
+  bool connected() const { return channel_.has_value(); }
   void flush(Instant now, const Emit& emit);
   Instant next_deadline() const;
   bool finished() const { return channel_ ? channel_->finished() : closed_; }
