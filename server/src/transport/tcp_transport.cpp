@@ -11,7 +11,10 @@ namespace reprise {
 
 struct TcpTransport::Shared {
   Shared(boost::asio::io_context& context, const TcpOptions& given)
-      : options(given), home(context), acceptor(context, given.address) {}
+      : options(given), home(context), acceptor(context, given.address) {
+    // A context opens its own descriptors for its first socket. Later there may be none to spare.
+    const TcpSocket first(quiet);
+  }
 
   TcpOptions options;
   boost::asio::io_context& home;
