@@ -4,7 +4,7 @@
 
 namespace reprise::test {
 
-cli::ProcessOptions auction_with(Arguments arguments) {
+ProcessOptions auction_with(Arguments arguments) {
   arguments.insert(arguments.begin(), AUCTION_BINARY);
   return {.arguments = std::move(arguments)};
 }
@@ -61,7 +61,7 @@ std::string answering(const std::string& events) {
 }
 
 std::string python_brain() {
-  return "exec:python3 " + cli::shell_quoted(source_path("scripts/bots/hunter.py"));
+  return "exec:python3 " + shell_quoted(source_path("scripts/bots/hunter.py"));
 }
 
 }  // namespace reprise::test

@@ -10,7 +10,7 @@ namespace reprise::test {
 
 /// Runs the program in auction/.
 Outcome run_auction(Arguments arguments);
-cli::ProcessOptions auction_with(Arguments arguments);
+ProcessOptions auction_with(Arguments arguments);
 
 Arguments operator+(Arguments first, const Arguments& more);
 

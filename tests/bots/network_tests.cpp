@@ -12,7 +12,7 @@ Arguments bot_at(const Serve& server, const Arguments& more) {
 
 TEST_CASE("the demo hosts a fight over TCP, records it and verifies it") {
   const TempFolder folder;
-  cli::ProcessOptions demo = reprise_with({"demo", "--seconds", "4", "--set", "boxes=0"});
+  ProcessOptions demo = reprise_with({"demo", "--seconds", "4", "--set", "boxes=0"});
   demo.environment = {"TMPDIR=" + folder.path()};
   const std::string output = run_program(demo).expect(0).output;
 

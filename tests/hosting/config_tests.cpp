@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
+#include "commands/serve/serve_options.hpp"
 #include "reprise/games.hpp"
-#include "serve_commands/serve_options.hpp"
 #include "support/catch.hpp"
 #include "support/programs.hpp"
 #include "support/temp_folder.hpp"

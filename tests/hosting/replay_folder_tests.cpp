@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "hosting/replay_folder.hpp"
+#include "service/replay_folder.hpp"
 #include "support/catch.hpp"
 #include "support/temp_folder.hpp"
 

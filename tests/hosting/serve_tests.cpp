@@ -20,7 +20,7 @@ struct LimitedServe : Background {
       : Background(command(limit, arguments)),
         listen(JsonValue::parse(read_line())["listen"].text()) {}
 
-  static cli::ProcessOptions command(const std::string& limit, const Arguments& arguments) {
+  static ProcessOptions command(const std::string& limit, const Arguments& arguments) {
     Arguments words{"/bin/sh", "-c",           "ulimit " + limit + " && exec \"$@\"",
                     "sh",      REPRISE_BINARY, "serve",
                     "--json",  "--listen",     "127.0.0.1:0"};

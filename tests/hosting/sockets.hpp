@@ -2,10 +2,10 @@
 
 #include <thread>
 
-#include "hosting/server.hpp"
 #include "http/http_client.hpp"
 #include "io/files.hpp"
 #include "reprise/schema/wire.hpp"
+#include "service/server.hpp"
 #include "support/programs.hpp"
 #include "tally_game.hpp"
 

@@ -5,8 +5,8 @@
 
 #include "client/delay_line.hpp"
 #include "client/system_socket.hpp"
-#include "hosting/server.hpp"
 #include "io/source.hpp"
+#include "service/server.hpp"
 #include "support/temp_folder.hpp"
 
 namespace reprise::test {

@@ -106,7 +106,7 @@ TEST_CASE("The example client is the one in the manual, and draws its own pawn")
              contains(manual.substr(start, manual.find("```", start) - start)));
 
   Serve server({"--bots", "2", "--set", "damage=0"});
-  cli::ProcessOptions radar = reprise_with({server.listen(), "1"});
+  ProcessOptions radar = reprise_with({server.listen(), "1"});
   radar.arguments.front() = REPRISE_RADAR;
   const Outcome outcome = run_program(radar).expect(0);
   CHECK_THAT(outcome.output, contains("@"));

@@ -43,7 +43,7 @@ TEST_CASE("bless leaves a file as it was when it cannot record all of it") {
   bench.purse("aborts", {"bless", "."}).expect(1);
   const std::string full_disk =
       "trap '' XFSZ; ulimit -f 1; " + bench.build_of("richer") + " bless .";
-  run_program({cli::shell_command(full_disk), {}, bench.path()}).expect(4);
+  run_program({shell_command(full_disk), {}, bench.path()}).expect(4);
   CHECK((bench.read("leap.rpl") == text_of(replay)));
   CHECK(bench.files().size() == 2);
 

@@ -187,14 +187,13 @@ TEST_CASE("a recorder that is killed leaves a replay whose whole chunks all read
 
 TEST_CASE("a disk that fills costs one error and the recording's end, but not the match") {
   const Workbench bench;
-  const std::string run = cli::shell_quoted(REPRISE_BINARY) + " run --bots 2 --ticks 3000 --json";
+  const std::string run = shell_quoted(REPRISE_BINARY) + " run --bots 2 --ticks 3000 --json";
   const Outcome full =
-      run_program({cli::shell_command("trap '' XFSZ; ulimit -f 24; " + run + " --out a.rpl"),
-                   {},
-                   bench.path()})
+      run_program(
+          {shell_command("trap '' XFSZ; ulimit -f 24; " + run + " --out a.rpl"), {}, bench.path()})
           .expect(4);
   CHECK(std::count(full.errors.begin(), full.errors.end(), '\n') == 1);
-  CHECK(full.json()["hash"] == run_program({cli::shell_command(run)}).json()["hash"]);
+  CHECK(full.json()["hash"] == run_program({shell_command(run)}).json()["hash"]);
   const JsonValue file = bench.reprise({"verify", "a.rpl", "--allow-incomplete", "--json"})
                              .expect(0)
                              .json()["files"][0];

@@ -21,7 +21,7 @@ class Workbench : public TempFolder {
   std::string build_of(const std::string& variant) const {
     const std::string program =
         write(variant + ".sh", "#!/bin/sh\nPURSE_VARIANT=" + variant + " exec " +
-                                   cli::shell_quoted(PURSE_BINARY) + " \"$@\"\n");
+                                   shell_quoted(PURSE_BINARY) + " \"$@\"\n");
     std::filesystem::permissions(program, std::filesystem::perms::owner_all);
     return program;
   }

@@ -22,7 +22,7 @@ std::string transcript(std::string_view output, std::string_view errors) {
   return "\n--- output\n" + tail(output) + "\n--- errors\n" + tail(errors);
 }
 
-cli::ProcessOptions serve_with(const Arguments& given, std::vector<std::string> environment) {
+ProcessOptions serve_with(const Arguments& given, std::vector<std::string> environment) {
   Arguments arguments{"serve", "--json"};
   for (const char* port : {"--listen", "--http"}) {
     if (std::ranges::find(given, port) == given.end()) {
@@ -30,7 +30,7 @@ cli::ProcessOptions serve_with(const Arguments& given, std::vector<std::string> 
     }
   }
   arguments.insert(arguments.end(), given.begin(), given.end());
-  cli::ProcessOptions options = reprise_with(std::move(arguments));
+  ProcessOptions options = reprise_with(std::move(arguments));
   options.environment = std::move(environment);
   return options;
 }
@@ -57,7 +57,7 @@ std::vector<JsonValue> Outcome::json_lines() const {
 }
 
 std::string Background::read_line() {
-  const std::optional<std::string> line = child_.read_line(cli::seconds_from_now(patience));
+  const std::optional<std::string> line = child_.read_line(seconds_from_now(patience));
   if (!line) {
     give_up("a line");
   }
@@ -67,7 +67,7 @@ std::string Background::read_line() {
 
 void Background::await_error(std::string_view part) {
   const auto came = [&] { return child_.errors().find(part) != std::string::npos; };
-  eventually([&] { return child_.wait(cli::seconds_from_now(0)) || came(); });
+  eventually([&] { return child_.wait(seconds_from_now(0)) || came(); });
   if (!came()) {
     give_up(part);
   }
@@ -75,7 +75,7 @@ void Background::await_error(std::string_view part) {
 
 Outcome Background::finish() {
   child_.close_input();
-  const std::optional<int> exit_code = child_.wait(cli::seconds_from_now(patience));
+  const std::optional<int> exit_code = child_.wait(seconds_from_now(patience));
   if (!exit_code) {
     give_up("the end");
   }
@@ -83,17 +83,17 @@ Outcome Background::finish() {
 }
 
 void Background::give_up(std::string_view awaited) {
-  child_.wait(cli::seconds_from_now(0.2));
+  child_.wait(seconds_from_now(0.2));
   throw std::runtime_error("waited in vain for " + std::string(awaited) +
                            transcript(read_ + std::string(child_.output()), child_.errors()));
 }
 
-cli::ProcessOptions reprise_with(Arguments arguments, std::string folder) {
+ProcessOptions reprise_with(Arguments arguments, std::string folder) {
   arguments.insert(arguments.begin(), REPRISE_BINARY);
   return {.arguments = std::move(arguments), .folder = std::move(folder)};
 }
 
-Outcome run_program(const cli::ProcessOptions& options) { return Background(options).finish(); }
+Outcome run_program(const ProcessOptions& options) { return Background(options).finish(); }
 
 Outcome run_reprise(Arguments arguments, std::string folder) {
   return run_program(reprise_with(std::move(arguments), std::move(folder)));
@@ -116,9 +116,9 @@ Outcome Serve::stop() {
 }
 
 bool eventually(const std::function<bool()>& condition) {
-  const cli::Deadline deadline = cli::seconds_from_now(patience);
+  const Deadline deadline = seconds_from_now(patience);
   while (!condition()) {
-    if (cli::Deadline::clock::now() > deadline) {
+    if (Deadline::clock::now() > deadline) {
       return false;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(5));

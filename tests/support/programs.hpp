@@ -13,8 +13,8 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/child_process.hpp"
-#include "cli/json_value.hpp"
+#include "json/json_value.hpp"
+#include "process/child_process.hpp"
 
 namespace reprise {
 std::ostream& operator<<(std::ostream& stream, const JsonValue& value);
@@ -41,7 +41,7 @@ struct Outcome {
 /// A program that runs beside the test, and is killed if it outlasts this object.
 class Background {
  public:
-  explicit Background(const cli::ProcessOptions& options) : child_(options) {}
+  explicit Background(const ProcessOptions& options) : child_(options) {}
 
   std::string read_line();
   /// Waits until standard error holds this text.
@@ -50,19 +50,19 @@ class Background {
   /// Waits for the end. The output includes the lines that were read before.
   Outcome finish();
 
-  cli::ChildProcess& child() { return child_; }
+  ChildProcess& child() { return child_; }
 
  private:
   [[noreturn]] void give_up(std::string_view awaited);
 
-  cli::ChildProcess child_;
+  ChildProcess child_;
   std::string read_;
 };
 
 /// How to start the built `reprise` with these arguments, in `folder` if one is given.
-cli::ProcessOptions reprise_with(Arguments arguments, std::string folder = {});
+ProcessOptions reprise_with(Arguments arguments, std::string folder = {});
 
-Outcome run_program(const cli::ProcessOptions& options);
+Outcome run_program(const ProcessOptions& options);
 Outcome run_reprise(Arguments arguments, std::string folder = {});
 
 /// `reprise serve --json`, once it is ready. It takes free loopback ports unless the arguments

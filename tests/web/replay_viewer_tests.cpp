@@ -1,10 +1,10 @@
+#include "http/page.hpp"
 #include "json/json_writer.hpp"
 #include "reprise/games.hpp"
 #include "support/catch.hpp"
 #include "support/programs.hpp"
 #include "support/temp_folder.hpp"
 #include "viewer/marks.hpp"
-#include "viewer/page.hpp"
 #include "viewer/replay_viewer.hpp"
 
 namespace reprise::viewer {

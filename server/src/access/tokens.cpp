@@ -6,8 +6,8 @@
 #include <fstream>
 
 #include "access/keys.hpp"
-#include "cli/json_value.hpp"
 #include "io/files.hpp"
+#include "json/json_value.hpp"
 #include "json/json_writer.hpp"
 #include "reprise/error.hpp"
 #include "reprise/schema/wire.hpp"

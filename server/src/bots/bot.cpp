@@ -5,8 +5,8 @@
 
 #include "bots/exec_brain.hpp"
 #include "bots/script_brain.hpp"
-#include "cli/interrupt.hpp"
 #include "codec/utf8.hpp"
+#include "process/interrupt.hpp"
 #include "reprise/math/random.hpp"
 #include "reprise/schema/wire.hpp"
 
@@ -60,7 +60,7 @@ template <class Action>
 void Bot::guarded(Action action) {
   try {
     action();
-  } catch (const cli::Interrupted&) {
+  } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& error) {
     disqualify(error.what());

@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "bots/exec_protocol.hpp"
-#include "cli/interrupt.hpp"
-#include "cli/terminal.hpp"
+#include "console/quantities.hpp"
+#include "process/interrupt.hpp"
 
 namespace reprise {
 namespace {
@@ -33,18 +33,18 @@ ExecBrain::~ExecBrain() {
     if (exit_by_) {
       child_->wait(*exit_by_);
     }
-  } catch (const cli::Interrupted&) {  // NOLINT(bugprone-empty-catch): it is killed sooner
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): it is killed sooner
   }
 }
 
 void ExecBrain::start(const BotOptions& options) {
   seconds_allowed_ = options.deadline;
   // Python holds back what it prints to a pipe, and a first bot would seem to hang.
-  child_.emplace(cli::ProcessOptions{.arguments = cli::shell_command(context_.argument),
-                                     .environment = {"PYTHONUNBUFFERED=1"},
-                                     .output_limit = max_answer_bytes,
-                                     .error_limit = error_bytes_shown,
-                                     .share_errors = options.show_errors});
+  child_.emplace(ProcessOptions{.arguments = shell_command(context_.argument),
+                                .environment = {"PYTHONUNBUFFERED=1"},
+                                .output_limit = max_answer_bytes,
+                                .error_limit = error_bytes_shown,
+                                .share_errors = options.show_errors});
   child_->write(welcome_line(context_));
 }
 
@@ -65,10 +65,10 @@ void ExecBrain::ask(const Observation& observation) {
 }
 
 void ExecBrain::start_clock() {
-  deadline_ = cli::seconds_from_now(seconds_allowed_ + (has_answered_ ? 0 : seconds_to_start));
+  deadline_ = seconds_from_now(seconds_allowed_ + (has_answered_ ? 0 : seconds_to_start));
 }
 
-bool ExecBrain::collect(Decision& decision, cli::Deadline until) {
+bool ExecBrain::collect(Decision& decision, Deadline until) {
   if (!deadline_) {
     start_clock();
   }
@@ -79,7 +79,7 @@ bool ExecBrain::collect(Decision& decision, cli::Deadline until) {
       has_answered_ = true;
       return true;
     }
-    if (child_->flooded() || cli::Deadline::clock::now() >= *deadline_ ||
+    if (child_->flooded() || Deadline::clock::now() >= *deadline_ ||
         (!line && child_->output_ended())) {
       explain_silence();
     }
@@ -96,12 +96,12 @@ void ExecBrain::explain_silence() {
            " bytes: " + in_quotes(partial));
   }
   if (!child_->output_ended()) {
-    reject("did not answer within " + cli::as_duration(seconds_allowed_) +
+    reject("did not answer within " + as_duration(seconds_allowed_) +
            (is_blank(partial) ? "; does it flush its output?"
                               : "; it printed " + in_quotes(partial) + " but no newline"));
   }
   constexpr int first_signal_code = 128;
-  const std::optional<int> code = child_->wait(cli::seconds_from_now(0.5));
+  const std::optional<int> code = child_->wait(seconds_from_now(0.5));
   if (!code) {
     reject("closed its output");
   }
@@ -111,19 +111,19 @@ void ExecBrain::explain_silence() {
 }
 
 std::string ExecBrain::errors() {
-  child_->wait(cli::seconds_from_now(0.05));  // its last words may be on their way
+  child_->wait(seconds_from_now(0.05));  // its last words may be on their way
   return child_->errors();
 }
 
 void ExecBrain::decide(const Observation& observation, Decision& decision) {
   ask(observation);
-  collect(decision, cli::Deadline::max());
+  collect(decision, Deadline::max());
 }
 
 void ExecBrain::finish(const MatchResult& result) {
   child_->write(result_line(result, context_.seat));
   child_->close_input();
-  exit_by_ = cli::seconds_from_now(seconds_to_exit);
+  exit_by_ = seconds_from_now(seconds_to_exit);
 }
 
 }  // namespace reprise

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "bots/bot.hpp"
-#include "cli/child_process.hpp"
+#include "process/child_process.hpp"
 
 namespace reprise {
 
@@ -19,7 +19,7 @@ class ExecBrain : public Brain {
   void start(const BotOptions& options);
   void ask(const Observation& observation);
   /// False if the answer has not come by `until`, and there is still time.
-  bool collect(Decision& decision, cli::Deadline until);
+  bool collect(Decision& decision, Deadline until);
   /// The last lines of its standard error.
   std::string errors();
 
@@ -31,11 +31,11 @@ class ExecBrain : public Brain {
   [[noreturn]] void explain_silence();
 
   BrainContext context_;
-  std::optional<cli::ChildProcess> child_;
+  std::optional<ChildProcess> child_;
   double seconds_allowed_ = 0;
   bool has_answered_ = false;
-  std::optional<cli::Deadline> deadline_;
-  std::optional<cli::Deadline> exit_by_;
+  std::optional<Deadline> deadline_;
+  std::optional<Deadline> exit_by_;
 };
 
 }  // namespace reprise

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "bots/keyboard.hpp"
-#include "cli/json_value.hpp"
+#include "json/json_value.hpp"
 #include "json/state_json.hpp"
 #include "text/script.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/terminal.hpp"
+#include "console/quantities.hpp"
 #include "file/writer.hpp"
 #include "reprise/game.hpp"
 
@@ -48,8 +48,8 @@ LocalMatch::LocalMatch(Simulation& simulation, LocalPlan plan)
 void LocalMatch::seat_brains() {
   const std::vector<SeatId> seats = seats_for_brains(*simulation_, plan_);
   if (seats.size() < plan_.brains.size()) {
-    reject("cannot seat " + cli::counted(plan_.brains.size(), "brain") + " with " +
-           cli::counted(seats.size(), "seat") + " to spare; try --set seats=N");
+    reject("cannot seat " + counted(plan_.brains.size(), "brain") + " with " +
+           counted(seats.size(), "seat") + " to spare; try --set seats=N");
   }
   const Game& game = simulation_->game();
   players_.reserve(plan_.brains.size());

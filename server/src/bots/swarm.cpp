@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "bots/network_bot.hpp"
-#include "cli/interrupt.hpp"
+#include "process/interrupt.hpp"
 
 namespace reprise {
 namespace {
@@ -22,7 +22,7 @@ class Swarm {
   SwarmReport play() {
     try {
       admit();
-      while (!active_.empty() && !cli::interrupted() && !out_of_time()) {
+      while (!active_.empty() && !interrupted() && !out_of_time()) {
         wait();
         poll();
         admit();
@@ -31,7 +31,7 @@ class Swarm {
           observer_->progress(totals());
         }
       }
-    } catch (const cli::Interrupted&) {  // NOLINT(bugprone-empty-catch): as if the time were up
+    } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): as if the time were up
     }
     for (Member* member : active_) {
       retire(*member);

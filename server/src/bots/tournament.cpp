@@ -7,10 +7,10 @@
 #include <tuple>
 
 #include "bots/local_match.hpp"
-#include "cli/interrupt.hpp"
-#include "cli/terminal.hpp"
+#include "console/quantities.hpp"
 #include "file/writer.hpp"
 #include "io/files.hpp"
+#include "process/interrupt.hpp"
 #include "reprise/io_error.hpp"
 
 namespace reprise {
@@ -108,7 +108,7 @@ class Tournament {
 
   void play_to_end(LocalMatch& match, ReplayWriter* writer) const {
     while (!match.done() && !failed_) {
-      cli::throw_if_interrupted();
+      throw_if_interrupted();
       match.step(writer);
     }
     match.finish(writer);
@@ -166,7 +166,7 @@ std::size_t players_in_each_game(const Game& game, const TournamentPlan& plan) {
   const std::size_t most = std::min(seats, plan.brains.size());
   if (plan.players > most) {
     reject("--players: " + std::to_string(plan.players) + " is too many for " +
-           cli::counted(plan.brains.size(), "brain") + " and " + cli::counted(seats, "seat"));
+           counted(plan.brains.size(), "brain") + " and " + counted(seats, "seat"));
   }
   return plan.players == 0 ? most : plan.players;
 }
@@ -179,7 +179,7 @@ Schedule::Schedule(std::size_t brains, std::size_t players, std::uint32_t games)
   do {
     if (groups_.size() == games) {
       reject("--games: " + std::to_string(games) + " is too few for every group of " +
-             std::to_string(players) + " among " + cli::counted(brains, "brain") +
+             std::to_string(players) + " among " + counted(brains, "brain") +
              " to meet; play more, or change --players");
     }
     std::vector<std::size_t>& group = groups_.emplace_back();

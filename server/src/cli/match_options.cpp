@@ -40,7 +40,7 @@ void MatchOptions::declare(Command& command) {
 }
 
 MatchSetup MatchOptions::setup(const Program& program) const {
-  const Game& chosen = program.game(game);
+  const Game& chosen = choose_game(program.games, game);
   MatchSetup result{.seed = seed.value_or(0), .bots = bots.value_or(0)};
   for (const std::string& text : settings) {
     check_setting(chosen, result.settings.emplace_back(parse_setting(text)));

@@ -15,7 +15,7 @@ struct Program;
 
 /// The options that say which match to play, as they were typed.
 struct MatchOptions {
-  std::string game;  ///< empty for the first: pass it to `Program::game`
+  std::string game;  ///< empty for the first: pass it to `choose_game`
   std::optional<std::uint64_t> seed;
   std::vector<std::string> settings;  ///< "KEY=VALUE"
   std::vector<std::string> levels;    ///< paths

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "cli/command.hpp"
-#include "cli/log.hpp"
+#include "console/log.hpp"
 #include "reprise/error.hpp"
 
 namespace reprise::cli {
@@ -85,7 +85,7 @@ std::string footer_of(const Command& command, const std::string& program) {
 Exit CommandLine::run(const Program& program, int argc, const char* const* argv) {
   const std::string name = std::filesystem::path(program.name).filename();
   CLI::App app("Hosts, records and verifies deterministic matches, and drives bots.", name);
-  app.set_version_flag("--version", "reprise " + std::string(version()));
+  app.set_version_flag("--version", "reprise " REPRISE_VERSION);
   app.require_subcommand(0, 1);
 
   std::string log_level = "info";

@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <span>
 #include <string>
-#include <string_view>
+
+#include "playback/games.hpp"
 
 namespace reprise {
-class Game;
 struct BrainType;
 }  // namespace reprise
 
@@ -29,14 +29,6 @@ struct Program {
   std::string path;  ///< of the executable, for running it again
   std::span<const Game> games;
   std::span<const BrainType> brains;  ///< its own, and not the built-in ones
-
-  /// The first game for an empty name. Rejects an unknown one, and gives the nearest.
-  const Game& game(std::string_view game_name) const;
-  /// Null if this binary lacks the game.
-  const Game* find_game(std::string_view game_name) const;
 };
-
-/// The version of Reprise, such as "0.1.0".
-std::string_view version();
 
 }  // namespace reprise::cli

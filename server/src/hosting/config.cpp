@@ -1,7 +1,7 @@
 #include "hosting/config.hpp"
 
-#include "cli/program.hpp"
 #include "codec/utf8.hpp"
+#include "playback/games.hpp"
 #include "reprise/game.hpp"
 #include "reprise/simulation.hpp"
 
@@ -19,7 +19,7 @@ void check_exposure(const ServerConfig& config, std::string_view flag, const Add
 }  // namespace
 
 const Game& game_of(const MatchPlan& plan, std::span<const Game> games) {
-  return cli::Program{.games = games}.game(plan.game);
+  return choose_game(games, plan.game);
 }
 
 int seat_count_of(const MatchPlan& plan, std::span<const Game> games) {

@@ -1,7 +1,7 @@
 #include "transport/acceptor.hpp"
 
-#include "cli/log.hpp"
 #include "codec/utf8.hpp"
+#include "console/log.hpp"
 #include "reprise/io_error.hpp"
 
 namespace reprise {

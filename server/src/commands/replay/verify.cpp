@@ -1,0 +1,131 @@
+#include <filesystem>
+
+#include "commands/commands.hpp"
+#include "commands/replay/junit.hpp"
+#include "commands/replay/replay_files.hpp"
+#include "commands/replay/setting_changes.hpp"
+#include "process/child_process.hpp"
+#include "reprise/error.hpp"
+#include "reprise/io_error.hpp"
+
+namespace reprise::cli {
+namespace {
+
+constexpr double other_build_seconds = 3600;
+
+struct VerifyArguments {
+  std::vector<std::string> paths;
+  std::vector<std::string> settings;
+  std::string against;
+  std::string junit;
+  std::optional<std::string> shard;
+  bool allow_incomplete = false;
+  bool current_rules = false;
+  BatchOptions batch;
+};
+
+/// Has another build end a copy of the replay on `tick`, which makes that tick a keyframe.
+Source cut_by_other_build(const std::string& binary, const std::string& path, Tick tick) {
+  const ScratchFolder folder;
+  const std::string cut = folder.path("cut.rpl");
+  const ProcessResult result = run_process(
+      {.arguments = {binary, "fork", std::filesystem::absolute(path), "--tick",
+                     std::to_string(tick), "--ticks", std::to_string(tick + 1), "--out", cut}},
+      seconds_from_now(other_build_seconds));
+  if (result.exit_code != 0) {
+    throw IoError(result.exit_code ? result.errors.substr(0, result.errors.find('\n'))
+                                   : "it did not finish");
+  }
+  return Source::file(cut);
+}
+
+void check_other_build(const std::string& binary) {
+  constexpr double seconds_to_start = 60;
+  try {
+    if (run_process({.arguments = {binary, "fork", "--help"}}, seconds_from_now(seconds_to_start))
+            .exit_code != 0) {
+      reject("--against needs another build of this program, and " + quoted_path(binary) +
+             " has no `fork` command");
+    }
+  } catch (const IoError& error) {
+    reject(std::string("--against: ") + error.what());
+  }
+}
+
+FileReport verify_file(const Program& program, const VerifyArguments& arguments,
+                       const SettingChanges& changes, const std::string& path, Pulse& pulse) {
+  const Source source = Source::file(path);
+  VerifyOptions options{{changes.for_replay(source), arguments.current_rules}};
+  options.on_tick = [&](Tick tick, std::optional<Tick> divergence) {
+    pulse.beat(tick, divergence);
+  };
+  if (!arguments.against.empty()) {
+    options.other_build = [&](Tick tick) {
+      pulse.rest();
+      return cut_by_other_build(arguments.against, path, tick);
+    };
+  }
+  FileReport report = FileReport::of(path, verify_replay(source, program.games, options));
+  if (arguments.allow_incomplete && report.status == ReplayStatus::incomplete && report.ticks > 0) {
+    report.exit = Exit::success;
+  }
+  return report;
+}
+
+Exit verify_files(const Program& program, const VerifyArguments& arguments) {
+  std::vector<std::string> files = find_replays(arguments.paths);
+  const SettingChanges changes(program, arguments.settings, files);
+  std::optional<OutputFile> junit;
+  if (!arguments.junit.empty()) {
+    for (const std::string& file : files) {
+      refuse_to_overwrite(file, arguments.junit);
+    }
+    // As when a shell expands `--junit *.rpl`.
+    if (arguments.junit.ends_with(".rpl")) {
+      reject("--junit writes XML, and " + quoted_path(arguments.junit) + " is a replay's name");
+    }
+    junit.emplace(arguments.junit, OutputFile::Mode::atomic);
+  }
+  if (arguments.shard) {
+    files = shard_of(files, *arguments.shard);
+  }
+  if (!arguments.against.empty()) {
+    check_other_build(arguments.against);
+  }
+
+  const std::vector<FileReport> reports =
+      judge_files(files, arguments.batch, "verifying", [&](const std::string& path, Pulse& pulse) {
+        return verify_file(program, arguments, changes, path, pulse);
+      });
+  const Exit exit = print_reports(reports, arguments.batch);
+  if (junit) {
+    junit->write(bytes_of(junit_report(reports)));
+    junit->close();
+  }
+  return exit;
+}
+
+}  // namespace
+
+void add_verify_command(CommandLine& line) {
+  Command& command = line.add("verify", "Rerun replays, and compare every tick with the recording",
+                              "verify match.rpl\n"
+                              "verify replays/ --junit report.xml --shard 1/4\n"
+                              "verify replays/ --set damage=30\n"
+                              "verify match.rpl --against ./old-build");
+  auto& arguments = command.keep<VerifyArguments>();
+  command.argument("PATH", arguments.paths, "Replays, or folders of them").required();
+  command.option("--set KEY=VALUE", arguments.settings, "See what another setting would change");
+  command.option("--against BINARY", arguments.against,
+                 "The build that recorded them, to get the fields of the diverging tick itself");
+  command.option("--junit FILE", arguments.junit, "Also write a JUnit XML report");
+  command.option("--shard I/N", arguments.shard, "Take one of N shares; count from 0 or from 1");
+  command.flag("--allow-incomplete", arguments.allow_incomplete,
+               "Pass a replay that is cut short if what it holds matches");
+  command.flag("--current-rules", arguments.current_rules,
+               "Play under this build's newest rules, whichever were recorded");
+  arguments.batch.declare(command);
+  command.run = [&arguments](const Program& program) { return verify_files(program, arguments); };
+}
+
+}  // namespace reprise::cli
