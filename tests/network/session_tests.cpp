@@ -68,6 +68,7 @@ InputEvent key_repeat(std::string_view name) { return InputEvent::repeat(control
 TEST_CASE("A client reclaims its seat, and sends again only what the server cannot have applied") {
   ScriptedServer server;
   const InputEvent stick = InputEvent::axis(control("LeftStickX"), 0.5_fx);
+  const InputEvent held_stick = InputEvent::repeat_axis(control("LeftStickX"), 0.5_fx);
   server.client.send(key_down("KeyA"));
   server.client.send(stick);
   server.tick();
@@ -79,13 +80,13 @@ TEST_CASE("A client reclaims its seat, and sends again only what the server cann
   SECTION("after a lost link") {
     server.connect(1, 1);
     CHECK(server.tick() ==
-          std::vector{stick, key_repeat("KeyA"), key_down("KeyB"), key_down("KeyC")});
+          std::vector{held_stick, key_repeat("KeyA"), key_down("KeyB"), key_down("KeyC")});
     CHECK(server.sequence == 2);
   }
   SECTION("after a crash") {
     server.connect(2, 0);
     CHECK(server.tick() ==
-          std::vector{stick, key_repeat("KeyA"), key_repeat("KeyB"), key_down("KeyC")});
+          std::vector{held_stick, key_repeat("KeyA"), key_repeat("KeyB"), key_down("KeyC")});
     CHECK(server.sequence == 1);
   }
   CHECK(server.hello.match == "m");

@@ -73,6 +73,8 @@ TEST_CASE("packed records keep extreme values, and seats in any order") {
                             {29, InputEvent::axis(control("LeftStickX"), -1)},
                             {28, InputEvent::rewind(7.5_fx)},
                             {28, InputEvent::repeat(control("KeyW"))},
+                            {28, InputEvent::repeat_axis(control("LeftTrigger"), 0.5_fx)},
+                            {28, InputEvent::repeat_set(Name("fire"), 1)},
                             {28, InputEvent::release()}}};
   RecordPacker packer;
   packer.add(written);

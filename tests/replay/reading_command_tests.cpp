@@ -89,6 +89,18 @@ TEST_CASE("exported actions have a line for each change or edge") {
 )");
 }
 
+TEST_CASE("an axis or an action that is repeated after a release is held, with no press") {
+  const Workbench bench;
+  bench.save("a.rpl", record(purse_game(),
+                             "0 0 join Ada\n2 0 repeat-axis LeftStickY -0.5\n"
+                             "3 0 repeat-set collect 1\n4 0 set collect 0\n9 - end"));
+  CHECK(bench.purse("original", {"export", "a.rpl", "--what", "actions"}).expect(0).output ==
+        R"({"tick": 2, "seat": 0, "action": "move-up", "value": 0.5, "presses": 0, "releases": 0}
+{"tick": 3, "seat": 0, "action": "collect", "value": 1, "presses": 0, "releases": 0}
+{"tick": 4, "seat": 0, "action": "collect", "value": 0, "presses": 0, "releases": 1}
+)");
+}
+
 TEST_CASE("a player who leaves, rejoins and leaves again has the same events on replay") {
   const Game game = purse_game();
   const std::vector<SeatChange> changes{{SeatChange::Verb::join, 0, "Ada"},

@@ -35,7 +35,8 @@ TEST_CASE("a script with every verb prints as it was read") {
   const std::string text =
       "0 0 join Ada Lovelace\n0 1 join \"#1 \\\"fan\\\"\"\n1 0 down KeyW\n1 0 repeat KeyW\n"
       "1 0 up KeyW\n2 0 axis LeftStickX -0.5\n3 0 set fire 1\n3 0 set @0000002a 0.25\n"
-      "4 0 look 1.5 -0.25\n5 0 aim 180 0\n6 0 rewind 6.5\n7 0 release\n8 - command restart now\n"
+      "4 0 look 1.5 -0.25\n5 0 aim 180 0\n6 0 rewind 6.5\n7 0 release\n"
+      "7 0 repeat-axis LeftTrigger 0.5\n7 0 repeat-set fire 1\n8 - command restart now\n"
       "8 0 command\n9 0 stand-in\n10 0 take-back\n11 1 forfeit \"too\\x0aslow \"\n12 0 leave\n"
       "20 - end\n";
   const Script script = parsed(text);

@@ -13,9 +13,10 @@ using Verb = InputEvent::Verb;
 /// past that of the tick's previous event. This value there says that a varint seat follows.
 constexpr unsigned seat_follows = 15;
 
-constexpr bool takes_control(Verb verb) { return verb <= Verb::axis; }
+constexpr bool takes_control(Verb verb) { return verb <= Verb::axis || verb == Verb::repeat_axis; }
 constexpr bool takes_value(Verb verb) {
-  return verb == Verb::axis || verb == Verb::set || verb == Verb::rewind;
+  return verb == Verb::axis || verb == Verb::set || verb == Verb::rewind ||
+         verb == Verb::repeat_axis || verb == Verb::repeat_set;
 }
 constexpr bool takes_turn(Verb verb) { return verb == Verb::look || verb == Verb::aim; }
 
@@ -72,7 +73,7 @@ void RecordPacker::add(const SeatEvent& entry, SeatId previous_seat) {
   }
   if (takes_control(event.verb)) {
     out.integer(static_cast<std::uint8_t>(event.target));
-  } else if (event.verb == Verb::set) {
+  } else if (event.names_action()) {
     out.integer(event.target);
   }
   if (takes_value(event.verb)) {
@@ -155,13 +156,13 @@ void RecordUnpacker::read_event(SeatEvent& entry, SeatId previous_seat) {
   }
   if (takes_control(event.verb)) {
     event.target = main_.integer<std::uint8_t>();
-  } else if (event.verb == Verb::set) {
+  } else if (event.names_action()) {
     event.target = main_.integer<std::uint32_t>();
   }
   if (takes_value(event.verb)) {
     event.x = static_cast<std::int32_t>(unzigzag(x_.varint(UINT32_MAX)));
   }
-  if (event.verb > Verb::rewind || !is_valid(event)) {
+  if (!is_valid(event)) {
     malformed("an input event is out of range");
   }
 }

@@ -17,8 +17,12 @@ constexpr int largest_value = 32767;
 
 std::string_view example_of(EventVerb verb) {
   constexpr std::array<std::string_view, event_verbs.size()> examples{
-      "down KeyW", "up KeyW", "repeat KeyW", "axis LeftStickX 0.5", "set fire 1", "look 1.5 -0.25",
-      "aim 90 0",  "release", "rewind 6"};
+      "down KeyW",        "up KeyW",
+      "repeat KeyW",      "axis LeftStickX 0.5",
+      "set fire 1",       "look 1.5 -0.25",
+      "aim 90 0",         "release",
+      "rewind 6",         "repeat-axis LeftStickX 0.5",
+      "repeat-set fire 1"};
   return examples[static_cast<std::size_t>(verb)];
 }
 
@@ -124,13 +128,19 @@ InputEvent read_event(InputEvent::Verb verb, LineWords& words, const Bindings& b
       return InputEvent::up(operands.button());
     case EventVerb::repeat:
       return InputEvent::repeat(operands.button());
-    case EventVerb::axis: {
+    case EventVerb::axis:
+    case EventVerb::repeat_axis: {
       const Control axis = operands.axis();
-      return InputEvent::axis(axis, operands.number("a value", -1, 1));
+      const Fixed value = operands.number("a value", -1, 1);
+      return verb == EventVerb::axis ? InputEvent::axis(axis, value)
+                                     : InputEvent::repeat_axis(axis, value);
     }
-    case EventVerb::set: {
+    case EventVerb::set:
+    case EventVerb::repeat_set: {
       const Name action = operands.action(bindings);
-      return InputEvent::set(action, operands.number("a value", -largest_value, largest_value));
+      const Fixed value = operands.number("a value", -largest_value, largest_value);
+      return verb == EventVerb::set ? InputEvent::set(action, value)
+                                    : InputEvent::repeat_set(action, value);
     }
     case EventVerb::look:
     case EventVerb::aim: {
@@ -175,10 +185,10 @@ InputEvent parse_event(std::string_view text, const Bindings& bindings) {
 
 std::string format_event(const InputEvent& event, const Bindings& bindings) {
   std::string text(event_verbs[static_cast<std::size_t>(event.verb)]);
-  if (event.verb <= EventVerb::axis) {
+  if (event.verb <= EventVerb::axis || event.verb == EventVerb::repeat_axis) {
     text += ' ';
     text += name_of(static_cast<Control>(event.target));
-  } else if (event.verb == EventVerb::set) {
+  } else if (event.names_action()) {
     text += ' ' + action_text(Name::from_hash(event.target), bindings);
   }
   if (event.verb == EventVerb::look || event.verb == EventVerb::aim) {

@@ -11,8 +11,9 @@
 namespace reprise {
 
 /// In the order of InputEvent::Verb, and of SeatChange::Verb.
-inline constexpr std::array<std::string_view, 9> event_verbs{
-    "down", "up", "repeat", "axis", "set", "look", "aim", "release", "rewind"};
+inline constexpr std::array<std::string_view, 11> event_verbs{
+    "down", "up",      "repeat", "axis",        "set",       "look",
+    "aim",  "release", "rewind", "repeat-axis", "repeat-set"};
 inline constexpr std::array<std::string_view, 6> change_verbs{"join",    "leave",    "command",
                                                               "forfeit", "stand-in", "take-back"};
 

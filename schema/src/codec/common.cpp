@@ -11,7 +11,7 @@ constexpr std::size_t max_bindings = 4096;
 
 static_assert(static_cast<int>(fb::Kind::MAX) == static_cast<int>(Kind::optional));
 static_assert(static_cast<int>(fb::Scope::MAX) == static_cast<int>(Scope::pair));
-static_assert(static_cast<int>(fb::Verb::MAX) == static_cast<int>(InputEvent::Verb::rewind));
+static_assert(static_cast<int>(fb::Verb::MAX) == static_cast<int>(InputEvent::Verb::repeat_set));
 
 flatbuffers::Offset<fb::Field> encode_field(flatbuffers::FlatBufferBuilder& builder,
                                             const Field& field) {
@@ -152,7 +152,7 @@ Bindings decode(const fb::Bindings& bindings) {
 }
 
 InputEvent decode(const fb::InputEvent& event) {
-  const InputEvent decoded{checked_enum(event.verb(), InputEvent::Verb::rewind, "input verb"),
+  const InputEvent decoded{checked_enum(event.verb(), InputEvent::Verb::repeat_set, "input verb"),
                            event.target(), event.x(), event.y()};
   if (!is_valid(decoded)) {
     malformed("an input event is out of range");

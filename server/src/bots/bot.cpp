@@ -115,7 +115,7 @@ void Bot::check_decision() const {
   }
   for (const InputEvent& event : decision_.events) {
     if (!is_valid(event) ||
-        (event.verb == InputEvent::Verb::set &&
+        (event.names_action() &&
          std::ranges::find(actions_, Name::from_hash(event.target)) == actions_.end())) {
       reject("sent an event that is out of range, or for an action that the game lacks");
     }

@@ -28,13 +28,13 @@ std::vector<InputEvent> HeldInput::restated() const {
   for (std::size_t index = 0; index < control_names().size(); ++index) {
     const auto control = static_cast<Control>(index);
     if (is_axis(control) && controls.axes[index] != 0) {
-      events.push_back(InputEvent::axis(control, Fixed::from_raw(controls.axes[index])));
+      events.push_back(InputEvent::repeat_axis(control, Fixed::from_raw(controls.axes[index])));
     } else if (((controls.buttons[index / 64] >> (index % 64)) & 1U) != 0) {
       events.push_back(InputEvent::repeat(control));
     }
   }
   for (const HeldActions::Entry& entry : actions.entries) {
-    events.push_back(InputEvent::set(entry.action, Fixed::from_raw(entry.value)));
+    events.push_back(InputEvent::repeat_set(entry.action, Fixed::from_raw(entry.value)));
   }
   return events;
 }

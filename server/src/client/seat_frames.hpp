@@ -14,7 +14,7 @@ namespace reprise {
 
 /// What a seat holds down, as the server would have it after the same events.
 struct HeldInput {
-  /// The events that make a seat that holds nothing hold this.
+  /// The events that make a seat that holds nothing hold this, with no press.
   std::vector<InputEvent> restated() const;
 
   HeldControls controls;

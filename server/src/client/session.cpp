@@ -336,7 +336,7 @@ void ClientSession::send(const InputEvent& event, std::size_t player) {
   if (!is_valid(event)) {
     reject("the event is not valid; a key goes down and up, and an axis takes a value");
   }
-  if (event.verb == Verb::set && parts_->play &&
+  if (event.names_action() && parts_->play &&
       match().bindings.find(Name::from_hash(event.target)) < 0) {
     reject("the game " + in_quotes(match().game) + " has no such action to set");
   }

@@ -105,7 +105,7 @@ void Member::bound(InputEvent& event) const {
     const auto milliseconds = static_cast<int>(room_.context.config.limits.rewind.count());
     const Fixed most = Fixed(milliseconds * room_.listing.label.tick_rate) / 1000;
     event.x = std::min(event.x, static_cast<std::int32_t>(most.raw()));
-  } else if (event.verb == InputEvent::Verb::set &&
+  } else if (event.names_action() &&
              room_.simulation.game().bindings.find(Name::from_hash(event.target)) < 0) {
     throw Refusal(wire::Farewell::bad_message, "a frame sets an action that the game lacks");
   }

@@ -45,6 +45,14 @@ InputEvent InputEvent::release() { return {}; }
 
 InputEvent InputEvent::rewind(Fixed ticks) { return {Verb::rewind, 0, raw_within(ticks, 0), 0}; }
 
+InputEvent InputEvent::repeat_axis(Control control, Fixed value) {
+  return on_control(Verb::repeat_axis, control, clamp(value, -1, 1));
+}
+
+InputEvent InputEvent::repeat_set(Name action, Fixed value) {
+  return {Verb::repeat_set, action.hash, raw_within(value, -largest_value), 0};
+}
+
 bool is_valid(const InputEvent& event) {
   using Verb = InputEvent::Verb;
   const Fixed value = Fixed::from_raw(event.x);
@@ -55,8 +63,10 @@ bool is_valid(const InputEvent& event) {
       return event.target >= axis_count && event.target < control_names().size() && event.x == 0 &&
              event.y == 0;
     case Verb::axis:
+    case Verb::repeat_axis:
       return event.target < axis_count && abs(value) <= 1 && event.y == 0;
     case Verb::set:
+    case Verb::repeat_set:
       return abs(value) <= largest_value && event.y == 0;
     case Verb::look:
     case Verb::aim:

@@ -70,13 +70,15 @@ void SeatActions::apply(const InputEvent& event, HeldControls& controls, HeldAct
       break;
     }
     case Verb::axis:
+    case Verb::repeat_axis:
       controls.axes[event.target % axis_count] = event.x;
-      update(bindings_->actions_of(control), true, controls, actions);
+      update(bindings_->actions_of(control), event.verb == Verb::axis, controls, actions);
       break;
     case Verb::set:
+    case Verb::repeat_set:
       if (const int action = bindings_->find(Name::from_hash(event.target)); action >= 0) {
         hold_action(*actions, Name::from_hash(event.target), event.x);
-        update(std::uint64_t{1} << action, true, controls, actions);
+        update(std::uint64_t{1} << action, event.verb == Verb::set, controls, actions);
       }
       break;
     case Verb::look:

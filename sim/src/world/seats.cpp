@@ -130,7 +130,7 @@ void Engine::apply_input(std::span<const SeatEvent> input) {
       HeldActions* set_by_name = nullptr;
       if (held_actions.find(seat) != nullptr) {
         set_by_name = &held_actions.edit(seat);
-      } else if (event.verb == Verb::set) {
+      } else if (event.names_action()) {
         set_by_name = &held_actions.add(seat);
       }
       seat_actions[seat].apply(event, held_controls.edit_row(row), set_by_name);

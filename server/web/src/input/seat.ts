@@ -87,7 +87,7 @@ export class LocalSeat {
 
   /** Sets an action by name, as a touch control does. */
   set(action: string, value: number): void {
-    if (value !== (this.heldActions.get(action) ?? 0)) this.holdAction(action, value);
+    if (value !== (this.heldActions.get(action) ?? 0)) this.holdAction(action, value, Verb.Set);
   }
 
   /** Turns by so many radians. What is too little for one step waits for the next call. */
@@ -160,9 +160,9 @@ export class LocalSeat {
   holdAgain(): void {
     for (const [control, value] of this.heldControls) {
       const isAxis = this.bindings.controls.indexOf(control) < axisCount;
-      this.hold(control, value, isAxis ? Verb.Axis : Verb.Repeat);
+      this.hold(control, value, isAxis ? Verb.RepeatAxis : Verb.Repeat);
     }
-    for (const [action, value] of this.heldActions) this.holdAction(action, value);
+    for (const [action, value] of this.heldActions) this.holdAction(action, value, Verb.RepeatSet);
   }
 
   private value(action: string): number {
@@ -179,13 +179,13 @@ export class LocalSeat {
     if (target < 0) return;
     if (value === 0) this.heldControls.delete(control);
     else this.heldControls.set(control, value);
-    this.send({ verb, target, x: verb === Verb.Axis ? Math.round(value * fixedOne) : 0 });
+    this.send({ verb, target, x: target < axisCount ? Math.round(value * fixedOne) : 0 });
   }
 
-  private holdAction(action: string, value: number): void {
+  private holdAction(action: string, value: number, verb: Verb): void {
     if (value === 0) this.heldActions.delete(action);
     else this.heldActions.set(action, value);
-    this.send({ verb: Verb.Set, target: hashName(action), x: Math.round(value * fixedOne) });
+    this.send({ verb, target: hashName(action), x: Math.round(value * fixedOne) });
   }
 
   private turn(yaw: number, pitch: number): void {

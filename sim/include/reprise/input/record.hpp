@@ -14,10 +14,22 @@ namespace reprise {
 /// One thing that a seat did, before the binding table has seen it.
 struct InputEvent {
   /// The numbers are stored in files and sent by clients: add to the end only.
-  enum class Verb : std::uint8_t { down, up, repeat, axis, set, look, aim, release, rewind };
+  enum class Verb : std::uint8_t {
+    down,
+    up,
+    repeat,
+    axis,
+    set,
+    look,
+    aim,
+    release,
+    rewind,
+    repeat_axis,
+    repeat_set
+  };
 
   Verb verb = Verb::release;
-  std::uint32_t target = 0;  ///< a Control; for `set`, the Name of an action
+  std::uint32_t target = 0;  ///< a Control, or the Name of an action
   std::int32_t x = 0;        ///< a raw Fixed; for `look` and `aim`, yaw in steps
   std::int32_t y = 0;        ///< for `look` and `aim`, pitch in steps
 
@@ -37,6 +49,12 @@ struct InputEvent {
   static InputEvent release();
   /// From now on this seat sees others so many ticks late. The simulation caps it at 250 ms.
   static InputEvent rewind(Fixed ticks);
+  /// As `axis` and `set`, but these arm no edge. They say what is still held after a release.
+  static InputEvent repeat_axis(Control control, Fixed value);
+  static InputEvent repeat_set(Name action, Fixed value);
+
+  /// Whether `target` is the Name of an action.
+  bool names_action() const { return verb == Verb::set || verb == Verb::repeat_set; }
 
   friend bool operator==(const InputEvent&, const InputEvent&) = default;
 };
