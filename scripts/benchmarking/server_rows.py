@@ -99,7 +99,7 @@ def server_counts(address: str) -> Counts:
     counts["states"] = counts["reprise_snapshots_total"]
     counts["bytes_down"] = counts["reprise_sent_bytes_total"]
     for match in json.loads(fetch(address, "/api/matches"))["matches"]:
-        counts[f"ticks of {match['id']}"] = match["tick"]
+        counts[f"ticks of {match['id']}"] = match["ticks"]
     return counts
 
 

@@ -53,6 +53,7 @@ TEST_CASE("wrong usage exits with 2, and says what would be right") {
       {{"run", "--ticks", "-1"}, "--ticks: expected a whole number"},
       {{"run", "--trace"}, "needs --out"},
       {{"run", "--set", "seats=1", "--brain", "idle", "--brain", "idle"}, "cannot seat 2 brains"},
+      {{"check", "a.rpl", "--players", "2"}, "takes no --players"},
       {{"bot"}, "--connect"},
       {{"bot", "--connect", "nowhere"}, "HOST:PORT"},
       {{"bot", "--connect", "127.0.0.1:1", "--name", std::string(40, 'x')}, "--name"},

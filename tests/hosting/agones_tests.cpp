@@ -72,7 +72,7 @@ TEST_CASE("--agones waits for the sidecar, then reports ready, health, allocatio
   ada.send(wire::Hello{.match = "m", .seats = {{"Ada"}}});
   sidecar.serve_until("/allocate");
   http_call(Address::parse(server.http()),
-            {.method = "DELETE", .target = "/api/matches/m", .timeout = std::chrono::minutes(2)});
+            {.method = "POST", .target = "/api/matches/m/end", .timeout = std::chrono::minutes(2)});
   sidecar.serve_until("/shutdown");
   server.finish().expect(0);
   CHECK(sidecar.states == Arguments{"/ready", "/allocate", "/shutdown"});

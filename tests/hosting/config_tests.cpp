@@ -47,6 +47,7 @@ TEST_CASE("options that do not go together are refused") {
   CHECK_THROWS_WITH(configured_by({"--resume"}), contains("needs --record"));
   CHECK_THROWS_WITH(configured_by({"--resume", "--record", "r", "--step"}), contains("forfeit"));
   CHECK_THROWS_WITH(configured_by({"--players", "2"}), contains("add --step"));
+  CHECK_THROWS_WITH(configured_by({"--deadline", "2"}), contains("add --step"));
   CHECK_THROWS_WITH(configured_by({"--step", "--players", "9"}), contains("8 seats"));
   CHECK_THROWS_WITH(configured_by({"--no-create"}), contains("no match could ever start"));
   CHECK_THROWS_WITH(configured_by({"--secret-file", ""}), contains("cannot read the secret"));
@@ -94,7 +95,7 @@ TEST_CASE("a wrong configuration file names its line and the nearest word") {
       {"game = \"arean\"", ":1: unknown game 'arean'; did you mean 'arena'?"},
       {"[set]\n\nseets = 2", ":3: unknown setting 'seets'; did you mean 'seats'?"},
       {"[limits]\ngrace = 2", ":2: limit: unknown limit 'grace'"},
-      {"[limits]\nrewind_ms = 251", ":2: limit: expected a whole number from 0 to 250"},
+      {"[limits]\nrewind_ms = 251", ":2: limit: rewind_ms: expected a whole number from 0 to 250"},
       {"\n\nlisten = ", ":3: "},
   }));
   const TempFolder folder;

@@ -37,13 +37,13 @@ TEST_CASE("the admin API creates, lists, pauses, resumes, kicks, ends, fetches a
   ada.send(wire::Hello{.seats = {{"\"Ada\""}}});
   ada.await<wire::Snapshot>();
   const JsonValue listed = json_of(server.call("GET", "/api/matches"))["matches"].items().at(0);
-  CHECK(listed["free"].integer() == 1);
+  CHECK(listed["free_seats"].integer() == 1);
   CHECK(listed["players"].items().at(0)["name"].text() == "\"Ada\"");
 
   const JsonValue paused = json_of(server.call("POST", path + "/pause"));
   CHECK(paused["paused"].boolean());
-  CHECK(ada.await<wire::Pause>().tick == paused["tick"].integer());
-  CHECK(json_of(server.call("GET", path))["tick"] == paused["tick"]);
+  CHECK(ada.await<wire::Pause>().tick == paused["ticks"].integer());
+  CHECK(json_of(server.call("GET", path))["ticks"] == paused["ticks"]);
   CHECK_FALSE(json_of(server.call("POST", path + "/resume"))["paused"].boolean());
 
   CHECK(server.call("POST", path + "/kick", R"({"seat": 1})").status == 404);
@@ -57,11 +57,11 @@ TEST_CASE("the admin API creates, lists, pauses, resumes, kicks, ends, fetches a
   CHECK(json_of(server.call("GET", "/api/replays"))["replays"].size() == 0);
   json_of(server.call("POST", path + "/end"));
   CHECK(watcher.await<wire::Goodbye>().reason == "the operator ended the match");
-  CHECK(server.call("DELETE", path).status == 404);
+  CHECK(server.call("POST", path + "/end").status == 404);
 
   REQUIRE(eventually([&] { return server.call("GET", replay).status == 200; }));
   CHECK(json_of(server.call("GET", "/api/replays"))["replays"].items().at(0)["id"] == made["id"]);
-  const std::string body = server.call("GET", replay + ".rpl").body;
+  const std::string body = server.call("GET", replay).body;
   const Source fetched = Source::memory(Bytes(bytes_of(body).begin(), bytes_of(body).end()));
   CHECK(verify_replay(fetched, tally_games()).status == ReplayStatus::ok);
   CHECK(ReplayReader(fetched).header().setup.seed == 7);
@@ -160,7 +160,7 @@ TEST_CASE("health and metrics follow what the server does", "[threads]") {
   CHECK(server.metric("reprise_players") == 1);
   CHECK(server.metric("reprise_late_input_frames_total") == 1);
   CHECK(server.metric("reprise_tick_duration_seconds_bucket{le=\"+Inf\"}") >= 3);
-  CHECK(server.metric("reprise_tick_lateness_quantile_seconds{quantile=\"0.99\"}") > 0);
+  CHECK(server.metric("reprise_tick_lateness_seconds_count") >= 3);
   CHECK(server.metric("reprise_sent_bytes_total") > server.metric("reprise_received_bytes_total"));
   CHECK(server.metric("reprise_recorder_errors_total") == 0);
 }
@@ -174,16 +174,14 @@ TEST_CASE("an HTTP connection past the limit is told so", "[threads]") {
   CHECK_THAT(first.read_headers(), contains("404 Not Found"));
 }
 
-TEST_CASE("a histogram's quantiles lie in the right bucket") {
+TEST_CASE("a histogram counts a duration in the first bucket that holds it") {
   hosting::Histogram histogram;
-  CHECK(histogram.quantile(0.5) == 0s);
-  for (int i = 1; i <= 1000; ++i) {
-    histogram.add(i * 1us);
+  for (const Instant duration : std::initializer_list<Instant>{1us, 1001ns, 1500ns, 1h}) {
+    histogram.add(duration);
   }
-  CHECK(histogram.quantile(0.5) == 500us);
-  CHECK(histogram.quantile(0.99) == 990us);
-  histogram.add(1h);
-  CHECK(histogram.quantile(1) == 10s);
+  CHECK(histogram.bucket(0) == 1);
+  CHECK(histogram.bucket(1) == 2);
+  CHECK(histogram.bucket(hosting::Histogram::bounded_buckets) == 1);
 }
 
 }  // namespace reprise::test

@@ -15,8 +15,8 @@ TEST_CASE("an hour of wake-ups that are each 3 ms late is 216,000 ticks") {
   CHECK(rig.tick() >= 215'999);
   CHECK(rig.tick() <= 216'001);
   CHECK(rig.metrics().overruns.value() == 0);
-  CHECK(rig.metrics().tick_lateness.quantile(0.99) > 2ms);
-  CHECK(rig.metrics().tick_lateness.quantile(0.99) <= 3ms);
+  const Instant mean_lateness = rig.metrics().tick_lateness.sum() / rig.tick();
+  CHECK((mean_lateness > 2ms && mean_lateness <= 3ms));
 }
 
 TEST_CASE("the tick clock keeps its rate after years of uptime") {

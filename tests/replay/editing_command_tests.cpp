@@ -12,7 +12,10 @@ TEST_CASE("bless shows what changed, and then the replay verifies with the same 
 
   CHECK_THAT(bench.purse("original", {"bless", "leap.rpl"}).expect(0).output,
              contains("unchanged"));
-  bench.purse("richer", {"bless", "leap.rpl", "--dry-run"}).expect(0);
+  CHECK_FALSE(
+      bench.purse("original", {"bless", "leap.rpl", "--json"}).json()["files"][0].has("blessed"));
+  const Arguments dry_run{"bless", "leap.rpl", "--dry-run", "--json"};
+  CHECK(bench.purse("richer", dry_run).expect(0).json()["files"][0]["blessed"].boolean());
   CHECK((bench.read("leap.rpl") == text_of(original)));
 
   CHECK_THAT(bench.purse("richer", {"bless", "leap.rpl"}).expect(0).output,
@@ -42,8 +45,10 @@ TEST_CASE("bless leaves a file as it was when it cannot record all of it") {
   bench.purse("throws", {"bless", "."}).expect(1);
   bench.purse("aborts", {"bless", "."}).expect(1);
   const std::string full_disk =
-      "trap '' XFSZ; ulimit -f 1; " + bench.build_of("richer") + " bless .";
-  run_program({shell_command(full_disk), {}, bench.path()}).expect(4);
+      "trap '' XFSZ; ulimit -f 1; " + bench.build_of("richer") + " bless . --json";
+  const JsonValue report =
+      run_program({shell_command(full_disk), {}, bench.path()}).expect(4).json();
+  CHECK(report["files"][0]["status"].text() == "failed");
   CHECK((bench.read("leap.rpl") == text_of(replay)));
   CHECK(bench.files().size() == 2);
 
@@ -141,8 +146,8 @@ TEST_CASE("shrink takes ten minutes of eight players down to ten events or fewer
                                                  "--while", old_build + " verify {}", "--json"})
                                .expect(0)
                                .json();
-  CHECK(result["events_before"].integer() > 100'000);
-  CHECK(result["events"].integer() <= 10);
+  CHECK(result["input_lines_before"].integer() > 100'000);
+  CHECK(result["input_lines"].integer() <= 10);
 
   bench.write("small.txt", bench.purse("richer", {"export", "small.rpl"}).expect(0).output);
   bench.purse("original", {"run", "--script", "small.txt", "--out", "again.rpl"}).expect(0);
@@ -161,7 +166,7 @@ TEST_CASE("shrink finds the input that makes a game throw") {
   CHECK(bench.files().size() == 1);
 
   CHECK_THAT(shrink_while(bench.build_of("throws") + " verify {}").expect(0).output,
-             contains("to 2 events in 2 ticks") && contains("1 1 down KeyX"));
+             contains("to 2 input lines in 2 ticks") && contains("1 1 down KeyX"));
 }
 
 }  // namespace reprise::test

@@ -26,6 +26,8 @@ TEST_CASE("info, state and export agree with the run that made the replay") {
   const JsonValue info = bench.reprise({"info", "a.rpl", "--json"}).expect(0).json();
   CHECK(info["game"].text() == "arena");
   CHECK(info["seed"].integer() == 9);
+  CHECK(info["settings"]["damage"].integer() == 25);
+  CHECK_FALSE(info["settings"]["stand_ins"].boolean());
   CHECK(info["complete"].boolean());
   CHECK(info["players"].size() == 2);
   CHECK(info["hash"] == run["hash"]);
@@ -59,7 +61,7 @@ TEST_CASE("a match of network bots that draw random numbers verifies without the
   run_reprise({"bot", "--connect", server.listen(), "--count", "2", "--brain", "wander"}).expect(0);
   server.finish().expect(0);
   const std::string replay = bench.files(".rpl").at(0);
-  CHECK(run_reprise({"info", replay, "--json"}).json()["entries"].integer() > 10);
+  CHECK(run_reprise({"info", replay, "--json"}).json()["input_lines"].integer() > 10);
   CHECK(run_reprise({"verify", replay, "--json"}).expect(0).json()["files"][0]["ticks"].integer() ==
         120);
 }

@@ -44,6 +44,8 @@ TEST_CASE("verify reports every file of a folder, groups failures and lists chan
   CHECK(report["groups"][0]["field"].text() == "PlayerState.score");
   CHECK(report["groups"][0]["paths"].size() == 2);
   CHECK(report["changed_results"].size() == 2);
+  CHECK(report["totals"].dump() == R"({"ok":1,"diverged":2,"crashed":0,"incomplete":1,)"
+                                   R"("damaged":1,"incompatible":0,"failed":0})");
 
   CHECK(bench.purse("richer", {"verify", "all", "--json", "--jobs", "1"}).json() == report);
   CHECK(bench.purse("richer", {"verify", "all", "--json", "--in-process"}).json() == report);

@@ -32,22 +32,6 @@ void Histogram::add(Instant duration) {
   nanoseconds_.add(static_cast<std::uint64_t>(duration.count()));
 }
 
-Instant Histogram::quantile(double share) const {
-  double rank = 0;
-  for (const Counter& count : buckets_) {
-    rank += share * static_cast<double>(count.value());
-  }
-  for (std::size_t i = 0; i < bounds.size(); ++i) {
-    const auto here = static_cast<double>(bucket(i));
-    if (rank <= here) {
-      const Instant low = i == 0 ? Instant(0) : bounds[i - 1];
-      return low + std::chrono::round<Instant>((bounds[i] - low) * (rank / std::max(here, 1.0)));
-    }
-    rank -= here;
-  }
-  return bounds.back();
-}
-
 void MetricsWriter::head(std::string_view name, std::string_view help, std::string_view type) {
   out_->append("# HELP ").append(name).append(" ").append(help);
   out_->append("\n# TYPE ").append(name).append(" ").append(type).append("\n");
@@ -80,13 +64,6 @@ void MetricsWriter::histogram(std::string_view stem, std::string_view help,
   }
   sample(name + "_sum", in_seconds(durations.sum()));
   sample(name + "_count", count);
-
-  const std::string quantiles = std::string(stem) + "_quantile_seconds";
-  head(quantiles, "Quantiles of " + name + " since the start.", "gauge");
-  for (const double share : {0.5, 0.9, 0.99, 0.999}) {
-    sample(quantiles + "{quantile=\"" + plain_decimal(share) + "\"}",
-           in_seconds(durations.quantile(share)));
-  }
 }
 
 void write_metrics(MetricsWriter& out, const Metrics& metrics) {

@@ -30,8 +30,6 @@ class Histogram {
   /// The bucket after the bounded ones holds all that is longer.
   std::uint64_t bucket(std::size_t index) const { return buckets_[index].value(); }
   Instant sum() const { return Instant(nanoseconds_.value()); }
-  /// Interpolated within its bucket. Zero if there are no samples.
-  Instant quantile(double share) const;
 
  private:
   std::array<Counter, bounded_buckets + 1> buckets_;
@@ -69,7 +67,7 @@ class MetricsWriter {
 
   void counter(std::string_view name, std::string_view help, double value);
   void gauge(std::string_view name, std::string_view help, double value);
-  /// `STEM_seconds`, and its quantiles since the start as `STEM_quantile_seconds`.
+  /// As `STEM_seconds`.
   void histogram(std::string_view stem, std::string_view help, const Histogram& durations);
   /// For a metric with labels: its head once, and then each sample.
   void head(std::string_view name, std::string_view help, std::string_view type);

@@ -50,9 +50,9 @@ void write_listing(JsonWriter& json, const Listing& listing, bool step_mode) {
   const hosting::MatchLabel& label = listing.label;
   const Listing::Attendance attendance = listing.attendance();
   json.begin_object().field("name", label.name).field("id", label.id).field("game", label.game);
-  json.field("tick", listing.tick.load()).field("tick_rate", label.tick_rate);
+  json.field("ticks", listing.tick.load()).field("tick_rate", label.tick_rate);
   json.field("paused", listing.paused.load()).field("step", step_mode);
-  json.field("seats", label.seat_count).field("free", attendance.free_seats);
+  json.field("seats", label.seat_count).field("free_seats", attendance.free_seats);
   json.field("spectators", attendance.spectators).key("players").begin_array();
   for (const Listing::Player& player : attendance.players) {
     json.begin_object().field("seat", player.seat).field("name", player.name);
@@ -95,11 +95,6 @@ class AdminApi {
   void show_match(const HttpRequest& request, const HttpReply& reply) {
     require_admin(request);
     order(request.path.substr(match_prefix.size()), reply, [](hosting::Match&) {});
-  }
-
-  void delete_match(const HttpRequest& request, const HttpReply& reply) {
-    require_admin(request);
-    order(request.path.substr(match_prefix.size()), reply, end_match);
   }
 
   /// A name may hold slashes, so the verb is whatever follows the last.
@@ -147,8 +142,7 @@ class AdminApi {
 
   void fetch_replay(const HttpRequest& request, const HttpReply& reply) {
     require_admin(request);
-    std::string id = request.path.substr(replay_prefix.size());
-    id.resize(id.size() - (id.ends_with(".rpl") ? 4 : 0));
+    const std::string id = request.path.substr(replay_prefix.size());
     // Only a name that the folder itself gave becomes a path.
     if (!std::ranges::binary_search(folder().ids(), id)) {
       throw ApiError(404, "there is no replay " + in_quotes(id));
@@ -295,7 +289,6 @@ void serve_admin_api(HttpServer& http, hosting::Host& host, const hosting::Repla
   route("POST", "/api/matches", &AdminApi::create_match);
   route("GET", "/api/matches/*", &AdminApi::show_match);
   route("POST", "/api/matches/*", &AdminApi::control_match);
-  route("DELETE", "/api/matches/*", &AdminApi::delete_match);
   route("POST", "/api/drain", &AdminApi::drain);
   route("GET", "/api/replays", &AdminApi::list_replays);
   route("GET", "/api/replays/*", &AdminApi::fetch_replay);

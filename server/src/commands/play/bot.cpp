@@ -188,7 +188,8 @@ void add_bot_command(CommandLine& line) {
       .range(0, max_seats - 1);
   command.option("--brain BRAIN", options.brain, "What plays");
   command.option("--seed N", plan.seed, "Seeds the brains and the simulated network");
-  command.option("--seconds S", plan.seconds, "Leave after so long, if the match has not ended")
+  command
+      .option("--seconds SECONDS", plan.seconds, "Leave after so long, if the match has not ended")
       .range(0.001, 1e9);
   command.option("--token TOKEN", plan.client.token, "From `token`, if the server asks for one");
   command.flag("--udp", plan.client.udp, "Play over UDP, and not TCP");

@@ -208,7 +208,7 @@ void add_demo_command(CommandLine& line) {
       line.add("demo", "Host a short match for bots on loopback, record it and verify it",
                "demo\ndemo --seconds 30 --record replays");
   auto& options = command.keep<DemoOptions>();
-  command.option("--seconds S", options.seconds, "How long to play").range(0.1, 3600);
+  command.option("--seconds SECONDS", options.seconds, "How long to play").range(0.1, 3600);
   command.option("--record DIR", options.record, "Keep the replay here, not in a temporary folder");
   options.match.declare(command);
   command.json_flag(options.json);

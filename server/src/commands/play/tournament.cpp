@@ -112,7 +112,7 @@ void write_ranked(JsonWriter& json, const Ranked& line, const std::vector<Ranked
   json.begin_object().field("brain", line.brain->text).field("name", line.brain->player_name);
   write_tally_members(json, entrant.tally);
   json.key("win_rate").value(wins.rate, 4);
-  json.key("interval").begin_array().value(wins.low, 4).value(wins.high, 4).end_array();
+  json.key("win_rate_interval").begin_array().value(wins.low, 4).value(wins.high, 4).end_array();
   json.key("rating").value(line.rating, 1).key("mean_score").value(line.mean_score(), 3);
   json.field("forfeits", entrant.forfeits).key("first_forfeit");
   if (entrant.first_forfeit) {

@@ -61,8 +61,8 @@ FileReport judge_one(const std::string& path, const Judge& judge, Pulse& pulse) 
     report = FileReport::of(path, {error.status, error.what()});
   } catch (const IoError& error) {
     report = FileReport::of(path, {ReplayStatus::damaged, error.what()});
-    report.label = "failed";
     report.exit = Exit::io_failed;
+    report.label = report.status_name();
   }
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   return report;
@@ -116,7 +116,7 @@ FileReport FileReport::of(const std::string& path, const Verdict& verdict) {
   report.headline = headline_of(verdict);
   report.details = explain(verdict);
   JsonWriter members(report.json);
-  write_verdict(members, path, verdict);
+  write_verdict(members, verdict);
   if (verdict.status == ReplayStatus::diverged) {
     const std::vector<FieldDifference>& fields = verdict.difference.fields;
     report.first_field = fields.empty() ? "(unknown)" : field_name(fields.front());

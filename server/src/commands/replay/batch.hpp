@@ -13,6 +13,11 @@ namespace reprise::cli {
 struct FileReport {
   static FileReport of(const std::string& path, const Verdict& verdict);
 
+  /// The name of `status`, or "failed" if the file could not be read or written.
+  std::string_view status_name() const {
+    return exit == Exit::io_failed ? "failed" : name_of(status);
+  }
+
   std::string path;
   ReplayStatus status = ReplayStatus::ok;
   Exit exit = Exit::success;
@@ -21,7 +26,7 @@ struct FileReport {
   std::string label;          ///< its status, or what was done to it
   std::string headline;       ///< the rest of its line
   std::string details;        ///< indented lines
-  std::string json;           ///< an object's members
+  std::string json;           ///< its members, but for the path and the status
   std::string first_field;    ///< if it diverged
   std::string result_change;  ///< if it has one
 };

@@ -46,11 +46,13 @@ std::string reports_as_json(const std::vector<FileReport>& reports) {
   JsonWriter json(text);
   json.begin_object().key("files").begin_array();
   for (const FileReport& report : reports) {
-    json.begin_object().raw(report.json).end_object();
+    json.begin_object().field("path", report.path).field("status", report.status_name());
+    json.raw(report.json).end_object();
   }
   json.end_array().key("totals").begin_object();
-  for (const auto& [label, count] : totals_of(reports)) {
-    json.field(label, count);
+  for (const std::string_view status :
+       {"ok", "diverged", "crashed", "incomplete", "damaged", "incompatible", "failed"}) {
+    json.field(status, std::ranges::count(reports, status, &FileReport::status_name));
   }
   json.end_object().key("groups").begin_array();
   for (const FieldGroup& group : groups_of(reports)) {

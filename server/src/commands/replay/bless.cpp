@@ -58,23 +58,13 @@ void record_again(ReplayReader& reader, Simulation& simulation, ReplaySink sink,
   writer.finish(simulation);
 }
 
-FileReport bless_report(const std::string& path, const Verdict& verdict, std::string label,
-                        bool rewritten) {
-  FileReport report = FileReport::of(path, verdict);
-  report.label = std::move(label);
-  report.json += ", ";
-  JsonWriter(report.json).field("blessed", rewritten);
-  return report;
-}
-
 FileReport bless_file(const Program& program, const BlessArguments& arguments,
                       const SettingChanges& settings, const std::string& path, Pulse& pulse) {
   const Source source = Source::file(path);
   ReplayReader reader(source);
   const ReplaySummary summary = summarise(reader);
   if (summary.status != ReplayStatus::ok) {
-    return bless_report(path, {summary.status, summary.problem + "; it is left as it is"},
-                        std::string(name_of(summary.status)), false);
+    return FileReport::of(path, {summary.status, summary.problem + "; it is left as it is"});
   }
   VerifyOptions options{{settings.for_replay(source), true}};
   options.on_tick = [&](Tick tick, std::optional<Tick> divergence) {
@@ -85,10 +75,12 @@ FileReport bless_file(const Program& program, const BlessArguments& arguments,
   std::vector<std::string> changes = header_changes(reader.header(), simulation);
   const Ending& ending = *reader.ending();
   if (verdict.status == ReplayStatus::ok && changes.empty() && !ending.fault) {
-    return bless_report(path, verdict, "unchanged", false);
+    FileReport report = FileReport::of(path, verdict);
+    report.label = "unchanged";
+    return report;
   }
   if (verdict.status == ReplayStatus::crashed || verdict.status == ReplayStatus::incomplete) {
-    return bless_report(path, verdict, std::string(name_of(verdict.status)), false);
+    return FileReport::of(path, verdict);
   }
 
   if (arguments.dry_run) {
@@ -115,8 +107,9 @@ FileReport bless_file(const Program& program, const BlessArguments& arguments,
   }
   verdict.ticks = simulation.ticks();
   verdict.hash = simulation.hash();
-  FileReport report =
-      bless_report(path, verdict, arguments.dry_run ? "to bless" : "blessed", !arguments.dry_run);
+  FileReport report = FileReport::of(path, verdict);
+  report.label = arguments.dry_run ? "to bless" : "blessed";
+  report.json += R"(, "blessed": true)";
   report.exit = Exit::success;
   return report;
 }

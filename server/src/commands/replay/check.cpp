@@ -20,7 +20,7 @@ constexpr double fresh_process_seconds = 24 * 3600;
 struct CheckArguments {
   std::vector<std::string> paths;
   MatchOptions match;
-  int players = 4;
+  std::optional<int> players;
   std::string out;
   BatchOptions batch;
 };
@@ -120,7 +120,7 @@ Verdict check_random_input(const Program& program, const CheckArguments& argumen
                         arguments.match.setup(program));
   const Tick ticks = arguments.match.ticks.value_or(
       static_cast<Tick>(random_input_seconds * simulation.game().tick_rate));
-  RandomInput input(simulation.setup().seed, arguments.players);
+  RandomInput input(simulation.setup().seed, arguments.players.value_or(4));
   const InputFeed feed = [&](const Simulation& match, TickRecord& record) {
     input.next(match, record);
     return match.ticks() < ticks;
@@ -138,9 +138,10 @@ std::vector<std::string> subjects_of(const Program& program, const CheckArgument
             std::to_string(match.seed.value_or(0))};
   }
   if (!match.game.empty() || match.seed || match.bots || !match.settings.empty() ||
-      !match.levels.empty() || !arguments.out.empty()) {
+      !match.levels.empty() || arguments.players || !arguments.out.empty()) {
     reject(
-        "a replay brings its own match: of the match options it takes only --ticks, and no --out");
+        "a replay brings its own match and input: it takes no --players or --out, and of the "
+        "match options only --ticks");
   }
   return find_replays(arguments.paths);
 }
@@ -175,7 +176,7 @@ void add_check_command(CommandLine& line) {
   auto& arguments = command.keep<CheckArguments>();
   command.argument("PATH", arguments.paths, "Replays, or folders of them, whose input to play");
   arguments.match.declare(command);
-  command.option("--players N", arguments.players, "Seats that get random input")
+  command.option("--players N", arguments.players, "Seats that get random input (default 4)")
       .range(0, max_seats);
   command.option("--out FILE", arguments.out, "Keep the random match as a traced replay");
   arguments.batch.declare(command);

@@ -138,8 +138,8 @@ std::string explain(const Verdict& verdict) {
   return text;
 }
 
-void write_verdict(JsonWriter& json, const std::string& path, const Verdict& verdict) {
-  json.field("path", path).field("status", name_of(verdict.status)).field("ticks", verdict.ticks);
+void write_verdict(JsonWriter& json, const Verdict& verdict) {
+  json.field("ticks", verdict.ticks);
   json.field("hash", verdict.hash == 0 ? std::nullopt : std::optional(hash_text(verdict.hash)));
   if (!verdict.message.empty()) {
     json.field("message", verdict.message);

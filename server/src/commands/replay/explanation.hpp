@@ -16,8 +16,8 @@ std::string result_change(const MatchResult& before, const MatchResult& after);
 /// Indented lines on the input, the fields and the result. Empty if there is nothing to add.
 std::string explain(const Verdict& verdict);
 
-/// The members of a file's entry in `verify --json`, into an open object.
-void write_verdict(JsonWriter& json, const std::string& path, const Verdict& verdict);
+/// What a file's entry in `verify --json` has after its status, into an open object.
+void write_verdict(JsonWriter& json, const Verdict& verdict);
 
 /// "Transform.position.x", to group failures by.
 std::string field_name(const FieldDifference& field);

@@ -172,7 +172,7 @@ void add_export_command(CommandLine& line) {
   command.argument("FILE", arguments.path, "A replay").required();
   command.option("--what KIND", arguments.what, "`inputs` as a script; the others as JSON Lines")
       .choices({"inputs", "actions", "events", "result"});
-  command.flag("--json", arguments.json, "Changes nothing: each kind has one form");
+  command.flag("--json", arguments.json, "Accepted, as everywhere; each kind has only one form");
   command.run = [&arguments](const Program& program) {
     about_replay(arguments.path, [&] { export_replay(program, arguments); });
     return Exit::success;

@@ -1,3 +1,5 @@
+#include <charconv>
+
 #include "cli/scoreboard.hpp"
 #include "commands/commands.hpp"
 #include "commands/replay/replay_files.hpp"
@@ -15,6 +17,19 @@ struct InfoArguments {
   bool json = false;
 };
 
+/// A setting is recorded as text, and a file may hold any.
+void write_setting(JsonWriter& json, const std::string& text) {
+  const std::optional<Fixed> number = parse_fixed(text);
+  std::int64_t whole = 0;
+  std::from_chars(text.data(), text.data() + text.size(), whole);
+  if (text == "true" || text == "false" || text == std::to_string(whole) ||
+      (number && text == to_string(*number))) {
+    json.raw(text);
+  } else {
+    json.value(text);
+  }
+}
+
 void write_header(JsonWriter& json, const ReplayHeader& header) {
   json.field("game", header.game)
       .field("seed", header.setup.seed)
@@ -25,7 +40,7 @@ void write_header(JsonWriter& json, const ReplayHeader& header) {
       .field("traced", header.traced);
   json.key("settings").begin_object();
   for (const SettingValue& setting : header.setup.settings) {
-    json.field(setting.name, setting.text);
+    write_setting(json.key(setting.name), setting.text);
   }
   json.end_object().key("levels").begin_array();
   for (const Level& level : header.setup.levels) {
@@ -50,7 +65,7 @@ std::string info_as_json(ReplayReader& reader, const ReplaySummary& summary, std
       .field("complete", summary.status == ReplayStatus::ok)
       .field("status", name_of(summary.status))
       .field("bytes", bytes)
-      .field("entries", summary.entries)
+      .field("input_lines", summary.entries)
       .field("keyframes", end.index.size());
   if (summary.status != ReplayStatus::ok) {
     json.field("message", summary.problem);
@@ -110,7 +125,7 @@ std::string info_as_text(ReplayReader& reader, const ReplaySummary& summary, std
       info_line("length", counted(summary.ticks, "tick") + " at " +
                               std::to_string(header.tick_rate) + " Hz (" +
                               as_duration(static_cast<double>(summary.ticks) / header.tick_rate) +
-                              "), " + counted(summary.entries, "input")) +
+                              "), " + counted(summary.entries, "input line")) +
       info_line(
           "file",
           std::string(summary.status == ReplayStatus::ok ? "complete" : name_of(summary.status)) +

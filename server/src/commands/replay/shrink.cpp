@@ -121,7 +121,7 @@ class Trials {
 };
 
 std::string size_of(std::size_t entries, Tick ticks) {
-  return counted(entries, "event") + " in " + counted(ticks, "tick");
+  return counted(entries, "input line") + " in " + counted(ticks, "tick");
 }
 
 std::string script_of(const Script& script, const Bindings& bindings) {
@@ -182,8 +182,8 @@ void shrink_replay(const Program& program, const ShrinkArguments& arguments) {
   std::string text;
   if (arguments.json) {
     JsonWriter json(text);
-    json.begin_object().field("path", arguments.out).field("events", best.entries.size());
-    json.field("ticks", best.ticks).field("events_before", entries_before);
+    json.begin_object().field("replay", arguments.out).field("input_lines", best.entries.size());
+    json.field("ticks", best.ticks).field("input_lines_before", entries_before);
     json.field("ticks_before", ticks_before).field("exit_code", trials.exit_code());
     json.field("tries", trials.tries()).field("minimal", minimal).end_object();
     print_line(text);

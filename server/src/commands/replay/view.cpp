@@ -125,7 +125,8 @@ void add_view_command(CommandLine& line) {
                               "view match.rpl\nview match.rpl --set damage=50 --http :8080");
   auto& options = command.keep<ViewOptions>();
   command.argument("FILE", options.path, "A replay").required();
-  command.option("--http H:P", options.http, "Where to serve the page; port 0 picks a free one");
+  command.option("--http HOST:PORT", options.http,
+                 "Where to serve the page; port 0 picks a free one");
   command.option("--set KEY=VALUE", options.settings, "Rerun with another value for a setting");
   command.flag("--current-rules", options.current_rules, "Rerun under this build's newest rules");
   command.flag("--open", options.open, "Allow an address that other machines can reach");

@@ -60,7 +60,11 @@ void set_limit(const std::string& assignment, Limits& limits) {
   std::vector<std::string_view> names;
   for (const LimitKey& key : limit_keys) {
     if (same_word(key.name, limit.name)) {
-      store_limit(key, limit.text, limits);
+      try {
+        store_limit(key, limit.text, limits);
+      } catch (const InputError& error) {
+        reject(std::string(key.name) + ": " + error.what());
+      }
       return;
     }
     names.push_back(key.name);
@@ -81,10 +85,11 @@ Option& parsed_option(Command& command, std::string_view usage, std::string help
 void ServeOptions::declare(Command& command) {
   HostConfig& host = config_.host;
   declare_config_file(command);
-  parsed_option(command, "--listen H:P", "For TCP and UDP; port 0 picks a free one",
+  parsed_option(command, "--listen HOST:PORT", "For TCP and UDP; port 0 picks a free one",
                 [this](const std::string& text) { config_.listen = Address::parse(text); })
       .usual = config_.listen.text();
-  parsed_option(command, "--http H:P", "For the web page, WebSocket, health, metrics and admin API",
+  parsed_option(command, "--http HOST:PORT",
+                "For the web page, WebSocket, health, metrics and admin API",
                 [this](const std::string& text) { config_.http = Address::parse(text); });
   command.option("--record DIR", record_, "Record every match in this folder");
   command.flag("--resume", config_.resume, "Go on with the folder's unfinished matches");
@@ -122,7 +127,8 @@ void ServeOptions::declare_step_mode(Command& command) {
       .range(1, max_seats);
   command.option("--decide-every N", step.decide_every, "With --step: ticks for each answer")
       .range(1, 3600);
-  command.option("--deadline SECONDS", deadline_, "With --step: a slower answer forfeits")
+  command
+      .option("--deadline SECONDS", deadline_, "With --step: a slower answer forfeits (default 5)")
       .range(0.001, 86'400);
 }
 
@@ -163,10 +169,12 @@ ServerConfig ServeOptions::config(const Program& program) const {
   host.start = host.start.empty() ? file_start_ : host.start;
   host.create_on_join = !no_create_;
   host.stop_when_idle = config.agones && host.matches == 0;
-  host.step.deadline =
-      std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(deadline_));
-  if (!host.step.enabled && (host.step.players != 0 || host.step.decide_every != 1)) {
-    reject("--players and --decide-every are for step mode; add --step");
+  if (deadline_) {
+    host.step.deadline =
+        std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(*deadline_));
+  }
+  if (!host.step.enabled && (host.step.players != 0 || host.step.decide_every != 1 || deadline_)) {
+    reject("--players, --decide-every and --deadline are for step mode; add --step");
   }
   if (secret_file_) {
     host.secret = read_secret_file(*secret_file_);

@@ -25,7 +25,7 @@ class ServeOptions {
   MatchOptions match_;
   std::optional<std::string> secret_file_;
   std::string record_;
-  double deadline_ = 5;
+  std::optional<double> deadline_;
   bool no_create_ = false;
   std::vector<ConfigEntry> file_entries_;
   // Flags replace these two lists, where they add to the others.

@@ -47,7 +47,8 @@ void add_token_command(CommandLine& line) {
   command.option("--match NAME", options.claims.match, "The only match that it may join");
   command.option("--name NAME", options.claims.name, "The name that it plays under");
   command.flag("--admin", options.claims.admin, "It may also use the admin API");
-  command.option("--seconds S", options.seconds, "How long it lasts").range(1, 366 * 86'400.0);
+  command.option("--seconds SECONDS", options.seconds, "How long it lasts")
+      .range(1, 366 * 86'400.0);
   command.json_flag(options.json);
   command.run = [&options](const Program&) { return print_token(options); };
 }

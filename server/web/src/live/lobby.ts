@@ -13,10 +13,8 @@ interface Listed {
   name: string;
   game: string;
   paused: boolean;
-  tick: number;
-  tick_rate: number;
   seats: number;
-  free: number;
+  free_seats: number;
   players: { name: string }[];
   spectators: number;
 }
@@ -143,12 +141,12 @@ export class Lobby {
     }
   }
 
-  private card({ name, game, paused, seats, free, players, spectators }: Listed): HTMLElement {
+  private card({ name, game, paused, seats, free_seats, players, spectators }: Listed): HTMLElement {
     const names = players
       .slice(0, mostNamesShown)
       .map((player) => h("bdi", { class: "chip" }, player.name));
     const others = players.length - names.length;
-    const open = free > 0;
+    const open = free_seats > 0;
     const state = paused ? "paused" : "playing";
     return h(
       "article",
