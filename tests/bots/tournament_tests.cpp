@@ -76,6 +76,21 @@ TEST_CASE("a shared first place is a draw") {
   CHECK(brains[0]["rating"] == brains[1]["rating"]);
 }
 
+TEST_CASE("each of a winning team has a win, unless nobody lost") {
+  const TempFolder folder;
+  const std::string caller = "script:" + folder.write("cartel.txt", "1 0 command cartel");
+  const Arguments pair{"tournament", "--set",   "seats=3", "--games", "3",
+                       "--json",     "--brain", caller,    "--brain", "idle"};
+  const JsonValue three =
+      run_auction(pair + Arguments{"--brain", "idle"}).expect(0).json()["brains"];
+  for (const JsonValue& brain : three.items()) {
+    CHECK(brain["wins"].integer() == 2);
+    CHECK(brain["losses"].integer() == 1);
+    CHECK(brain["head_to_head"][0]["draws"].integer() == 1);
+  }
+  CHECK(run_auction(pair).expect(0).json()["brains"][0]["draws"].integer() == 3);
+}
+
 TEST_CASE("a brain that forfeits loses, and is explained once") {
   const Outcome outcome = run_auction({"tournament", "--brain", "exec:echo broken >&2", "--brain",
                                        "idle", "--games", "4", "--ticks", "5", "--json"})

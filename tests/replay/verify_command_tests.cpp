@@ -76,6 +76,13 @@ TEST_CASE("verify says when the winner is another") {
              contains("the winner was Ada, now Bob"));
 }
 
+TEST_CASE("a timer that differs is named for its event") {
+  const Workbench bench;
+  bench.reprise({"run", "--bots", "1", "--ticks", "200", "--trace", "--out", "a.rpl"}).expect(0);
+  CHECK_THAT(bench.reprise({"verify", "a.rpl", "--set", "time_limit=60"}).expect(1).output,
+             contains("(time:up)"));
+}
+
 TEST_CASE("verify --against gets the fields of the very tick from the old build") {
   const Workbench bench;
   bench.save("leap.rpl", record(purse_game(), leap_script));

@@ -45,9 +45,13 @@ void rename_after(Field& field, const Field& model) {
 class Owners {
  public:
   explicit Owners(const StateView& state)
-      : entities_(state, "Entity"), players_(players_of(state)) {}
+      : entities_(state, "Entity"),
+        timers_(tables_in(state, Scope::timer)),
+        players_(players_of(state)) {}
 
-  bool has(std::uint32_t entity) const { return entities_.find(entity).has_value(); }
+  bool has(Scope scope, std::uint32_t key) const {
+    return scope == Scope::timer ? !event_of(key).empty() : entities_.find(key).has_value();
+  }
 
   std::string of(Scope scope, std::uint32_t key) const {
     switch (scope) {
@@ -56,7 +60,7 @@ class Owners {
       case Scope::seat:
         return "seat " + std::to_string(key);
       case Scope::timer:
-        return "timer " + std::to_string(key);
+        return labelled("timer", key, event_of(key));
       case Scope::pair:
         return "contact " + std::to_string(key);
       case Scope::match:
@@ -73,10 +77,27 @@ class Owners {
         kind += " of " + player.name;
       }
     }
-    return "entity " + std::to_string(key) + (kind.empty() ? "" : " (" + printable(kind) + ')');
+    return labelled("entity", key, kind);
+  }
+
+  /// A timer's event lies in a table that is named for it.
+  std::string event_of(std::uint32_t timer) const {
+    constexpr std::string_view prefix = "timer:";
+    for (const TableRows& table : timers_) {
+      if (const std::string& name = table.description()->row.name;
+          name.starts_with(prefix) && table.find(timer)) {
+        return name.substr(prefix.size());
+      }
+    }
+    return {};
+  }
+
+  static std::string labelled(const std::string& noun, std::uint32_t key, const std::string& kind) {
+    return noun + ' ' + std::to_string(key) + (kind.empty() ? "" : " (" + printable(kind) + ')');
   }
 
   TableRows entities_;
+  std::vector<TableRows> timers_;
   std::vector<PlayerSummary> players_;
 };
 
@@ -193,7 +214,8 @@ StateDifference compare_states(const StateView& expected, const StateView& actua
     const Owners before(expected);
     const Owners after(actual);
     for (FieldDifference& field : difference.fields) {
-      field.owner = (before.has(field.key) ? before : after).of(field.scope, field.key);
+      field.owner =
+          (before.has(field.scope, field.key) ? before : after).of(field.scope, field.key);
     }
   }
   return difference;

@@ -118,6 +118,10 @@ class Tournament {
   void count(std::uint32_t number, const std::vector<std::size_t>& seating,
              const LocalMatch& match) {
     const MatchResult outcome = match.simulation().result();
+    const bool somebody_lost =
+        outcome.standings.size() < seating.size() + plan_->setup.bots ||
+        std::ranges::any_of(
+            outcome.standings, [](const Standing& each) { return !placing_of(each).won; });
     const std::lock_guard lock(mutex_);
     result_.ticks += match.simulation().ticks();
     for (std::size_t seat = 0; seat < seating.size(); ++seat) {
@@ -130,7 +134,9 @@ class Tournament {
       }
       TournamentResult::Entrant& entrant = result_.entrants[seating[seat]];
       entrant.total_score += own.score;
-      if (own.stayed) {
+      if (own.won && somebody_lost) {
+        ++entrant.tally.wins;  // alone, or as one of a team
+      } else if (own.stayed) {
         count_outcome(entrant.tally, own, best_rival);
       } else {
         ++entrant.tally.losses;

@@ -39,7 +39,7 @@ struct TournamentPlan {
 
 struct TournamentResult {
   struct Entrant {
-    Tally tally;  ///< a win is first place alone, and a draw is first place shared
+    Tally tally;
     std::int64_t total_score = 0;
     std::uint64_t forfeits = 0;
     std::optional<Forfeit> first_forfeit;

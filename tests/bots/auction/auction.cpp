@@ -1,5 +1,6 @@
 // A game with no pawns and no movement, and its own brains. Each press of `bid` scores a point, and
-// the command "double" doubles a score. A player's budget is sent to that player alone.
+// the command "double" doubles a score. "cartel" has the first two seats win together. A player's
+// budget is sent to that player alone.
 
 #include <reprise/main.hpp>
 #include <reprise/reprise.hpp>
@@ -47,7 +48,12 @@ struct Sale : GameMode {
     for (const ControllerId player : world.players()) {
       if (text == "double" && world.get<const Controller>(player).seat == seat) {
         world.get<PlayerState>(player).score *= 2;
+      } else if (text == "cartel") {
+        world.get<PlayerState>(player).won = world.get<const Controller>(player).seat < 2;
       }
+    }
+    if (text == "cartel") {
+      world.finish();
     }
   }
 };

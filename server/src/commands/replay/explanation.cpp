@@ -9,19 +9,25 @@
 namespace reprise::cli {
 namespace {
 
+std::size_t winner_count(const MatchResult& result) {
+  return static_cast<std::size_t>(std::ranges::count(result.standings, true, &Standing::won));
+}
+
+/// "Ada, Bob and Cy"
 std::string winners_of(const MatchResult& result) {
-  constexpr int most_named = 4;
+  constexpr std::size_t most_named = 4;
+  const std::size_t all = winner_count(result);
   std::string names;
-  int count = 0;
-  for (const Standing& standing : result.standings) {
+  for (std::size_t count = 0; const Standing& standing : result.standings) {
     if (standing.won && ++count <= most_named) {
-      names += (names.empty() ? "" : " and ") + printable(standing.name);
+      const char* const joint = count == all ? " and " : ", ";
+      names += (count == 1 ? "" : joint) + printable(standing.name);
     }
   }
-  if (count > most_named) {
-    names += " and " + std::to_string(count - most_named) + " more";
+  if (all > most_named) {
+    names += " and " + std::to_string(all - most_named) + " more";
   }
-  return names.empty() ? "nobody" : names;
+  return all == 0 ? "nobody" : names;
 }
 
 bool winner_changed(const MatchResult& before, const MatchResult& after) {
@@ -92,9 +98,14 @@ std::string fields_table(const StateDifference& difference, std::string_view exp
 
 std::string result_change(const MatchResult& before, const MatchResult& after) {
   constexpr int most_scores = 4;
-  std::string text = winner_changed(before, after)
-                         ? "the winner was " + winners_of(before) + ", now " + winners_of(after)
-                         : "the same winner (" + winners_of(after) + ')';
+  const bool several = winner_count(before) > 1;
+  std::string text;
+  if (winner_changed(before, after)) {
+    text = (several ? "the winners were " : "the winner was ") + winners_of(before) + ", now " +
+           winners_of(after);
+  } else {
+    text = (several ? "the same winners (" : "the same winner (") + winners_of(after) + ')';
+  }
   if (before.finished != after.finished) {
     text += after.finished ? "; it now finishes" : "; it no longer finishes";
   }
