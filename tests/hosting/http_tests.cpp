@@ -26,9 +26,10 @@ TEST_CASE("the admin API creates, lists, pauses, resumes, kicks, ends, fetches a
   const TempFolder folder;
   LiveServer server({.record = folder.path(), .threads = 2});
   const std::string path = "/api/matches/a%2Fb%20%3Ci%3E";
-  const JsonValue made = json_of(
-      server.call("POST", "/api/matches", R"({"name": "a/b <i>", "seed": 7, "set": {"seats": 2}})"),
-      201);
+  const JsonValue made =
+      json_of(server.call("POST", "/api/matches",
+                          R"({"name": "a/b <i>", "seed": 7, "settings": {"seats": 2}})"),
+              201);
   const std::string replay = "/api/replays/" + made["id"].text();
   CHECK(made["seats"].integer() == 2);
   CHECK(server.call("POST", "/api/matches", R"({"name": "a/b <i>"})").status == 409);
@@ -78,7 +79,7 @@ TEST_CASE("a wrong request is told what is wrong", "[threads]") {
     return error_of(server.call("POST", "/api/matches", body), 400);
   };
   CHECK_THAT(create(R"({"nmae": "x"})"), contains("did you mean 'name'"));
-  CHECK_THAT(create(R"({"set": {"seets": 1}})"), contains("did you mean 'seats'"));
+  CHECK_THAT(create(R"({"settings": {"seets": 1}})"), contains("did you mean 'seats'"));
   CHECK_THAT(create(R"({"game": "telly"})"), contains("did you mean 'tally'"));
   CHECK_THAT(create(R"({"name": "a\nb"})"), contains("control"));
   CHECK_THAT(create(R"({"ticks": -1})"), contains("must be from 1"));

@@ -83,7 +83,7 @@ class AdminApi {
 
   void create_match(const HttpRequest& request, const HttpReply& reply) {
     require_admin(request);
-    const JsonValue body = body_of(request, {"name", "game", "seed", "set", "bots", "ticks"});
+    const JsonValue body = body_of(request, {"name", "game", "seed", "settings", "bots", "ticks"});
     try {
       reply(described(*host_.create(body.has("name") ? body["name"].text() : "", plan_of(body)),
                       201));
@@ -200,9 +200,9 @@ class AdminApi {
     if (body.has("ticks")) {
       plan.ticks = whole_of<Tick>(body, "ticks", 1, UINT32_MAX);
     }
-    if (body.has("set")) {
-      for (const std::string& key : body["set"].keys()) {
-        const JsonValue value = body["set"][key];
+    if (body.has("settings")) {
+      for (const std::string& key : body["settings"].keys()) {
+        const JsonValue value = body["settings"][key];
         plan.setup.settings.push_back({key, setting_text(value)});
       }
     }
