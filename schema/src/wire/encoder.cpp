@@ -7,9 +7,9 @@
 namespace reprise::wire {
 
 struct Encoder::Builder : flatbuffers::FlatBufferBuilder {
-  Builder() : FlatBufferBuilder(256) {}
+  Builder() : flatbuffers::FlatBufferBuilder(256) {}
 
-  FlatBufferBuilder& start() {
+  flatbuffers::FlatBufferBuilder& start() {
     Clear();
     return *this;
   }

@@ -1,6 +1,7 @@
 #include "reprise/error.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <numeric>
