@@ -12,10 +12,13 @@
 #include "codec/utf8.hpp"
 #include "io/files.hpp"
 #include "reprise/error.hpp"
+#include "text/text_format.hpp"
 #include "text/toml_limits.hpp"
 
 namespace reprise {
 namespace {
+
+constexpr std::uint64_t level_format = 1;
 
 class LevelParser {
  public:
@@ -44,6 +47,7 @@ class LevelParser {
     if (root.empty()) {
       reject_at(1, "the level is empty; add an [[actor]], or a `name` if it is meant to be");
     }
+    check_format(root);
     Level level;
     level.name = printable(std::filesystem::path(file_name_).stem().string(), longest_name);
     level.source = file_name_;
@@ -53,8 +57,8 @@ class LevelParser {
         level.name = name_in(node, "`name`");
       } else if (same_word(key.str(), "actor")) {
         list_actors(node, actors);
-      } else {
-        constexpr std::array<std::string_view, 2> keys{"actor", "name"};
+      } else if (!same_word(key.str(), "format")) {
+        constexpr std::array<std::string_view, 3> keys{"actor", "format", "name"};
         reject_at(key.source().begin.line, unknown_word("key", key.str(), keys));
       }
     }
@@ -66,6 +70,19 @@ class LevelParser {
       level.actors.push_back(read_actor(*actor));
     }
     return level;
+  }
+
+  /// Before any other key, which a newer format may have added.
+  void check_format(const toml::table& root) const {
+    for (const auto& [key, node] : root) {
+      try {
+        if (same_word(key.str(), "format")) {
+          check_text_format(node.value<std::uint64_t>(), level_format);
+        }
+      } catch (const InputError& error) {
+        reject_at(line_of(node), error.what());
+      }
+    }
   }
 
   void list_actors(const toml::node& node, std::vector<const toml::table*>& list) const {

@@ -7,11 +7,13 @@
 #include "io/files.hpp"
 #include "packing/packed_records.hpp"
 #include "text/script_events.hpp"
+#include "text/text_format.hpp"
 
 namespace reprise {
 namespace {
 
 constexpr std::size_t max_script_line_bytes = 65536;
+constexpr std::uint64_t script_format = 1;
 
 using Entries = std::span<const Script::Entry>;
 
@@ -104,7 +106,13 @@ class ScriptParser {
     if (words.done()) {
       return;
     }
-    const Tick tick = read_tick(words.word());
+    const std::string_view first = words.word();
+    if (same_word(first, "format")) {
+      check_text_format(whole_number(words.word()), script_format);
+      expect_line_end(words);
+      return;
+    }
+    const Tick tick = read_tick(first);
     const SeatId seat = read_seat(words.word());
     const std::string_view verb = words.word();
     if (const std::optional<std::size_t> event = find_verb(verb, event_verbs)) {

@@ -83,7 +83,8 @@ auto checked_list(const flatbuffers::Vector<T>* items, std::size_t most, std::st
 template <class Ours, class Generated>
 Ours checked_enum(Generated value, Ours last, std::string_view what) {
   if (static_cast<unsigned>(value) > static_cast<unsigned>(last)) {
-    malformed("unknown " + std::string(what) + ' ' + std::to_string(static_cast<unsigned>(value)));
+    malformed("unknown " + std::string(what) + ' ' + std::to_string(static_cast<unsigned>(value)) +
+              ", perhaps from a newer version");
   }
   return static_cast<Ours>(value);
 }

@@ -193,7 +193,8 @@ void decode(ByteView bytes, ClientMessage& message) {
   } else if (const auto* leave = root.body_as_Leave()) {
     message = Leave{leave->seat(), one_line(leave->forfeit(), max_command_bytes, "the reason")};
   } else {
-    malformed("unknown kind of message " + std::to_string(static_cast<int>(root.body_type())));
+    malformed("unknown kind of message " + std::to_string(static_cast<int>(root.body_type())) +
+              ", perhaps from a newer version");
   }
 }
 

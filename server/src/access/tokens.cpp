@@ -38,8 +38,13 @@ std::string optional_name(const JsonValue& payload, std::string_view key) {
 
 /// Only what bears our signature gets this far.
 Claims read_claims(std::string_view header, std::string_view body, std::int64_t unix_time) {
-  if (JsonValue::parse(from_base64url(header))["alg"].text() != "HS256") {
+  const JsonValue parameters = JsonValue::parse(from_base64url(header));
+  if (parameters["alg"].text() != "HS256") {
     reject("its algorithm is not HS256");
+  }
+  // Unknown claims are skipped, so this is how a token says that one of them restricts it.
+  if (parameters.has("crit")) {
+    reject("it needs " + in_quotes(parameters["crit"].dump()) + "; update the server");
   }
   const JsonValue payload = JsonValue::parse(from_base64url(body));
   if (payload.has("nbf") && payload["nbf"].integer() > unix_time) {
