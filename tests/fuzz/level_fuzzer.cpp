@@ -3,8 +3,8 @@
 
 #include "checks/verify.hpp"
 #include "io/text_encoding.hpp"
+#include "reprise/level_file.hpp"
 #include "sample_match.hpp"
-#include "text/level_file.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace reprise;

@@ -4,10 +4,12 @@
 #include <cstdlib>
 
 #include "codec/bytes.hpp"
+#include "replication/replica_tables.hpp"
 #include "replication/replicator.hpp"
 #include "replication/snapshot_decoder.hpp"
 #include "reprise/games.hpp"
 #include "reprise/testing.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise {
 namespace {
@@ -26,7 +28,7 @@ SnapshotDecoder decoder_of_a_match() {
 /// Reads it as a client would.
 void inspect(const Replica& replica) {
   for (std::size_t index = 0; index < replica.description().tables.size(); ++index) {
-    const TableView table = replica.table(index);
+    const TableView table = ReplicaTables(replica).table(index);
     if (std::ranges::adjacent_find(table.keys, std::greater_equal()) != table.keys.end() ||
         table.rows.size() !=
             table.keys.size() * packed_size(replica.description().tables[index].row)) {

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "codec/bytes.hpp"
-#include "reprise/schema/wire.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise::test {
 namespace {

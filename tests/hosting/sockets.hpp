@@ -4,10 +4,10 @@
 
 #include "http/http_client.hpp"
 #include "io/files.hpp"
-#include "reprise/schema/wire.hpp"
 #include "service/server.hpp"
 #include "support/programs.hpp"
 #include "tally_game.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise::test {
 

@@ -74,7 +74,9 @@ TEST_CASE("the released messages of servers still read the same") {
   CHECK(welcome.seats == std::vector<SeatGrant>{{1, "Ada", {9}, 10}});
   CHECK(welcome.settings == std::vector<SettingValue>{{"seats", "8"}});
   CHECK(welcome.bindings.find(Name("fire")) == 0);
-  CHECK(welcome.bindings.actions_of(control("Mouse0")) == 1);
+  CHECK(std::ranges::any_of(welcome.bindings.bindings(), [](const Binding& binding) {
+    return binding.control == control("Mouse0") && binding.action == 0;
+  }));
   const Field& points = welcome.description.tables.at(0).row.children.at(0);
   CHECK((points.name == "points" && points.kind == Kind::int32 &&
          points.audience == Audience::owner));

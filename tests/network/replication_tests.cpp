@@ -3,11 +3,14 @@
 #include "codec/bytes.hpp"
 #include "network/pilot.hpp"
 #include "replication/local_feed.hpp"
+#include "replication/replica_tables.hpp"
 #include "replication/replicator.hpp"
 #include "replication/snapshot_decoder.hpp"
 #include "reprise/games.hpp"
 #include "reprise/testing.hpp"
+#include "state/packed_rows.hpp"
 #include "support/catch.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise::test {
 
@@ -51,29 +54,30 @@ std::string first_flaw(const Simulation& simulation, const Replica& replica,
                        const std::vector<SeatId>& seats) {
   for (std::size_t index = 0; index < simulation.description().tables.size(); ++index) {
     const TableDescription& table = simulation.description().tables[index];
-    const TableView truth = simulation.table(index);
+    const TableView truth = inspection::table(simulation, index);
     const std::size_t row_size = packed_size(table.row);
     std::size_t rows_due = 0;
     for (std::size_t at = 0; at < truth.keys.size(); ++at) {
       const EntityId entity{truth.keys[at]};
-      const bool owns = table.scope == Scope::entity &&
-                        std::ranges::count(seats, simulation.owner(entity).value_or(no_seat)) != 0;
+      const bool owns =
+          table.scope == Scope::entity &&
+          std::ranges::count(seats, inspection::owner(simulation, entity).value_or(no_seat)) != 0;
       const auto is_sent = [&](const Leaf& leaf) {
         return leaf.audience == Audience::everyone || (owns && leaf.audience == Audience::owner);
       };
-      if (std::ranges::none_of(replica.leaves(index), is_sent)) {
+      if (std::ranges::none_of(ReplicaTables(replica).leaves(index), is_sent)) {
         continue;
       }
       ++rows_due;
       const std::byte* real = truth.rows.data() + (at * row_size);
-      const std::byte* held = replica.row(index, entity);
+      const std::byte* held = ReplicaTables(replica).row(index, entity);
       if (held == nullptr) {
         return table.row.name + " lacks a row";
       }
       const bool rounded = table.row.name == "Transform" && !owns &&
                            simulation.world().has<Character>(entity) &&
                            simulation.world().controller_of({entity});
-      for (const Leaf& leaf : replica.leaves(index)) {
+      for (const Leaf& leaf : ReplicaTables(replica).leaves(index)) {
         bool right = std::memcmp(real + leaf.offset, held + leaf.offset, leaf.size) == 0;
         if (!is_sent(leaf)) {
           right = std::count(held + leaf.offset, held + leaf.offset + leaf.size, std::byte{0}) ==
@@ -88,7 +92,7 @@ std::string first_flaw(const Simulation& simulation, const Replica& replica,
         }
       }
     }
-    if (replica.table(index).keys.size() != rows_due) {
+    if (ReplicaTables(replica).table(index).keys.size() != rows_due) {
       return table.row.name + " has rows too many";
     }
   }
@@ -279,7 +283,7 @@ TEST_CASE("A payload reads as the manual's example does") {
   TestMatch match(games::arena());
   const Replica empty(match.simulation().description());
   SnapshotDecoder decoder(empty);
-  const std::size_t table = empty.table_index("Transform").value();
+  const std::size_t table = ReplicaTables(empty).table_index("Transform").value();
   REQUIRE(decoder.decode(0, {}, payload_of({table, 0x17, 0x09, 0x66, 0x03, 0})));
   CHECK(decoder.newest().value({5}, "Transform", "position.x") == 51 * 256);
   CHECK(decoder.newest().value({5}, "Transform", "yaw") == -2 * 16);
@@ -292,8 +296,8 @@ TEST_CASE("A malformed payload is refused, and the replica stays as it was") {
   Subscriber client(match.simulation(), {0});
   client.update(replicator);
   const Replica before = client.replica();
-  const std::size_t moves = before.table_index("Transform").value();
-  const std::size_t names = before.table_index("PlayerState").value();
+  const std::size_t moves = ReplicaTables(before).table_index("Transform").value();
+  const std::size_t names = ReplicaTables(before).table_index("PlayerState").value();
   const auto refuses = [&](std::initializer_list<std::uint64_t> varints, const std::string& why) {
     CHECK_THROWS_WITH(client.decoder.decode(before.tick() + 1, before.tick(), payload_of(varints)),
                       contains(why));

@@ -5,6 +5,7 @@
 #include "checks/verify.hpp"
 #include "reprise/games.hpp"
 #include "reprise/world.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise::test {
 namespace {

@@ -2,8 +2,8 @@
 #include <reprise/world.hpp>
 
 #include "recordings.hpp"
+#include "reprise/level_file.hpp"
 #include "support/temp_folder.hpp"
-#include "text/level_file.hpp"
 
 namespace reprise::test {
 namespace {

@@ -1,6 +1,9 @@
 #include <map>
 
+#include "input/seat_actions.hpp"
+#include "input/stock_steering.hpp"
 #include "stub_game.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise::test {
 namespace {
@@ -56,7 +59,7 @@ TEST_CASE_METHOD(Keyboard,
   CHECK(analog == 0.5_fx);
   send(InputEvent::release());
   match.down(0, "KeyQ").down(0, "Mouse4").down(0, "Gamepad9").step();
-  CHECK(match.simulation().actions(0).active() == 0);
+  CHECK(inspection::actions(match.simulation(), 0).active() == 0);
   CHECK_THROWS_WITH(control("KeyWW"), contains("did you mean 'KeyW'"));
   CHECK_THROWS_WITH(control("w"), contains("did you mean 'KeyW'"));
 }

@@ -1,4 +1,5 @@
 #include "stub_game.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise::test {
 namespace {
@@ -166,7 +167,7 @@ TEST_CASE_METHOD(TwoPlayers, "possession is exclusive both ways after any sequen
         controllers.push_back(world.add_bot());
         break;
       case 5:
-        match.step().simulation().drop_caches();
+        inspection::drop_caches(match.step().simulation());
         break;
       default:
         if (world.alive(controller) && world.alive(pawn)) {

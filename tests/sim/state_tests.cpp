@@ -3,7 +3,9 @@
 #include <cstring>
 
 #include "reprise/games.hpp"
+#include "state/packed_rows.hpp"
 #include "stub_game.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise::test {
 namespace {
@@ -109,7 +111,7 @@ TEST_CASE_METHOD(BusyMatch, "dropping every cache on every tick changes no hash"
   Simulation match = start();
   int wrong = 0;
   while (match.ticks() < records.size()) {
-    match.drop_caches();
+    inspection::drop_caches(match);
     wrong += differences(match, 1);
   }
   CHECK(wrong == 0);

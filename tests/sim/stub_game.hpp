@@ -8,7 +8,9 @@
 
 #include "reprise/reprise.hpp"
 #include "reprise/testing.hpp"
+#include "state/packed_rows.hpp"
 #include "support/catch.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 
@@ -179,7 +181,7 @@ inline std::int64_t read_field(const Simulation& match, std::string_view table, 
   const TableDescription* found = find_table(match.description(), table);
   REQUIRE(found != nullptr);
   const auto [keys, rows] =
-      match.table(static_cast<std::size_t>(found - match.description().tables.data()));
+      inspection::table(match, static_cast<std::size_t>(found - match.description().tables.data()));
   const auto row = static_cast<std::size_t>(std::ranges::find(keys, entity.value) - keys.begin());
   const std::vector<Leaf> all = leaves(found->row);
   const auto leaf = std::ranges::find(all, path, &Leaf::path);

@@ -1,6 +1,7 @@
 #include "http/page.hpp"
 #include "json/json_writer.hpp"
 #include "reprise/games.hpp"
+#include "state/packed_rows.hpp"
 #include "support/catch.hpp"
 #include "support/programs.hpp"
 #include "support/temp_folder.hpp"

@@ -7,8 +7,9 @@
 #include <map>
 #include <utility>
 
-#include "codec/utf8.hpp"
 #include "json/table_rows.hpp"
+#include "state/packed_rows.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 namespace {

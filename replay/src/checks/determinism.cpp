@@ -1,6 +1,7 @@
 #include "checks/determinism.hpp"
 
 #include "file/game_error.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 namespace {
@@ -35,7 +36,7 @@ class Rerun {
     if (tick % ticks_between_images == 0) {
       match_->load(match_->image());
     }
-    match_->drop_caches();
+    inspection::drop_caches(*match_);
     const std::optional<std::string> second_error =
         error_from([&] { writer_->step(*match_, record); });
 

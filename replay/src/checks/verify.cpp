@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "codec/utf8.hpp"
 #include "text/script.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 namespace {

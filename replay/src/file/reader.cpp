@@ -7,6 +7,7 @@
 #include "file/tick_run.hpp"
 #include "packing/packed_state.hpp"
 #include "packing/zip.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise {
 namespace {

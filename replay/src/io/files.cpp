@@ -10,10 +10,10 @@
 #include <filesystem>
 #include <utility>
 
-#include "codec/utf8.hpp"
 #include "io/text_encoding.hpp"
 #include "reprise/error.hpp"
 #include "reprise/io_error.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 namespace {

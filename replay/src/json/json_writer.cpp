@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "codec/utf8.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -3,6 +3,7 @@
 #include "codec/bytes.hpp"
 #include "json/state_json.hpp"
 #include "json/table_rows.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise {
 namespace {

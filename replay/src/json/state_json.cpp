@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "json/table_rows.hpp"
+#include "state/packed_rows.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 namespace {
@@ -63,7 +65,7 @@ StateView::StateView(const Description& described, const StateImage& image)
 
 StateView::StateView(const Simulation& simulation) : description(&simulation.description()) {
   for (std::size_t index = 0; index < description->tables.size(); ++index) {
-    tables.push_back(simulation.table(index));
+    tables.push_back(inspection::table(simulation, index));
   }
 }
 

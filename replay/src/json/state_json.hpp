@@ -8,6 +8,7 @@
 
 #include "json/json_writer.hpp"
 #include "reprise/simulation.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise {
 

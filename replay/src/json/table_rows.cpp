@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "codec/bytes.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise {
 namespace {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "json/state_json.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise {
 

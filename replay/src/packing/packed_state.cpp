@@ -1,13 +1,17 @@
 #include "packing/packed_state.hpp"
 
+#include "state/packed_rows.hpp"
+#include "world/inspection.hpp"
+
 namespace reprise {
 
 void pack_state(const Simulation& simulation, Tables which, Bytes& out) {
   ByteWriter writer(out);
   const std::vector<TableDescription>& tables = simulation.description().tables;
   for (std::size_t index = 0; index < tables.size(); ++index) {
-    const TableView table =
-        which == Tables::all || tables[index].hashed ? simulation.table(index) : TableView{};
+    const TableView table = which == Tables::all || tables[index].hashed
+                                ? inspection::table(simulation, index)
+                                : TableView{};
     writer.varint(table.keys.size());
     std::int64_t previous = 0;
     for (const std::uint32_t key : table.keys) {

@@ -1,6 +1,7 @@
 #include "playback/games.hpp"
 
 #include "reprise/game.hpp"
+#include "text/words.hpp"
 
 namespace reprise {
 

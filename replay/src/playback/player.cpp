@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "file/game_error.hpp"
+#include "game/lookup.hpp"
 #include "reprise/game.hpp"
+#include "state/projection.hpp"
 
 namespace reprise {
 namespace {
@@ -31,13 +33,9 @@ void check_rules(const ReplayHeader& header, const Game& game) {
     incompatible("it needs engine rules version " + std::to_string(header.engine_rules) +
                  ", and this build has version " + std::to_string(engine_rules_version) + advice);
   }
-  const std::uint32_t newest = game.rules_version;
-  const std::uint32_t oldest = game.oldest_rules_version == 0 ? newest : game.oldest_rules_version;
-  if (header.setup.rules_version < oldest || header.setup.rules_version > newest) {
-    incompatible("it needs " + game.name + " rules version " +
-                 std::to_string(header.setup.rules_version) + ", and this build has " +
-                 (oldest == newest ? "version " : "versions " + std::to_string(oldest) + " to ") +
-                 std::to_string(newest) + advice);
+  if (const std::string problem = rules_problem(game, header.setup.rules_version);
+      !problem.empty()) {
+    incompatible("it " + problem + advice);
   }
   if (header.tick_rate != game.tick_rate) {
     incompatible("it runs at " + std::to_string(header.tick_rate) + " ticks a second, and " +
@@ -45,27 +43,7 @@ void check_rules(const ReplayHeader& header, const Game& game) {
   }
 }
 
-/// Checked ahead of the simulation, to tell the user's mistake from the file's.
-void check_override(const Game& game, const SettingValue& value) {
-  if (const SettingInfo* setting = find_setting(game, value.name)) {
-    setting->parse(value.text);
-    return;
-  }
-  std::vector<std::string_view> names;
-  for (const SettingInfo& setting : game.settings()) {
-    names.push_back(setting.name);
-  }
-  reject(unknown_word(game.name + " setting", value.name, names));
-}
-
 }  // namespace
-
-const SettingInfo* find_setting(const Game& game, std::string_view name) {
-  const auto found =
-      std::find_if(game.settings().begin(), game.settings().end(),
-                   [&](const SettingInfo& setting) { return same_word(setting.name, name); });
-  return found == game.settings().end() ? nullptr : &*found;
-}
 
 Projection projection_for(const ReplayHeader& header, const Simulation& simulation) {
   constexpr std::size_t most_listed = 8;
@@ -96,9 +74,12 @@ Simulation simulation_for(const ReplayHeader& header, std::span<const Game> game
     check_rules(header, game);
   }
   for (const SettingValue& value : options.settings) {
-    check_override(game, value);
-    std::erase_if(setup.settings,
-                  [&](const SettingValue& old) { return same_word(old.name, value.name); });
+    // Checked ahead of the simulation, to tell the user's mistake from the file's.
+    const SettingInfo& setting = setting_named(game, value.name);
+    setting.parse(value.text);
+    std::erase_if(setup.settings, [&](const SettingValue& old) {
+      return find_setting(game, old.name) == &setting;
+    });
     setup.settings.push_back(value);
   }
   try {

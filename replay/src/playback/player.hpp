@@ -4,10 +4,9 @@
 #include <span>
 
 #include "file/reader.hpp"
+#include "state/projection.hpp"
 
 namespace reprise {
-
-struct SettingInfo;
 
 struct PlaybackOptions {
   /// Played in place of the recorded values.
@@ -15,9 +14,6 @@ struct PlaybackOptions {
   /// Plays under this build's newest rules, whichever were recorded.
   bool current_rules = false;
 };
-
-/// In any letter case. Null if the game has no such setting.
-const SettingInfo* find_setting(const Game& game, std::string_view name);
 
 /// A simulation at tick 0 of a recorded match. Throws ReplayError (incompatible) if no game here
 /// can play it, and InputError for a wrong setting in `options`.

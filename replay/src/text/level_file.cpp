@@ -1,4 +1,4 @@
-#include "text/level_file.hpp"
+#include "reprise/level_file.hpp"
 
 #include <toml++/toml.h>
 
@@ -9,16 +9,18 @@
 #include <filesystem>
 
 #include "chunks/chunks.hpp"
-#include "codec/utf8.hpp"
 #include "io/files.hpp"
 #include "reprise/error.hpp"
 #include "text/text_format.hpp"
 #include "text/toml_limits.hpp"
+#include "text/utf8.hpp"
+#include "text/words.hpp"
 
 namespace reprise {
 namespace {
 
 constexpr std::uint64_t level_format = 1;
+constexpr std::size_t max_level_file_bytes = std::size_t{8} << 20U;
 
 class LevelParser {
  public:

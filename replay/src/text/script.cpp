@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <charconv>
 
-#include "codec/utf8.hpp"
 #include "io/files.hpp"
 #include "packing/packed_records.hpp"
 #include "text/script_events.hpp"
 #include "text/text_format.hpp"
+#include "text/utf8.hpp"
+#include "text/words.hpp"
 
 namespace reprise {
 namespace {

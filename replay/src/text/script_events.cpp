@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "json/json_writer.hpp"
+#include "text/words.hpp"
 
 namespace reprise {
 namespace {

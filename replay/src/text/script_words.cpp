@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "codec/utf8.hpp"
 #include "reprise/error.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 namespace {

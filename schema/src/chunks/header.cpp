@@ -1,7 +1,7 @@
 #include "chunks/chunks.hpp"
 #include "codec/common.hpp"
-#include "codec/utf8.hpp"
 #include "replay_generated.h"
+#include "text/utf8.hpp"
 
 namespace reprise {
 namespace {

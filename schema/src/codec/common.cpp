@@ -1,7 +1,8 @@
 #include "codec/common.hpp"
 
-#include "codec/utf8.hpp"
 #include "reprise/error.hpp"
+#include "state/packed_rows.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 namespace {

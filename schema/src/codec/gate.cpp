@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "codec/utf8.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 

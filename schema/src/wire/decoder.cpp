@@ -1,6 +1,6 @@
 #include "codec/common.hpp"
-#include "codec/utf8.hpp"
-#include "reprise/schema/wire.hpp"
+#include "text/utf8.hpp"
+#include "wire/messages.hpp"
 #include "wire_generated.h"
 
 namespace reprise::wire {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "codec/common.hpp"
-#include "reprise/schema/wire.hpp"
+#include "wire/messages.hpp"
 #include "wire_generated.h"
 
 namespace reprise::wire {

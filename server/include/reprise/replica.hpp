@@ -60,7 +60,7 @@ class Replica {
   template <class T, class Visit>
   void each(Visit visit) const {
     if (const std::optional<std::size_t> index = table_of(detail::row_type<T>)) {
-      const TableView rows = table(*index);
+      const detail::TableView rows = table(*index);
       for (std::size_t i = 0; i < rows.keys.size(); ++i) {
         visit(EntityId{rows.keys[i]}, unpacked<T>(rows.rows.data() + (i * detail::Codec<T>::size)));
       }
@@ -83,16 +83,11 @@ class Replica {
   /// What a declared name stands for, such as an `Entity`'s type. Empty if it is unknown.
   std::string_view name_of(Name name) const;
 
-  // By index into `Description::tables`. Keys rise.
-
-  std::optional<std::size_t> table_index(std::string_view component) const;
-  TableView table(std::size_t index) const;
-  /// Null if there is no such row.
-  const std::byte* row(std::size_t index, EntityId entity) const;
-  std::span<const Leaf> leaves(std::size_t index) const;
+  /// Every row, packed as `description` says. Keys rise.
   const StateImage& image() const { return image_; }
 
  private:
+  friend class ReplicaTables;
   friend class ReplicaWriter;
   struct KnownType {
     const detail::RowType* type = nullptr;
@@ -105,6 +100,8 @@ class Replica {
     detail::Codec<T>::unpack(component, packed);
     return component;
   }
+  detail::TableView table(std::size_t index) const;
+  const std::byte* row(std::size_t index, EntityId entity) const;
   std::optional<std::size_t> table_of(const detail::RowType& type) const;
   PlayerView view_of(ControllerId controller, const PlayerState& state) const;
 

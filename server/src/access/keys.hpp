@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "reprise/schema/wire.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise {
 

@@ -10,7 +10,7 @@
 #include "json/json_value.hpp"
 #include "json/json_writer.hpp"
 #include "reprise/error.hpp"
-#include "reprise/schema/wire.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise {
 namespace {

@@ -5,10 +5,10 @@
 
 #include "bots/exec_brain.hpp"
 #include "bots/script_brain.hpp"
-#include "codec/utf8.hpp"
 #include "process/interrupt.hpp"
 #include "reprise/math/random.hpp"
-#include "reprise/schema/wire.hpp"
+#include "text/utf8.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise {
 namespace {

@@ -8,6 +8,7 @@
 #include "bots/exec_brain.hpp"
 #include "bots/script_brain.hpp"
 #include "bots/wander.hpp"
+#include "text/words.hpp"
 
 namespace reprise {
 namespace {

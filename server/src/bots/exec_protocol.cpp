@@ -6,6 +6,7 @@
 #include "json/json_value.hpp"
 #include "json/state_json.hpp"
 #include "text/script.hpp"
+#include "text/words.hpp"
 
 namespace reprise {
 namespace {

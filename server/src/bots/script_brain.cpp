@@ -1,6 +1,6 @@
 #include "bots/script_brain.hpp"
 
-#include "reprise/schema/wire.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise {
 namespace {

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "reprise/error.hpp"
+#include "text/words.hpp"
 
 namespace reprise::cli {
 namespace {

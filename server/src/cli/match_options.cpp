@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "game/lookup.hpp"
 #include "reprise/game.hpp"
-#include "text/level_file.hpp"
+#include "reprise/level_file.hpp"
 
 namespace reprise::cli {
 namespace {
@@ -12,18 +13,6 @@ namespace {
 std::string without_spaces(std::string text) {
   text.erase(text.find_last_not_of(" \t") + 1);
   return text.erase(0, text.find_first_not_of(" \t"));
-}
-
-void check_setting(const Game& game, const SettingValue& setting) {
-  std::vector<std::string_view> names;
-  for (const SettingInfo& known : game.settings()) {
-    if (same_word(known.name, setting.name)) {
-      known.parse(setting.text);
-      return;
-    }
-    names.push_back(known.name);
-  }
-  reject(unknown_word("setting", setting.name, names));
 }
 
 }  // namespace
@@ -43,7 +32,8 @@ MatchSetup MatchOptions::setup(const Program& program) const {
   const Game& chosen = choose_game(program.games, game);
   MatchSetup result{.seed = seed.value_or(0), .bots = bots.value_or(0)};
   for (const std::string& text : settings) {
-    check_setting(chosen, result.settings.emplace_back(parse_setting(text)));
+    const SettingValue& value = result.settings.emplace_back(parse_setting(text));
+    setting_named(chosen, value.name).parse(value.text);
   }
   for (const std::string& path : levels) {
     result.levels.push_back(read_level(path));

@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "console/log.hpp"
 #include "reprise/error.hpp"
+#include "text/words.hpp"
 
 namespace reprise::cli {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "codec/bytes.hpp"
-#include "reprise/schema/wire.hpp"
 #include "transport/connection.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise {
 

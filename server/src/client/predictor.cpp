@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "client/drawing.hpp"
+#include "input/stock_steering.hpp"
 
 namespace reprise {
 namespace {

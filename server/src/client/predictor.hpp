@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "client/seat_frames.hpp"
+#include "input/seat_actions.hpp"
+#include "input/stock_steering.hpp"
 #include "reprise/client.hpp"
 
 namespace reprise {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "input/seat_actions.hpp"
+
 namespace reprise {
 namespace {
 

@@ -6,9 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "reprise/input/seat_input.hpp"
-#include "reprise/schema/wire.hpp"
+#include "input/seat_actions.hpp"
 #include "transport/connection.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise {
 

@@ -5,7 +5,7 @@
 
 #include "client/liveness.hpp"
 #include "client/play.hpp"
-#include "codec/utf8.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 namespace {

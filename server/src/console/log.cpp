@@ -10,6 +10,7 @@
 #include "console/terminal.hpp"
 #include "json/json_writer.hpp"
 #include "reprise/error.hpp"
+#include "text/words.hpp"
 
 namespace reprise {
 namespace {

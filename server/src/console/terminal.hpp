@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "codec/utf8.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 

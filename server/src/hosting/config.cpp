@@ -1,9 +1,9 @@
 #include "hosting/config.hpp"
 
-#include "codec/utf8.hpp"
 #include "playback/games.hpp"
 #include "reprise/game.hpp"
 #include "reprise/simulation.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "reprise/schema/wire.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise::hosting {
 

@@ -4,7 +4,7 @@
 
 #include "access/connection_counts.hpp"
 #include "hosting/context.hpp"
-#include "reprise/schema/wire.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise::hosting {
 

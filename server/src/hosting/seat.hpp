@@ -4,7 +4,7 @@
 
 #include "hosting/input_queue.hpp"
 #include "hosting/metrics.hpp"
-#include "reprise/schema/wire.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise::hosting {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "access/keys.hpp"
-#include "codec/utf8.hpp"
 #include "hosting/peer.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise::hosting {
 

@@ -13,6 +13,7 @@
 #include "http/router.hpp"
 #include "http/websocket.hpp"
 #include "reprise/error.hpp"
+#include "text/words.hpp"
 
 namespace reprise {
 

@@ -5,6 +5,7 @@
 
 #include "json/json_writer.hpp"
 #include "reprise/error.hpp"
+#include "text/words.hpp"
 
 namespace reprise {
 namespace {

@@ -7,6 +7,8 @@
 #include "replication/row_delta.hpp"
 #include "reprise/simulation.hpp"
 #include "reprise/world.hpp"
+#include "state/packed_rows.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 namespace {
@@ -47,7 +49,9 @@ bool same_contents(const CapturedTable& a, const CapturedTable& b) {
 }  // namespace
 
 bool visible_to(const Simulation& simulation, Seats seats, std::uint32_t key, std::size_t table) {
-  const auto sees = [&](SeatId seat) { return simulation.visible(seat, {key}, table); };
+  const auto sees = [&](SeatId seat) {
+    return inspection::visible(simulation, seat, {key}, table);
+  };
   return seats.empty() ? sees(no_seat) : std::any_of(seats.begin(), seats.end(), sees);
 }
 
@@ -71,7 +75,7 @@ const Capture& CaptureHistory::capture() {
   ++count_;
   // A row can change hands, or start to be rounded, without being written.
   const bool owners_changed = refresh(controllers_, false);
-  const std::uint64_t revision = simulation_->table_revision(characters_);
+  const std::uint64_t revision = inspection::table_revision(*simulation_, characters_);
   const bool characters_changed = std::exchange(characters_revision_, revision) != revision;
 
   Capture& capture = ring_[count_ % ring_.size()];
@@ -103,7 +107,7 @@ bool CaptureHistory::is_personal(std::size_t index) const {
 /// True if the table is not as it was.
 bool CaptureHistory::refresh(std::size_t index, bool forced) {
   Source& source = sources_[index];
-  const std::uint64_t revision = simulation_->table_revision(index);
+  const std::uint64_t revision = inspection::table_revision(*simulation_, index);
   if (std::exchange(source.revision, revision) == revision && !forced) {
     return false;
   }
@@ -123,7 +127,7 @@ bool CaptureHistory::refresh(std::size_t index, bool forced) {
 
 void CaptureHistory::copy_table(std::size_t index, CapturedTable& copy) {
   const TableLayout& table = layout_->tables[index];
-  const TableView view = simulation_->table(index);
+  const TableView view = inspection::table(*simulation_, index);
   const std::span<const std::uint32_t> characters = character_keys(index);
   const bool personal = is_personal(index);
   copy.row_size = table.row_size;
@@ -143,8 +147,9 @@ void CaptureHistory::copy_table(std::size_t index, CapturedTable& copy) {
     // One that nobody drives is mostly an obstacle, which a prediction must meet exactly.
     const bool rounds = next_character != characters.end() && *next_character == key &&
                         simulation_->world().controller_of({{key}});
-    const SeatId owner =
-        table.has_private || rounds ? simulation_->owner({key}).value_or(no_seat) : no_seat;
+    const SeatId owner = table.has_private || rounds
+                             ? inspection::owner(*simulation_, {key}).value_or(no_seat)
+                             : no_seat;
     if (!table.has_public && owner == no_seat) {
       continue;
     }
@@ -180,7 +185,7 @@ std::span<const std::uint32_t> CaptureHistory::character_keys(std::size_t index)
   if (index != transforms_) {
     return {};
   }
-  const std::span<const std::uint32_t> keys = simulation_->table(characters_).keys;
+  const std::span<const std::uint32_t> keys = inspection::table(*simulation_, characters_).keys;
   if (std::is_sorted(keys.begin(), keys.end())) {
     return keys;
   }

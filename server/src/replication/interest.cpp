@@ -7,6 +7,7 @@
 
 #include "reprise/simulation.hpp"
 #include "reprise/world.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 namespace {
@@ -125,7 +126,7 @@ void Interest::place(Subject& subject) const {
                                               : controller->view_target;
   const Transform* transform = world.find<Transform>(body);
   const Collider* collider = world.find<Collider>(entity);
-  subject.owner = simulation_->owner(entity).value_or(no_seat);
+  subject.owner = inspection::owner(*simulation_, entity).value_or(no_seat);
   subject.moves = world.has<Character>(entity) || world.has<Possession>(entity);
   subject.placed = transform != nullptr;
   subject.centre = transform != nullptr ? transform->position : Vec3{};

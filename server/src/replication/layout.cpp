@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "state/packed_rows.hpp"
+
 namespace reprise {
 namespace {
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "reprise/replica.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise {
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "reprise/simulation.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 
@@ -14,7 +15,7 @@ LocalFeed::LocalFeed(const Simulation& simulation, std::vector<SeatId> seats)
 
 const Replica& LocalFeed::update() {
   const Capture& capture = history_.capture();
-  const bool filtered = simulation_->filters_visibility();
+  const bool filtered = inspection::filters_visibility(*simulation_);
   for (std::size_t index = 0; index < capture.tables.size(); ++index) {
     const CapturedTable& from = *capture.tables[index];
     if (from.version != capture.number && !filtered) {

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "replication/layout.hpp"
+#include "replication/replica_tables.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise {
 namespace {
@@ -20,7 +22,7 @@ struct FoundLeaf {
   const std::byte* row = nullptr;
 };
 
-std::optional<FoundLeaf> find_leaf(const Replica& replica, EntityId entity,
+std::optional<FoundLeaf> find_leaf(ReplicaTables replica, EntityId entity,
                                    std::string_view component, std::string_view path) {
   const std::optional<std::size_t> index = replica.table_index(component);
   const std::byte* row = index ? replica.row(*index, entity) : nullptr;
@@ -88,7 +90,7 @@ PlayerView Replica::view_of(ControllerId controller, const PlayerState& state) c
 
 std::optional<std::int64_t> Replica::value(EntityId entity, std::string_view component,
                                            std::string_view path) const {
-  const std::optional<FoundLeaf> found = find_leaf(*this, entity, component, path);
+  const std::optional<FoundLeaf> found = find_leaf(ReplicaTables(*this), entity, component, path);
   if (!found || found->leaf->kind == Kind::text) {
     return std::nullopt;
   }
@@ -97,7 +99,7 @@ std::optional<std::int64_t> Replica::value(EntityId entity, std::string_view com
 
 std::optional<std::string> Replica::text(EntityId entity, std::string_view component,
                                          std::string_view path) const {
-  const std::optional<FoundLeaf> found = find_leaf(*this, entity, component, path);
+  const std::optional<FoundLeaf> found = find_leaf(ReplicaTables(*this), entity, component, path);
   if (!found) {
     return std::nullopt;
   }
@@ -113,10 +115,6 @@ std::string_view Replica::name_of(Name name) const {
   return {};
 }
 
-std::optional<std::size_t> Replica::table_index(std::string_view component) const {
-  return layout_->index_of(component);
-}
-
 TableView Replica::table(std::size_t index) const {
   const TableImage& rows = image_.tables.at(index);
   return {rows.keys, rows.rows};
@@ -128,17 +126,13 @@ const std::byte* Replica::row(std::size_t index, EntityId entity) const {
   return at ? rows.rows.data() + (*at * layout_->tables[index].row_size) : nullptr;
 }
 
-std::span<const Leaf> Replica::leaves(std::size_t index) const {
-  return layout_->tables.at(index).leaves;
-}
-
 std::optional<std::size_t> Replica::table_of(const detail::RowType& type) const {
   for (const KnownType& known : known_types_) {
     if (known.type == &type) {
       return known.table;
     }
   }
-  const std::optional<std::size_t> index = table_index(type.name);
+  const std::optional<std::size_t> index = layout_->index_of(type.name);
   if (index && !packs_alike(description().tables[*index].row, type.describe())) {
     reject("the server's " + std::string(type.name) +
            " has other fields than this client's; read it by name, or rebuild the client");

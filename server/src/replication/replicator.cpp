@@ -4,6 +4,7 @@
 
 #include "replication/interest.hpp"
 #include "reprise/simulation.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 namespace {
@@ -66,7 +67,7 @@ struct Replicator::Parts {
 
   void choose_visible(const Capture& capture, Seats seats, RowChoice& rows) const {
     rows.assign(capture.first_row.back(), true);
-    if (!simulation.filters_visibility()) {
+    if (!inspection::filters_visibility(simulation)) {
       return;
     }
     for (std::size_t table = 0; table < capture.tables.size(); ++table) {
@@ -132,7 +133,7 @@ std::span<const std::byte> Replicator::write(Feed& feed, const Feed::Sent& basel
   sent.trimmed = false;
   if (!baseline.trimmed) {
     std::span<const std::byte> payload;
-    if (parts.simulation.filters_visibility()) {
+    if (inspection::filters_visibility(parts.simulation)) {
       parts.choose_visible(to.capture, seats, sent.rows);
       payload = parts.writer.write(parts.layout, from, to, seats);
     } else {

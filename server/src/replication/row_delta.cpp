@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstring>
 
+#include "state/packed_rows.hpp"
+
 namespace reprise {
 namespace {
 

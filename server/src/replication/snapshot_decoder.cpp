@@ -4,8 +4,10 @@
 #include <iterator>
 #include <utility>
 
+#include "replication/replica_tables.hpp"
 #include "replication/replicator.hpp"
 #include "replication/row_delta.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise {
 namespace {
@@ -70,8 +72,8 @@ void apply_payload(const Replica& baseline, std::span<const std::byte> payload, 
   const auto read_index = [&] { return in.done() ? std::nullopt : std::optional(in.varint()); };
   std::optional<std::uint64_t> changed = read_index();
   for (std::size_t index = 0; index < tables.size(); ++index) {
-    merge_table(tables[index], baseline.table(index), changed == index ? &in : nullptr,
-                ReplicaWriter::table(to, index), room);
+    merge_table(tables[index], ReplicaTables(baseline).table(index),
+                changed == index ? &in : nullptr, ReplicaWriter::table(to, index), room);
     if (changed == index) {
       changed = read_index();
     }

@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "access/tokens.hpp"
-#include "codec/utf8.hpp"
 #include "hosting/host.hpp"
 #include "http/http_server.hpp"
 #include "json/json_value.hpp"
 #include "json/json_writer.hpp"
 #include "service/replay_folder.hpp"
+#include "text/utf8.hpp"
+#include "text/words.hpp"
 
 namespace reprise {
 namespace {

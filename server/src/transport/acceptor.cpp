@@ -1,8 +1,8 @@
 #include "transport/acceptor.hpp"
 
-#include "codec/utf8.hpp"
 #include "console/log.hpp"
 #include "reprise/io_error.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 

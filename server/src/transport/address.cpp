@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "reprise/error.hpp"
+#include "text/words.hpp"
 
 namespace reprise {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "codec/bytes.hpp"
-#include "reprise/schema/wire.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise {
 

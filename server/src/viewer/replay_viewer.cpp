@@ -4,9 +4,11 @@
 #include <filesystem>
 
 #include "checks/verify.hpp"
+#include "input/seat_actions.hpp"
 #include "reprise/game.hpp"
 #include "text/script.hpp"
 #include "viewer/marks.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise::viewer {
 namespace {
@@ -30,7 +32,7 @@ std::vector<ActionReading> action_readings(const Simulation& simulation) {
     if (!simulation.seat_taken(seat)) {
       continue;
     }
-    const SeatActions& actions = simulation.actions(seat);
+    const SeatActions& actions = inspection::actions(simulation, seat);
     for (std::size_t action = 0; action < action_count; ++action) {
       const ActionReading reading{seat, static_cast<std::uint16_t>(action),
                                   static_cast<std::uint16_t>(actions.presses(action)),

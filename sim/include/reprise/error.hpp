@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -25,12 +24,5 @@ struct InputError : std::runtime_error {
 
 /// Puts a user's text in quotes for a message: cut to 80 bytes, control characters escaped.
 std::string in_quotes(std::string_view text);
-
-/// "unknown KIND 'word'; did you mean 'nearest'?"
-std::string unknown_word(std::string_view kind, std::string_view word,
-                         std::span<const std::string_view> valid);
-
-/// Compares ASCII letters without regard to case.
-bool same_word(std::string_view a, std::string_view b);
 
 }  // namespace reprise

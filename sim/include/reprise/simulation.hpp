@@ -15,7 +15,6 @@
 namespace reprise {
 
 class Game;
-class SeatActions;
 class World;
 
 /// Raised when the same input would give another state. Replays name the one they were made under.
@@ -84,22 +83,10 @@ class Simulation {
 
   /// What happened during the last step, in order.
   std::span<const EventView> events() const;
-  /// A seat's actions and edges during the last step, for reports.
-  const SeatActions& actions(SeatId seat) const;
 
   const Description& description() const;
-  /// By index into `Description::tables`. Valid until the state changes.
-  TableView table(std::size_t index) const;
-  /// Differs from its last value if the table may have changed since.
-  std::uint64_t table_revision(std::size_t index) const;
-  /// The seat that controls this pawn, or that this controller sits at, if any.
-  std::optional<SeatId> owner(EntityId entity) const;
-  /// Whether the game lets a seat (`no_seat`: a spectator) be sent this entity's row of a table.
-  bool visible(SeatId seat, EntityId entity, std::size_t table) const;
-  /// False if `visible` is always true, so that seats can share one encoding.
-  bool filters_visibility() const;
 
-  /// Equal to `hash_of(description(), image())`, but skips the tables that have not changed.
+  /// The state hash, as replays record it. Tables that have not changed cost nothing.
   std::uint64_t hash() const;
 
   void save(Snapshot& snapshot) const;
@@ -110,11 +97,7 @@ class Simulation {
   /// Takes an image made under an identical description. Rejects one that no match could reach.
   void load(const StateImage& image);
 
-  /// Rebuilds all that is derived from the state. It must make no difference.
-  void drop_caches();
-
  private:
-  friend class Projection;
   friend class TestMatch;
   std::unique_ptr<World> world_;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "text/words.hpp"
+
 namespace reprise {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "reprise/input/controls.hpp"
 
+#include "text/words.hpp"
+
 namespace reprise {
 namespace {
 

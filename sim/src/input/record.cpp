@@ -87,14 +87,14 @@ std::string name_problem(std::string_view name) {
     return "a name is at most " + std::to_string(max_name_bytes) + " bytes long";
   }
   while (!name.empty()) {
-    const detail::CodePoint point = detail::first_code_point(name);
-    if (!point.valid) {
+    const std::size_t size = utf8_character_size(name);
+    if (size == 0) {
       return "a name must be valid UTF-8";
     }
-    if (detail::is_control_character(point.value)) {
+    if (disturbs_line(name.substr(0, size))) {
       return "a name cannot hold control characters";
     }
-    name.remove_prefix(point.size);
+    name.remove_prefix(size);
   }
   return {};
 }

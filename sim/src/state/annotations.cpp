@@ -1,6 +1,7 @@
 // Reads the field lists of REPRISE_REPLICATE and REPRISE_RENAMED, which arrive as text.
 
 #include "reprise/state/codec.hpp"
+#include "text/words.hpp"
 
 namespace reprise::detail {
 namespace {

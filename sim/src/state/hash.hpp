@@ -6,7 +6,7 @@
 #include <cstring>
 #include <span>
 
-#include "reprise/state/description.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise::detail {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "reprise/state/description.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise::detail {
 
@@ -40,7 +40,7 @@ std::optional<bool> parse_boolean(std::string_view text);
 /// Decimal or 0x hexadecimal. A decimal such as "3.0" or "1e3" passes if it is whole.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
-/// As `parse_leaf`, but gives the problem, or an empty string, for the caller to place.
+/// The reverse of `format_leaf`. Gives the problem, or an empty string, for the caller to place.
 std::string read_leaf_text(const Leaf& leaf, std::string_view text, std::byte* row);
 
 }  // namespace reprise::detail

@@ -7,6 +7,7 @@
 
 #include "reprise/math/angle.hpp"
 #include "state/kinds.hpp"
+#include "text/words.hpp"
 
 namespace reprise {
 namespace {
@@ -161,12 +162,6 @@ std::string detail::read_leaf_text(const Leaf& leaf, std::string_view text, std:
   std::memset(row + leaf.offset, 0, leaf.size);
   std::ranges::copy(text, reinterpret_cast<char*>(row + leaf.offset));
   return {};
-}
-
-void parse_leaf(const Leaf& leaf, std::string_view text, std::byte* row) {
-  if (const std::string problem = detail::read_leaf_text(leaf, text, row); !problem.empty()) {
-    reject(problem);
-  }
 }
 
 }  // namespace reprise

@@ -1,9 +1,12 @@
+#include "state/projection.hpp"
+
 #include <algorithm>
 #include <cstring>
 
 #include "reprise/simulation.hpp"
 #include "state/hash.hpp"
 #include "world/engine.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 namespace {
@@ -157,7 +160,7 @@ std::uint64_t Projection::hash(const Simulation& simulation) {
   if (identical_) {
     return simulation.hash();
   }
-  const auto& columns = detail::Engine::of(*simulation.world_).columns;
+  const auto& columns = detail::Engine::of(simulation.world()).columns;
   detail::StateHash state;
   for (const Table& table : tables_) {
     if (!table.hashed) {
@@ -166,7 +169,8 @@ std::uint64_t Projection::hash(const Simulation& simulation) {
     if (table.identical) {
       state.add(columns[*table.source].hashes());
     } else {
-      const TableView source = table.source ? simulation.table(*table.source) : TableView{};
+      const TableView source =
+          table.source ? inspection::table(simulation, *table.source) : TableView{};
       state.add(source.keys, rows(table, source));
     }
   }
@@ -176,7 +180,8 @@ std::uint64_t Projection::hash(const Simulation& simulation) {
 StateImage Projection::image(const Simulation& simulation) {
   StateImage image;
   for (const Table& table : tables_) {
-    const TableView source = table.source ? simulation.table(*table.source) : TableView{};
+    const TableView source =
+        table.source ? inspection::table(simulation, *table.source) : TableView{};
     const std::span<const std::byte> packed = rows(table, source);
     image.tables.push_back(
         {{source.keys.begin(), source.keys.end()}, {packed.begin(), packed.end()}});

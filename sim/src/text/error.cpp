@@ -4,8 +4,6 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <numeric>
-#include <vector>
 
 #include "text/utf8.hpp"
 
@@ -24,32 +22,6 @@ template <class Error>
 #endif
 }
 
-char lower(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
-
-/// Counts insertions, deletions, changes and swaps of neighbours, whatever the letter case.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> before(b.size() + 1);
-  std::vector<std::size_t> last(b.size() + 1);
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), std::size_t{0});
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    before.swap(last);
-    last.swap(row);
-    row[0] = i;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t change = lower(a[i - 1]) == lower(b[j - 1]) ? 0 : 1;
-      row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + change});
-      if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) &&
-          lower(a[i - 2]) == lower(b[j - 1])) {
-        row[j] = std::min(row[j], before[j - 2] + 1);
-      }
-    }
-  }
-  return row.back();
-}
-
 }  // namespace
 
 void fail(std::string_view message) { raise_error<ContractError>(message); }
@@ -60,37 +32,19 @@ std::string in_quotes(std::string_view text) {
   constexpr std::string_view hex = "0123456789abcdef";
   std::string quoted = "'";
   while (!text.empty() && quoted.size() <= longest_quote) {
-    const detail::CodePoint point = detail::first_code_point(text);
-    if (point.valid && !detail::is_control_character(point.value)) {
-      quoted += text.substr(0, point.size);
+    const std::size_t size = utf8_character_size(text);
+    const std::string_view character = text.substr(0, std::max<std::size_t>(size, 1));
+    if (size != 0 && !disturbs_line(character)) {
+      quoted += character;
     } else {
-      for (const char letter : text.substr(0, point.size)) {
+      for (const char letter : character) {
         const auto byte = static_cast<unsigned char>(letter);
         quoted += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
       }
     }
-    text.remove_prefix(point.size);
+    text.remove_prefix(character.size());
   }
   return quoted + (text.empty() ? "'" : "...'");
-}
-
-std::string unknown_word(std::string_view kind, std::string_view word,
-                         std::span<const std::string_view> valid) {
-  std::string message = "unknown " + std::string(kind) + " " + in_quotes(word);
-  std::string_view nearest;
-  std::size_t least = SIZE_MAX;
-  for (const std::string_view candidate : valid) {
-    const std::size_t distance = edit_distance(word.substr(0, longest_quote), candidate);
-    if (distance < least) {
-      least = distance;
-      nearest = candidate;
-    }
-  }
-  return valid.empty() ? message : message + "; did you mean " + in_quotes(nearest) + "?";
-}
-
-bool same_word(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, {}, lower, lower);
 }
 
 }  // namespace reprise

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "collision/broad_phase.hpp"
+#include "input/seat_actions.hpp"
+#include "input/stock_steering.hpp"
 #include "reprise/simulation.hpp"
 #include "reprise/world.hpp"
 #include "world/column.hpp"
@@ -36,6 +38,8 @@ class Engine final : public World {
   void apply_change(const SeatChange& change);
   void apply_input(std::span<const SeatEvent> input);
   void update_presence(ControllerId controller);
+  /// Whether the mode lets a seat be sent an entity's row of a table.
+  bool shows(SeatId seat, EntityId entity, const Column& column) const;
 
   // controllers.cpp
   void tick_controllers();

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "state/kinds.hpp"
+#include "text/words.hpp"
 #include "world/engine.hpp"
 
 namespace reprise::detail {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "text/words.hpp"
 #include "world/engine.hpp"
 
 namespace reprise {

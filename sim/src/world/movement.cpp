@@ -10,7 +10,9 @@ void World::make_character(ActorId actor, const CharacterTuning& tuning) {
   set(actor, MoveIntent{{}, transform.yaw, transform.pitch});
   set<Character>(actor);
   set(actor, tuning);
-  set(actor, character_collider(tuning));
+  set(actor,
+      Collider{
+          Shape::capsule(tuning.radius, tuning.height), {0, tuning.height / 2, 0}, channel::pawn});
 }
 
 // Flattened, because the mover is a dozen small functions and this is the hottest loop of a tick.

@@ -3,6 +3,7 @@
 // The state that only the engine reads. It is declared like a game's, so it is hashed, saved and
 // explained in the same way.
 
+#include "input/seat_actions.hpp"
 #include "reprise/gameplay/components.hpp"
 
 namespace reprise {
@@ -12,6 +13,12 @@ REPRISE_COMPONENT(HeldActions, entries)
 REPRISE_STRUCT(HeldActions::Entry, action, value)
 
 namespace detail {
+
+/// None for an AI, or for no controller.
+inline std::optional<SeatId> seat_of(const Controller* controller) {
+  return controller == nullptr || controller->seat == no_seat ? std::nullopt
+                                                              : std::optional(controller->seat);
+}
 
 struct Clock {
   Tick tick = 0;

@@ -115,6 +115,10 @@ void Engine::update_presence(ControllerId controller) {
   }
 }
 
+bool Engine::shows(SeatId seat, EntityId entity, const Column& column) const {
+  return registry.mode->visible(*this, seat, entity, column.name);
+}
+
 void Engine::apply_input(std::span<const SeatEvent> input) {
   using Verb = InputEvent::Verb;
   for (const auto& [seat, event] : input) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "game/lookup.hpp"
 #include "state/hash.hpp"
 #include "world/engine.hpp"
 #include "world/level_plan.hpp"
@@ -17,23 +18,6 @@ constexpr int highest_tick_rate = 240;
 constexpr std::size_t entities_per_player = 4;
 constexpr std::uint32_t contacts_per_entity = 4;
 constexpr RandomStream default_stream{"default"};
-
-/// "Walk-Speed" finds "walk_speed".
-std::size_t find_setting(const std::vector<SettingInfo>& settings, std::string_view typed) {
-  const auto plain = [](std::string_view name) {
-    std::string text(name);
-    std::ranges::replace(text, '-', '_');
-    return text;
-  };
-  std::vector<std::string_view> names;
-  for (const SettingInfo& setting : settings) {
-    if (same_word(plain(setting.name), plain(typed))) {
-      return names.size();
-    }
-    names.push_back(setting.name);
-  }
-  reject(unknown_word("setting", typed, names));
-}
 
 std::uint32_t entity_capacity(const Engine& engine) {
   const int actors =
@@ -118,14 +102,9 @@ const ClassEntry* Engine::find_class(Name type) const {
 }
 
 void Engine::choose_rules() {
-  const std::uint32_t newest = game.rules_version;
-  const std::uint32_t oldest = game.oldest_rules_version == 0 ? newest : game.oldest_rules_version;
-  setup.rules_version = setup.rules_version == 0 ? newest : setup.rules_version;
-  if (setup.rules_version < oldest || setup.rules_version > newest) {
-    reject("this match needs version " + std::to_string(setup.rules_version) + " of the rules of " +
-           in_quotes(game.name) + ", and this build has " +
-           (oldest == newest ? "version " : "versions " + std::to_string(oldest) + " to ") +
-           std::to_string(newest));
+  setup.rules_version = setup.rules_version == 0 ? game.rules_version : setup.rules_version;
+  if (const std::string problem = rules_problem(game, setup.rules_version); !problem.empty()) {
+    reject("this match " + problem);
   }
   for (const Name type : {registry.pawn_class, registry.player_class, registry.ai_class}) {
     if (type && find_class(type) == nullptr) {
@@ -140,8 +119,9 @@ void Engine::choose_settings() {
     setting_values.push_back(setting.initial);
   }
   for (const SettingValue& value : setup.settings) {
-    const std::size_t index = find_setting(settings, value.name);
-    setting_values[index] = settings[index].parse(value.text);
+    const SettingInfo& setting = setting_named(game, value.name);
+    setting_values[static_cast<std::size_t>(&setting - settings.data())] =
+        setting.parse(value.text);
   }
   setup.settings.clear();
   for (std::size_t i = 0; i < settings.size(); ++i) {

@@ -14,11 +14,6 @@ detail::Engine& state_of(const std::unique_ptr<World>& world) {
   return static_cast<detail::Engine&>(*world);
 }
 
-std::optional<SeatId> seat_of(const Controller* controller) {
-  return controller == nullptr || controller->seat == no_seat ? std::nullopt
-                                                              : std::optional(controller->seat);
-}
-
 }  // namespace
 
 Simulation::Simulation(const Game& game, const MatchSetup& setup)
@@ -35,11 +30,12 @@ bool Simulation::over() const { return state_of(world_).match[0].phase == Phase:
 
 MatchResult Simulation::result() const {
   MatchResult result{over(), {}};
-  world().each<PlayerState, Controller>([&](ControllerId /*id*/, const PlayerState& player,
-                                            const Controller& controller) {
-    result.standings.push_back({player.index, seat_of(&controller), std::string(player.name.view()),
-                                player.score, player.won, player.forfeited});
-  });
+  world().each<PlayerState, Controller>(
+      [&](ControllerId /*id*/, const PlayerState& player, const Controller& controller) {
+        result.standings.push_back({player.index, detail::seat_of(&controller),
+                                    std::string(player.name.view()), player.score, player.won,
+                                    player.forfeited});
+      });
   std::ranges::sort(result.standings, {}, [](const Standing& standing) {
     return std::tuple(!standing.won, standing.forfeited, -std::int64_t{standing.score},
                       standing.index);
@@ -61,34 +57,7 @@ const World& Simulation::world() const { return *world_; }
 
 std::span<const EventView> Simulation::events() const { return state_of(world_).events.views(); }
 
-const SeatActions& Simulation::actions(SeatId seat) const {
-  const detail::Engine& engine = detail::Engine::of(*world_);
-  return seat < engine.seat_count ? engine.seat_actions[seat] : engine.resting_seat;
-}
-
 const Description& Simulation::description() const { return state_of(world_).description; }
-
-TableView Simulation::table(std::size_t index) const {
-  return state_of(world_).columns[index].view();
-}
-
-std::uint64_t Simulation::table_revision(std::size_t index) const {
-  return state_of(world_).columns[index].revision();
-}
-
-std::optional<SeatId> Simulation::owner(EntityId entity) const {
-  const detail::Engine& engine = state_of(world_);
-  const Possession* possession = engine.possessions.find(entity.value);
-  return seat_of(
-      engine.controllers.find(possession == nullptr ? entity.value : possession->controller.value));
-}
-
-bool Simulation::visible(SeatId seat, EntityId entity, std::size_t table) const {
-  const detail::Engine& engine = state_of(world_);
-  return engine.registry.mode->visible(engine, seat, entity, engine.columns[table].name);
-}
-
-bool Simulation::filters_visibility() const { return state_of(world_).registry.filters_visibility; }
 
 std::uint64_t Simulation::hash() const {
   detail::StateHash hash;
@@ -118,12 +87,5 @@ StateImage Simulation::image() const {
 }
 
 void Simulation::load(const StateImage& image) { state_of(world_).load(image); }
-
-void Simulation::drop_caches() {
-  for (detail::Column& column : state_of(world_).columns) {
-    column.drop_caches();
-  }
-  state_of(world_).caches_stale = true;
-}
 
 }  // namespace reprise

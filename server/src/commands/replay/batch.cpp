@@ -7,11 +7,11 @@
 #include <numeric>
 #include <thread>
 
-#include "codec/utf8.hpp"
 #include "commands/replay/explanation.hpp"
 #include "console/progress.hpp"
 #include "console/quantities.hpp"
 #include "reprise/io_error.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise::cli {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "codec/utf8.hpp"
 #include "console/quantities.hpp"
 #include "console/text_table.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise::cli {
 namespace {

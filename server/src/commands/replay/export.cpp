@@ -4,12 +4,14 @@
 #include "commands/replay/replay_files.hpp"
 #include "console/quantities.hpp"
 #include "console/terminal.hpp"
+#include "game/lookup.hpp"
+#include "input/seat_actions.hpp"
 #include "json/state_json.hpp"
 #include "playback/player.hpp"
 #include "process/child_process.hpp"
 #include "reprise/game.hpp"
-#include "reprise/input/seat_input.hpp"
 #include "text/script.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise::cli {
 namespace {
@@ -95,7 +97,8 @@ void export_actions(ReplayPlayer player) {
   export_played(player, [&](const Simulation& simulation, Tick tick, std::string& lines) {
     const SeatActions at_rest(simulation.game().bindings);
     for (SeatId seat = 0; seat < static_cast<SeatId>(seats); ++seat) {
-      const SeatActions& now = simulation.seat_taken(seat) ? simulation.actions(seat) : at_rest;
+      const SeatActions& now =
+          simulation.seat_taken(seat) ? inspection::actions(simulation, seat) : at_rest;
       for (std::size_t action = 0; action < actions.size(); ++action) {
         const Fixed before =
             std::exchange(last[(seat * actions.size()) + action], now.value(action));

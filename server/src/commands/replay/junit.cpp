@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "codec/utf8.hpp"
 #include "console/quantities.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise::cli {
 namespace {

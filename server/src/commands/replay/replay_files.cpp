@@ -8,6 +8,7 @@
 #include "console/log.hpp"
 #include "io/files.hpp"
 #include "reprise/error.hpp"
+#include "text/words.hpp"
 
 namespace reprise::cli {
 namespace {

@@ -4,8 +4,10 @@
 #include <set>
 
 #include "cli/match_options.hpp"
+#include "game/lookup.hpp"
 #include "playback/player.hpp"
 #include "reprise/game.hpp"
+#include "text/words.hpp"
 
 namespace reprise::cli {
 namespace {

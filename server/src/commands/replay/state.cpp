@@ -9,6 +9,7 @@
 #include "json/table_rows.hpp"
 #include "playback/player.hpp"
 #include "reprise/camera/camera.hpp"
+#include "state/packed_rows.hpp"
 
 namespace reprise::cli {
 namespace {

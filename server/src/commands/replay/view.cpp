@@ -4,7 +4,6 @@
 #include <thread>
 
 #include "cli/match_options.hpp"
-#include "codec/utf8.hpp"
 #include "commands/commands.hpp"
 #include "commands/replay/replay_files.hpp"
 #include "console/progress.hpp"
@@ -15,6 +14,7 @@
 #include "json/json_writer.hpp"
 #include "process/interrupt.hpp"
 #include "reprise/game.hpp"
+#include "text/utf8.hpp"
 #include "viewer/replay_viewer.hpp"
 
 namespace reprise::cli {

@@ -6,11 +6,12 @@
 #include <filesystem>
 
 #include "cli/command.hpp"
-#include "codec/utf8.hpp"
 #include "io/files.hpp"
 #include "json/json_writer.hpp"
 #include "reprise/error.hpp"
 #include "text/toml_limits.hpp"
+#include "text/utf8.hpp"
+#include "text/words.hpp"
 
 namespace reprise::cli {
 namespace {

@@ -7,6 +7,7 @@
 #include "access/tokens.hpp"
 #include "cli/command.hpp"
 #include "reprise/error.hpp"
+#include "text/words.hpp"
 
 namespace reprise::cli {
 namespace {

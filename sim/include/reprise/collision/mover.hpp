@@ -32,11 +32,6 @@ struct Character {
   bool jump_held = false;
 };
 
-/// The capsule that stands on an actor's position.
-constexpr Collider character_collider(const CharacterTuning& tuning) {
-  return {Shape::capsule(tuning.radius, tuning.height), {0, tuning.height / 2, 0}, channel::pawn};
-}
-
 /// Moves a character through one tick. It needs no world, so a client predicts with the very code
 /// that the server runs.
 ///

@@ -11,6 +11,9 @@
 
 namespace reprise {
 
+/// Why an actor or a controller ends play.
+enum class EndReason : std::uint8_t { destroyed, level_closed };
+
 /// Something in the world. A pawn is an actor that a controller possesses.
 struct Actor {
   static constexpr std::string_view name = "Actor";

@@ -5,6 +5,7 @@
 #include "reprise/camera/camera.hpp"
 #include "reprise/collision/mover.hpp"
 #include "reprise/input/intent.hpp"
+#include "reprise/input/record.hpp"
 #include "reprise/state/declare.hpp"
 
 namespace reprise {

@@ -72,12 +72,14 @@ class Bindings {
       }
     }
   }
+
+ private:
+  friend class SeatActions;
+
   /// The actions that a control feeds, as a bit for each index.
   std::uint64_t actions_of(Control control) const {
     return actions_of_[static_cast<std::size_t>(control)];
   }
-
- private:
   std::size_t declare(Action action, Resolution resolution);
   void bind_named(std::size_t action, std::initializer_list<std::string_view> controls);
 

@@ -14,9 +14,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "reprise/state/name.hpp"
@@ -94,38 +92,5 @@ struct Description {
 
   friend bool operator==(const Description&, const Description&) = default;
 };
-
-/// One scalar or text within a packed row.
-struct Leaf {
-  /// "position.x", "shots[1].priority"; "shots.size" for a list, "target.present" and
-  /// "target.value" for an optional.
-  std::string path;
-  Kind kind = Kind::boolean;
-  Audience audience = Audience::nobody;
-  std::uint32_t offset = 0;
-  std::uint32_t size = 0;
-  const Field* field = nullptr;  ///< points into the description
-};
-
-inline constexpr std::size_t max_tables = 250;
-inline constexpr std::size_t max_row_bytes = 16384;
-inline constexpr int max_field_depth = 8;
-
-/// Rejects a description that no game could have made, or one past the limits above. The other
-/// functions here assume one that passed.
-void validate(const Description& description);
-
-std::size_t packed_size(const Field& field);
-std::vector<Leaf> leaves(const Field& record);
-const TableDescription* find_table(const Description& description, std::string_view name);
-
-/// The raw integer of a leaf that is not text, sign-extended where its kind has a sign.
-std::int64_t read_leaf(const Leaf& leaf, const std::byte* row);
-void write_leaf(const Leaf& leaf, std::byte* row, std::int64_t value);
-
-/// A leaf as people read it: metres, degrees, true or false, an enumerator, a declared name.
-std::string format_leaf(const Description& description, const Leaf& leaf, const std::byte* row);
-/// The reverse of `format_leaf`. Rejects text that the leaf cannot hold, and says what it can.
-void parse_leaf(const Leaf& leaf, std::string_view text, std::byte* row);
 
 }  // namespace reprise

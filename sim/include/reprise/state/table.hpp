@@ -13,7 +13,6 @@
 namespace reprise {
 
 class World;
-enum class EndReason : std::uint8_t { destroyed, level_closed };
 
 namespace detail {
 

@@ -4,9 +4,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "reprise/input/bindings.hpp"
+#include "reprise/input/input.hpp"
 #include "reprise/input/record.hpp"
-#include "reprise/math/vector.hpp"
 #include "reprise/state/containers.hpp"
 
 namespace reprise {
@@ -24,16 +23,6 @@ struct HeldActions {
     std::int32_t value = 0;  ///< raw Fixed
   };
   List<Entry, Bindings::max_actions> entries;
-};
-
-/// Where a controller looks.
-struct ControlRotation {
-  static constexpr Angle pitch_limit = 80_deg;
-
-  Angle yaw;
-  Angle pitch;
-
-  friend constexpr bool operator==(ControlRotation, ControlRotation) = default;
 };
 
 /// One seat's actions on one tick: what its held controls come to, and the edges armed so far.
@@ -81,40 +70,6 @@ class SeatActions {
   std::array<std::int32_t, Bindings::max_actions> values_{};
   std::array<std::uint16_t, Bindings::max_actions> presses_{};
   std::array<std::uint16_t, Bindings::max_actions> releases_{};
-};
-
-/// One player controller's view of its seat, for one tick. Nothing else can query actions.
-/// Asking for an action that the binding table lacks is an error.
-class Input {
- public:
-  explicit Input(const SeatActions& seat) : seat_(&seat) {}
-
-  Fixed value(Action action) const;
-  bool held(Action action) const { return value(action) != 0; }
-  /// Held, or pressed at some point of this tick. Takes no edge.
-  bool active(Action action) const;
-  /// Takes one of this tick's presses, if this controller has one left.
-  bool pressed(Action action);
-  /// Takes one of this tick's releases, if this controller has one left.
-  bool released(Action action);
-  /// A two-axis action such as "move", from `move-left`, `move-right`, `move-up` and `move-down`.
-  /// Up is negative, as on a screen.
-  Vec2 axes(std::string_view action) const;
-  /// `aim` after this tick's `look` and `aim` events.
-  ControlRotation turned(ControlRotation aim) const { return seat_->turned(aim); }
-
- private:
-  friend class StockSteering;
-  struct Taken {
-    std::array<std::uint16_t, Bindings::max_actions> presses{};
-    std::array<std::uint16_t, Bindings::max_actions> releases{};
-  };
-
-  std::size_t index_of(Action action) const;
-  Taken& taken();
-
-  const SeatActions* seat_;
-  std::optional<Taken> taken_;
 };
 
 }  // namespace reprise

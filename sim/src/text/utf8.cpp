@@ -1,9 +1,17 @@
-#include "codec/utf8.hpp"
+#include "text/utf8.hpp"
 
 #include <array>
 #include <cstdint>
 
 namespace reprise {
+namespace {
+
+// UTF-8 sorts as its code points do.
+bool is_control_code(std::string_view character) {
+  return character < " " || (character >= "\x7F" && character <= "\u009F");
+}
+
+}  // namespace
 
 std::size_t utf8_character_size(std::string_view text) {
   if (text.empty()) {
@@ -37,13 +45,20 @@ bool is_utf8(std::string_view text) {
   return text.empty();
 }
 
+bool disturbs_line(std::string_view character) {
+  // U+2028 to U+202E and U+2066 to U+2069, by their last byte: compilers warn of them in a literal.
+  const int last = character.size() == 3 ? static_cast<std::uint8_t>(character[2]) : 0;
+  return is_control_code(character) ||
+         (character.starts_with("\xE2\x80") && last >= 0xA8 && last <= 0xAE) ||
+         (character.starts_with("\xE2\x81") && last >= 0xA6 && last <= 0xA9);
+}
+
 std::string printable(std::string_view text, std::size_t max_bytes) {
   std::string shown;
   while (!text.empty()) {
     const std::size_t size = utf8_character_size(text);
     std::string_view character = text.substr(0, size);
-    const bool control = character < " " || (character >= "\x7F" && character <= "\u009F");
-    if (control || character == "\uFFFE" || character == "\uFFFF") {
+    if (is_control_code(character) || character == "\uFFFE" || character == "\uFFFF") {
       character = "\uFFFD";
     }
     if (shown.size() + character.size() > max_bytes) {

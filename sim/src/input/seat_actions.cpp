@@ -1,7 +1,9 @@
-#include "reprise/input/seat_input.hpp"
+#include "input/seat_actions.hpp"
 
 #include <algorithm>
 #include <bit>
+
+#include "text/words.hpp"
 
 namespace reprise {
 namespace {
@@ -208,6 +210,8 @@ Vec2 Input::axes(std::string_view action) const {
   };
   return {toward("-right") - toward("-left"), toward("-down") - toward("-up")};
 }
+
+ControlRotation Input::turned(ControlRotation aim) const { return seat_->turned(aim); }
 
 std::size_t Input::index_of(Action action) const {
   const int index = seat_->bindings().find(action.id);

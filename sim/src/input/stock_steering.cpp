@@ -1,0 +1,70 @@
+#include "input/stock_steering.hpp"
+
+namespace reprise {
+
+StockSteering::StockSteering(const Bindings& bindings, std::string_view table_name, int tick_rate)
+    : move_(find_axes(bindings, table_name, "move")),
+      look_(find_axes(bindings, table_name, "look")),
+      look_per_tick_(Angle::from_degrees(look_degrees_per_second / tick_rate)) {
+  constexpr Action in_button_order[] = {actions::jump,     actions::crouch,   actions::sprint,
+                                        actions::fire,     actions::alt_fire, actions::aim,
+                                        actions::interact, actions::reload};
+  for (std::size_t button = 0; button < button_masks_.size(); ++button) {
+    if (const int action = bindings.find(in_button_order[button].id); action >= 0) {
+      button_masks_[button] = std::uint64_t{1} << action;
+    }
+  }
+}
+
+void StockSteering::steer(const Input& input, ControlRotation& aim, MoveIntent& intent) const {
+  const SeatActions& seat = *input.seat_;
+  const std::uint64_t active = seat.active();
+
+  // Actions report up as negative, as screens do. This is the one place that flips them.
+  aim = seat.turned(aim);
+  if ((active & look_.mask) != 0) {
+    const Vec2 look = look_.read(seat);
+    aim.yaw -= look_per_tick_ * look.x;
+    aim.pitch = clamp(aim.pitch - (look_per_tick_ * look.y), ControlRotation::pitch_limit);
+  }
+  const Vec2 move = move_.read(seat);
+  intent.move = clamp_length({move.x, -move.y}, 1);
+  intent.yaw = aim.yaw;
+  intent.pitch = aim.pitch;
+
+  unsigned buttons = 0;
+  for (std::size_t button = 0; button < button_masks_.size(); ++button) {
+    buttons |= static_cast<unsigned>((active & button_masks_[button]) != 0) << button;
+  }
+  intent.buttons = static_cast<std::uint16_t>(buttons);
+}
+
+Vec2 StockSteering::Axes::read(const SeatActions& seat) const {
+  // A key that went down and up within this tick still moves the pawn for the tick.
+  const std::uint64_t tapped = seat.tapped();
+  const auto toward = [&](std::size_t direction) {
+    const std::size_t action = left_right_up_down[direction];
+    return seat.value(action) + ((tapped >> action) & 1U);
+  };
+  return {clamp(toward(1) - toward(0), -1, 1), clamp(toward(3) - toward(2), -1, 1)};
+}
+
+StockSteering::Axes StockSteering::find_axes(const Bindings& bindings, std::string_view table_name,
+                                             std::string_view action) {
+  constexpr std::string_view directions[] = {"-left", "-right", "-up", "-down"};
+  Axes axes;
+  for (std::size_t i = 0; i < std::size(directions); ++i) {
+    const int index = bindings.find(Name(action).followed_by(directions[i]));
+    if (index < 0) {
+      fail("the binding table of " + in_quotes(table_name) + " lacks the two-axis action " +
+           in_quotes(action) + " (" + std::string(action).append(directions[i]) +
+           "), which the stock intent source reads: call Bindings::move_and_look, or give the "
+           "player controller a source of its own");
+    }
+    axes.left_right_up_down[i] = static_cast<std::size_t>(index);
+    axes.mask |= std::uint64_t{1} << index;
+  }
+  return axes;
+}
+
+}  // namespace reprise

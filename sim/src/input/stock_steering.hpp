@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "input/seat_actions.hpp"
+#include "reprise/input/intent.hpp"
+
+namespace reprise {
+
+/// Turns `move`, `look` and the standard buttons into aim and intent, and takes no edge. It needs
+/// no world, so a client predicts with the very code that the server runs.
+class StockSteering {
+ public:
+  static constexpr Fixed look_degrees_per_second = 143;
+
+  /// Fails if the table lacks `move` or `look`. `table_name` is for that message.
+  StockSteering(const Bindings& bindings, std::string_view table_name, int tick_rate);
+
+  void steer(const Input& input, ControlRotation& aim, MoveIntent& intent) const;
+
+ private:
+  struct Axes {
+    std::array<std::size_t, 4> left_right_up_down{};
+    std::uint64_t mask = 0;
+
+    Vec2 read(const SeatActions& seat) const;
+  };
+  static Axes find_axes(const Bindings& bindings, std::string_view table_name,
+                        std::string_view action);
+
+  Axes move_;
+  Axes look_;
+  std::array<std::uint64_t, 8> button_masks_{};
+  Angle look_per_tick_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,29 @@
+#pragma once
+
+// What replays, replication and reports need of a match, beyond its public face.
+
+#include "input/seat_actions.hpp"
+#include "reprise/simulation.hpp"
+#include "state/packed_rows.hpp"
+
+namespace reprise::inspection {
+
+/// By index into `Description::tables`. Valid until the state changes.
+TableView table(const Simulation& simulation, std::size_t index);
+/// Differs from its last value if the table may have changed since.
+std::uint64_t table_revision(const Simulation& simulation, std::size_t index);
+
+/// The seat that controls this pawn, or that this controller sits at, if any.
+std::optional<SeatId> owner(const Simulation& simulation, EntityId entity);
+/// Whether the game lets a seat (`no_seat`: a spectator) be sent this entity's row of a table.
+bool visible(const Simulation& simulation, SeatId seat, EntityId entity, std::size_t table);
+/// False if `visible` is always true, so that seats can share one encoding.
+bool filters_visibility(const Simulation& simulation);
+
+/// A seat's actions and edges during the last step.
+const SeatActions& actions(const Simulation& simulation, SeatId seat);
+
+/// Rebuilds all that is derived from the state. It must make no difference.
+void drop_caches(Simulation& simulation);
+
+}  // namespace reprise::inspection
