@@ -127,7 +127,7 @@ struct PurseMode : GameMode {
   void player_added(World& world, ControllerId player) const override { world.set<Purse>(player); }
   /// Nobody is sent another's pawn beyond ten metres east.
   bool visible(const World& world, SeatId seat, EntityId entity,
-               std::string_view /*component*/) const override {
+               ComponentType /*component*/) const override {
     const auto* owner = world.find<Possession>(entity);
     return owner == nullptr || world.get<Controller>(owner->controller).seat == seat ||
            world.get<Transform>(entity).position.x < 10;

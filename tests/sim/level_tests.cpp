@@ -49,11 +49,27 @@ TEST_CASE("a level's values are written over what the class adds, before play be
   CHECK(world.get<Steer>(match.join(0)).aim.yaw == 90_deg);
 }
 
+TEST_CASE("a game's own level may be data, with room for its actors, and a file stands in for it") {
+  Game game("yards");
+  game.bindings.move_and_look();
+  game.actor_limit = [](const World& /*world*/) { return 0; };
+  game.level(Level{"yard", "yard.toml", std::vector<Level::Actor>(100, {"Box"})});
+  CHECK(TestMatch(game).world().actors<Box>().size() == 100);
+  CHECK(TestMatch(game).simulation().setup().levels.empty());
+  TestMatch edited(game, {.levels = {{"yard", "mine.toml", {{"Box"}}}}});
+  CHECK(edited.world().actors<Box>().size() == 1);
+
+  game.level(Level{"later", "later.toml", {{"Bocks", {}, 3}}});
+  CHECK_THROWS_WITH(TestMatch(game), contains("later.toml:3: unknown actor class"));
+}
+
 TEST_CASE("a wrong level names the file, the line and the nearest valid name") {
   CHECK_THROWS_WITH(match_on({{"Bocks", {}, 3}}),
-                    "cave.toml:3: unknown actor class 'Bocks'; did you mean 'Box'?");
+                    "cave.toml:3: unknown actor class 'Bocks'; did you mean 'Box'? "
+                    "(a game lists its own with Game::add_class)");
   CHECK_THROWS_WITH(match_with("Chset", "coins", "1"),
-                    "cave.toml:7: unknown component 'Chset'; did you mean 'Chest'?");
+                    "cave.toml:7: unknown component 'Chset'; did you mean 'Chest'? "
+                    "(a game lists its own with Game::components)");
   CHECK_THROWS_WITH(match_with("Transform", "positon[0]", "1"),
                     contains("did you mean 'position'?"));
   CHECK_THROWS_WITH(match_with("Transform", "position[3]", "1"), contains("is a vector"));

@@ -12,15 +12,7 @@
 #include "support/catch.hpp"
 #include "world/inspection.hpp"
 
-namespace reprise {
-
-inline std::ostream& operator<<(std::ostream& out, Fixed value) { return out << to_string(value); }
-inline std::ostream& operator<<(std::ostream& out, Angle angle) { return out << to_string(angle); }
-inline std::ostream& operator<<(std::ostream& out, const Vec3& v) {
-  return out << "(" << v.x << ", " << v.y << ", " << v.z << ")";
-}
-
-namespace test {
+namespace reprise::test {
 
 using Lines = std::vector<std::string>;
 
@@ -189,5 +181,4 @@ inline std::int64_t read_field(const Simulation& match, std::string_view table, 
   return read_leaf(*leaf, rows.data() + (row * packed_size(found->row)));
 }
 
-}  // namespace test
-}  // namespace reprise
+}  // namespace reprise::test

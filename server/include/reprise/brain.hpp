@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "reprise/floats.hpp"
 #include "reprise/input/bindings.hpp"
 #include "reprise/input/record.hpp"
 #include "reprise/replica.hpp"
@@ -24,11 +25,13 @@ struct BrainContext {
   std::uint32_t seed = 0;
 };
 
+/// What a brain decides from.
 struct Observation {
   const Replica& state;  ///< what the seat has been sent. In real time it lags by a few ticks.
   Tick tick = 0;         ///< the tick that the decision is for
 };
 
+/// What a brain does on one tick.
 struct Decision {
   std::vector<InputEvent> events;
   std::vector<std::string> commands;  ///< for the game mode
@@ -45,6 +48,7 @@ class Brain {
   /// Called for each tick, or for every Nth under `--decide-every N`. `decision` starts empty.
   /// Keys stay held until an event lets go of them.
   virtual void decide(const Observation& observation, Decision& decision) = 0;
+  /// Comes last, with the result of the match.
   virtual void finish(const MatchResult& /*result*/) {}
 };
 

@@ -11,8 +11,10 @@
 #include <string_view>
 #include <vector>
 
+#include "reprise/floats.hpp"
 #include "reprise/input/bindings.hpp"
 #include "reprise/input/record.hpp"
+#include "reprise/io_error.hpp"
 #include "reprise/replica.hpp"
 #include "reprise/simulation.hpp"
 
@@ -26,11 +28,13 @@ struct LinkConditions {
   std::uint64_t seed = 1;
 };
 
+/// One seat to ask for.
 struct PlayerOptions {
   std::string name = "Player";
   std::optional<SeatId> seat;  ///< none for the lowest that is free
 };
 
+/// Where and how to connect. Only `address` is needed.
 struct ClientOptions {
   std::string address;  ///< HOST:PORT
   std::string match;    ///< empty for any match that has room
@@ -52,6 +56,7 @@ struct ClientOptions {
   std::function<void(Tick)> before_frame;
 };
 
+/// How a connection stands.
 enum class ClientStatus : std::uint8_t {
   connecting,
   playing,  ///< the first snapshot has come
@@ -70,6 +75,7 @@ struct JoinedMatch {
   std::vector<SeatId> seats;  ///< one for each of `ClientOptions::players`
 };
 
+/// Totals since the client was made.
 struct ClientStats {
   std::uint64_t frames_sent = 0;
   std::uint64_t late_frames = 0;  ///< applied after the tick that they were meant for
@@ -156,6 +162,10 @@ class Client {
   std::span<const Pose> scene();
   /// Where a player looks, with all that has been sent so far.
   ControlRotation aim(std::size_t player = 0) const;
+  /// A player's camera over `scene`, damped and blended as by a `Director`, with its part of a
+  /// split screen. `elapsed` is the time since the last call for this player. With nothing to
+  /// follow, the last view stays.
+  View view(std::chrono::duration<double> elapsed, std::size_t player = 0);
 
  private:
   struct Parts;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -7,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "reprise/gameplay/components.hpp"
@@ -15,6 +17,7 @@
 
 namespace reprise {
 
+class RowAdapter;
 class StateLayout;
 
 /// A player as a client sees it.
@@ -39,31 +42,39 @@ class Replica {
   /// Holds nothing yet. Rejects a description that no game could have made.
   explicit Replica(Description description);
 
+  /// The last tick that it shows.
   Tick tick() const { return tick_; }
   const Description& description() const;
 
-  // By type. These reject a `T` that is not laid out as the server's component of that name.
+  // By type. Fields are matched by name, so either end may have more: one that the server lacks
+  // keeps its default. These reject a `T` with a field of another type, or with none in common.
 
   /// Nothing if the entity lacks the component, or this client is not sent it.
   template <class T>
   std::optional<T> find(EntityId entity) const {
-    const std::optional<std::size_t> index = table_of(detail::row_type<T>);
-    const std::byte* packed = index ? row(*index, entity) : nullptr;
-    return packed != nullptr ? std::optional(unpacked<T>(packed)) : std::nullopt;
+    const Reading reading = reading_of(detail::row_type<T>);
+    const std::byte* packed = reading.table ? row(*reading.table, entity) : nullptr;
+    return packed != nullptr ? std::optional(unpacked<T>(reading, packed)) : std::nullopt;
   }
   /// `MatchState`, or the mode's or the game instance's state.
   template <class T>
   std::optional<T> state() const {
     return find<T>({});
   }
-  /// Calls `visit(EntityId, const T&)` for each entity that has the component, in spawn order.
-  template <class T, class Visit>
+  /// Calls `visit(EntityId, const First&, const Rest&...)` for each entity that has all these
+  /// components, in spawn order. With `ActorId` or `ControllerId`, visits only that kind.
+  template <class First, class... Rest, class Visit>
   void each(Visit visit) const {
-    if (const std::optional<std::size_t> index = table_of(detail::row_type<T>)) {
-      const detail::TableView rows = table(*index);
-      for (std::size_t i = 0; i < rows.keys.size(); ++i) {
-        visit(EntityId{rows.keys[i]}, unpacked<T>(rows.rows.data() + (i * detail::Codec<T>::size)));
-      }
+    const Reading reading = reading_of(detail::row_type<First>);
+    const detail::TableView rows = reading.table ? table(*reading.table) : detail::TableView{};
+    for (std::size_t i = 0; i < rows.keys.size(); ++i) {
+      const EntityId entity{rows.keys[i]};
+      [&](const std::optional<Rest>&... rest) {
+        if ((rest && ...)) {
+          visit_as(visit, entity,
+                   unpacked<First>(reading, rows.rows.data() + (i * reading.row_size)), *rest...);
+        }
+      }(find<Rest>(entity)...);
     }
   }
 
@@ -89,26 +100,49 @@ class Replica {
  private:
   friend class ReplicaTables;
   friend class ReplicaWriter;
-  struct KnownType {
+  /// How to read one of this client's types.
+  struct Reading {
     const detail::RowType* type = nullptr;
     std::optional<std::size_t> table;
+    std::size_t row_size = 0;
+    const RowAdapter* adapter = nullptr;  ///< null if the server packs it alike
   };
 
   template <class T>
-  static T unpacked(const std::byte* packed) {
+  static T unpacked(const Reading& reading, const std::byte* packed) {
     T component{};
-    detail::Codec<T>::unpack(component, packed);
+    if (reading.adapter == nullptr) {
+      detail::Codec<T>::unpack(component, packed);
+    } else {
+      std::array<std::byte, detail::Codec<T>::size> own{};
+      detail::Codec<T>::pack(component, own.data());
+      adapt(*reading.adapter, packed, own.data());
+      detail::Codec<T>::unpack(component, own.data());
+    }
     return component;
   }
+  template <class Visit, class... T>
+  void visit_as(Visit& visit, EntityId entity, const T&... components) const {
+    if constexpr (std::is_invocable_v<Visit&, EntityId, const T&...>) {
+      visit(entity, components...);
+    } else {
+      constexpr bool actors = std::is_invocable_v<Visit&, ActorId, const T&...>;
+      if (find<Controller>(entity).has_value() != actors) {
+        visit(std::conditional_t<actors, ActorId, ControllerId>{entity}, components...);
+      }
+    }
+  }
+  static void adapt(const RowAdapter& adapter, const std::byte* sent, std::byte* own);
   detail::TableView table(std::size_t index) const;
   const std::byte* row(std::size_t index, EntityId entity) const;
-  std::optional<std::size_t> table_of(const detail::RowType& type) const;
+  Reading reading_of(const detail::RowType& type) const;
   PlayerView view_of(ControllerId controller, const PlayerState& state) const;
 
   std::shared_ptr<const StateLayout> layout_;
   StateImage image_;
   Tick tick_ = 0;
-  mutable std::vector<KnownType> known_types_;
+  mutable std::vector<Reading> readings_;
+  mutable std::vector<std::shared_ptr<const RowAdapter>> adapters_;
 };
 
 }  // namespace reprise

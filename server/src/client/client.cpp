@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "client/scene_camera.hpp"
 #include "client/system_socket.hpp"
 #include "reprise/io_error.hpp"
 
@@ -13,6 +14,8 @@ namespace {
 
 /// For how long after a wait that found a socket empty, a poll takes its word for it.
 constexpr std::chrono::milliseconds quiet_time{10};
+
+constexpr Fixed longest_frame_seconds = 3600;
 
 Instant client_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
@@ -53,6 +56,7 @@ struct Client::Parts {
 
   ClientLink link;
   ClientSession session;
+  std::vector<Director> directors;  ///< one for each player, from the first `view` on
   bool polling = false;
   Instant quiet_until{};
 };
@@ -150,5 +154,18 @@ const ClientStats& Client::stats() const { return parts_->session.stats(); }
 const Replica& Client::replica() const { return parts_->session.replica(); }
 std::span<const Pose> Client::scene() { return parts_->session.scene(); }
 ControlRotation Client::aim(std::size_t player) const { return parts_->session.aim(player); }
+
+View Client::view(std::chrono::duration<double> elapsed, std::size_t player) {
+  const ControlRotation facing = aim(player);  // rejects a player that this client lacks
+  const std::vector<SeatId>& seats = match().seats;
+  if (player >= seats.size() || seats[player] == no_seat) {
+    return {};
+  }
+  parts_->directors.resize(seats.size());
+  View shown = follow_scene(parts_->directors[player], {replica(), scene(), seats[player], facing},
+                            clamp(to_fixed(elapsed.count()), 0, longest_frame_seconds));
+  shown.viewport = SplitScreen(seats).viewport(seats[player]);
+  return shown;
+}
 
 }  // namespace reprise

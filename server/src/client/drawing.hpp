@@ -5,14 +5,11 @@
 #include <cmath>
 #include <cstdint>
 
+#include "reprise/floats.hpp"
 #include "reprise/math/vector.hpp"
 #include "reprise/state/handles.hpp"
 
 namespace reprise {
-
-inline Fixed to_fixed(double value) {
-  return Fixed::from_raw(std::llround(value * Fixed::raw_one));
-}
 
 inline double metres(Vec3 span) {
   return std::hypot(span.x.to_double(), span.y.to_double(), span.z.to_double());

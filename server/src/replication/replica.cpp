@@ -5,6 +5,7 @@
 
 #include "replication/layout.hpp"
 #include "replication/replica_tables.hpp"
+#include "replication/row_adapter.hpp"
 #include "state/packed_rows.hpp"
 
 namespace reprise {
@@ -126,19 +127,25 @@ const std::byte* Replica::row(std::size_t index, EntityId entity) const {
   return at ? rows.rows.data() + (*at * layout_->tables[index].row_size) : nullptr;
 }
 
-std::optional<std::size_t> Replica::table_of(const detail::RowType& type) const {
-  for (const KnownType& known : known_types_) {
+Replica::Reading Replica::reading_of(const detail::RowType& type) const {
+  for (const Reading& known : readings_) {
     if (known.type == &type) {
-      return known.table;
+      return known;
     }
   }
-  const std::optional<std::size_t> index = layout_->index_of(type.name);
-  if (index && !packs_alike(description().tables[*index].row, type.describe())) {
-    reject("the server's " + std::string(type.name) +
-           " has other fields than this client's; read it by name, or rebuild the client");
+  Reading reading{&type, layout_->index_of(type.name)};
+  if (reading.table) {
+    const Field& sent = description().tables[*reading.table].row;
+    reading.row_size = packed_size(sent);
+    if (const Field own = type.describe(); !packs_alike(sent, own)) {
+      reading.adapter = adapters_.emplace_back(std::make_shared<const RowAdapter>(sent, own)).get();
+    }
   }
-  known_types_.push_back({&type, index});
-  return index;
+  return readings_.emplace_back(reading);
+}
+
+void Replica::adapt(const RowAdapter& adapter, const std::byte* sent, std::byte* own) {
+  adapter.copy(sent, own);
 }
 
 }  // namespace reprise

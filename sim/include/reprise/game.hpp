@@ -9,6 +9,7 @@
 #include "reprise/gameplay/events.hpp"
 #include "reprise/gameplay/settings.hpp"
 #include "reprise/input/bindings.hpp"
+#include "reprise/setup.hpp"
 
 namespace reprise {
 
@@ -25,6 +26,8 @@ struct RandomStream {
 void move_characters(World& world);
 
 namespace detail {
+
+class Engine;
 
 /// How long a table's rows last.
 enum class Lifetime : std::uint8_t { entity, level, match };
@@ -57,6 +60,7 @@ struct ClassEntry {
 struct LevelEntry {
   std::string name;
   std::function<void(World&)> build;
+  std::shared_ptr<const Level> data{};  ///< if set, each match makes its `build` from this
 };
 
 /// All that a game has declared.
@@ -92,7 +96,7 @@ class Game {
  public:
   explicit Game(std::string game_name, std::string game_summary = {});
 
-  std::string name;
+  std::string name;  ///< what `--game` and replays know it by
   std::string summary;
   int tick_rate = 60;  ///< from 1 to 240
   /// Raise this when the same input should play differently, and read `World::rules_version`.
@@ -104,6 +108,7 @@ class Game {
   /// get room on top of it. Only the settings may be read.
   std::function<int(const World&)> actor_limit;
 
+  /// Offers these to `--set`. Read one with `World::setting`.
   template <class... T>
   Game& settings(const Setting<T>&... setting) {
     (registry_.add(setting), ...);
@@ -129,6 +134,7 @@ class Game {
     registry_.add({&detail::row_type<T>, detail::Lifetime::match});
     return *this;
   }
+  /// A stream for `World::random`.
   Game& random_stream(RandomStream stream);
 
   /// An actor or controller class, built from `arguments`.
@@ -188,11 +194,15 @@ class Game {
   /// A level in code: `build` spawns its actors, which begin play once it returns.
   /// A match starts on the first level declared.
   Game& level(std::string level_name, std::function<void(World&)> build);
+  /// A level as data, such as `parse_level` gives. Like one in code, it is not copied into replays.
+  Game& level(Level level);
 
+  /// Those declared so far, `seats` first.
   const std::vector<SettingInfo>& settings() const { return registry_.settings; }
-  const detail::Registry& registry() const { return registry_; }
 
  private:
+  friend detail::Engine;
+
   template <class Mode, class Event>
   static constexpr bool hears =
       requires(const Mode mode, World& world, const Event event) { mode.on(world, event); };

@@ -9,6 +9,7 @@ namespace reprise {
 /// A level as data: the actors that it declares, with their values still as text. `line` is
 /// where a thing stood in `source`, for messages.
 struct Level {
+  /// One field to write.
   struct Value {
     std::string component;
     /// A leaf's path, such as "position.x". An index may stand for a vector's axis: "position[0]".
@@ -17,6 +18,7 @@ struct Level {
     std::string text;
     std::uint32_t line = 0;
   };
+  /// One actor to spawn, by the name of its class.
   struct Actor {
     std::string type;
     std::vector<Value> values;
@@ -28,6 +30,7 @@ struct Level {
   std::vector<Actor> actors;
 };
 
+/// A setting as `--set` spells it: `{"lives", "5"}`.
 struct SettingValue {
   std::string name;
   std::string text;
@@ -35,6 +38,7 @@ struct SettingValue {
   friend bool operator==(const SettingValue&, const SettingValue&) = default;
 };
 
+/// The most that `MatchSetup::bots` may be.
 inline constexpr std::uint32_t max_bots = 100'000;
 
 /// With the game and the tick records, this decides all that happens in a match.

@@ -32,6 +32,7 @@ struct Standing {
   friend bool operator==(const Standing&, const Standing&) = default;
 };
 
+/// How a match stands, or how it ended.
 struct MatchResult {
   bool finished = false;            ///< whether the mode ended the match
   std::vector<Standing> standings;  ///< winners first, forfeits last, then by score, then by index
@@ -48,6 +49,7 @@ struct EventView {
 /// A copy of the state for this process alone. Saving into one again reuses its memory.
 class Snapshot {
  public:
+  /// In bytes.
   std::size_t size() const { return size_; }
 
  private:
@@ -71,8 +73,10 @@ class Simulation {
 
   /// How many ticks have been played, which is also the number of the next.
   Tick ticks() const;
+  /// Whether the mode has finished the match.
   bool over() const;
   MatchResult result() const;
+  /// The setting `seats`.
   int seat_count() const;
   bool seat_taken(SeatId seat) const;
 
@@ -84,15 +88,18 @@ class Simulation {
   /// What happened during the last step, in order.
   std::span<const EventView> events() const;
 
+  /// How to read `events` and `image`.
   const Description& description() const;
 
   /// The state hash, as replays record it. Tables that have not changed cost nothing.
   std::uint64_t hash() const;
 
+  /// The fast way to keep the state, as for rollback.
   void save(Snapshot& snapshot) const;
   /// Takes a snapshot of this match, or of one with the same game and setup.
   void restore(const Snapshot& snapshot);
 
+  /// The portable way, as for a file.
   StateImage image() const;
   /// Takes an image made under an identical description. Rejects one that no match could reach.
   void load(const StateImage& image);

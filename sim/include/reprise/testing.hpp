@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -27,7 +28,9 @@ class TestMatch {
   TestMatch& send(SeatId seat, const InputEvent& event);
   TestMatch& send(const SeatChange& change);
 
+  /// Plays so many ticks, or for so long: `step(3s)`.
   TestMatch& step(int ticks = 1);
+  TestMatch& step(Delay time);
 
   /// Hands a player's pawn to a new controller of a class that the game was given.
   template <class Class>
@@ -37,16 +40,22 @@ class TestMatch {
     return substitute;
   }
 
-  /// The events of this type during the last tick.
+  /// The events of this type during all the ticks of the last `step`.
   template <class Event>
   std::vector<Event> events() const {
     std::vector<Event> found;
-    for (const EventView& event : simulation_.events()) {
+    for (const KeptEvent& event : events_) {
       if (simulation_.description().events[event.type].name == detail::row_type<Event>.name) {
-        detail::Codec<Event>::unpack(found.emplace_back(), event.packed.data());
+        detail::Codec<Event>::unpack(found.emplace_back(), packed_events_.data() + event.offset);
       }
     }
     return found;
+  }
+
+  /// Whether a seat (`no_seat`: a spectator) may be sent an entity, or any field of its `T`.
+  template <class T = Entity>
+  bool sees(SeatId seat, EntityId entity = {}) const {
+    return sees_row(seat, entity, detail::row_type<T>);
   }
 
   /// Writable, to arrange a scene. What is done through it is in no record, so it cannot replay.
@@ -54,9 +63,18 @@ class TestMatch {
   Simulation& simulation() { return simulation_; }
 
  private:
+  struct KeptEvent {
+    std::size_t type = 0;
+    std::size_t offset = 0;
+  };
+
+  bool sees_row(SeatId seat, EntityId entity, const detail::RowType& type) const;
+
   std::unique_ptr<const Game> game_;
   Simulation simulation_;
   TickRecord next_;
+  std::vector<KeptEvent> events_;
+  std::vector<std::byte> packed_events_;
 };
 
 }  // namespace reprise

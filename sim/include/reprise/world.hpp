@@ -78,7 +78,9 @@ class World {
   /// The tick being played. Between steps, the next one.
   Tick tick() const;
   int tick_rate() const { return tick_rate_; }
+  /// Rounds up.
   Tick ticks_in(Delay delay) const;
+  /// Those of this match, which on replay may be older than the game's newest.
   std::uint32_t rules_version() const;
   template <class T>
   T setting(const Setting<T>& setting) const {
@@ -89,12 +91,14 @@ class World {
   Random& random(RandomStream stream);
 
   Phase phase() const { return state<MatchState>().phase; }
+  /// Emits `PhaseChanged` if it is a change.
   void set_phase(Phase phase);
   /// Ends the match. For several winners, set their `PlayerState::won` first.
   void finish(ControllerId winner = {});
   /// Gives clients a clock to count down, until the phase changes.
   void show_countdown(Delay delay);
 
+  /// The name of the one that is open.
   std::string_view level() const;
   /// Opens a level at the end of this tick. The last request wins.
   void open_level(std::string_view name);
@@ -192,7 +196,9 @@ class World {
   ActorId spawn_box(Vec3 centre, Vec3 size);
   /// The actor leaves ticks and queries at once, and ends play at the flush. Does nothing twice.
   void destroy(ActorId actor);
+  /// False from `destroy` or `remove` on, though its components last until the flush.
   bool alive(EntityId entity) const;
+  /// Whether the entity is of this very class, and not of one derived from it.
   template <class Class>
   bool is(EntityId entity) const {
     const auto* found = find<Entity>(entity);
@@ -217,6 +223,7 @@ class World {
   /// Builds a player state, a controller and a pawn of the mode's classes, and possesses.
   /// Several players may share a seat.
   ControllerId add_player(SeatId seat);
+  /// The same with the mode's AI, and no seat.
   ControllerId add_bot(std::string_view name = {});
   /// A controller alone, with no player state or pawn. A player controller needs a seat.
   template <class Class>
@@ -227,16 +234,20 @@ class World {
   void remove(ControllerId controller);
   /// In order of addition.
   Found<ControllerId> players() const;
+  /// The seat's first player. None for an empty seat, and for `no_seat`.
+  ControllerId player_at(SeatId seat) const;
   /// The one player with the highest score, forfeits aside. None on a draw.
   ControllerId leader() const;
   /// The taken seats, lowest first.
   Found<SeatId> seats() const;
 
+  /// Breaks any link that either had.
   void possess(ControllerId controller, ActorId pawn);
   void unpossess(ControllerId controller);
   /// Spawns a pawn at the mode's spawn point and possesses it. A living pawn is destroyed with no
   /// `pawn_died`. Gives none for a player who has left or forfeited.
   ActorId restart(ControllerId controller);
+  /// These give none if there is no link.
   ActorId pawn_of(ControllerId controller) const;
   ControllerId controller_of(ActorId pawn) const;
   /// How many pawns were destroyed while possessed.
@@ -256,6 +267,7 @@ class World {
   TimerId after(Delay delay, const Event& event) {
     return start_timer(detail::row_type<Event>, &event, delay, false);
   }
+  /// The same, again after each `period`.
   template <class Event>
   TimerId every(Delay period, const Event& event) {
     return start_timer(detail::row_type<Event>, &event, period, true);
@@ -267,9 +279,11 @@ class World {
 
   /// In spawn order.
   Found<ActorId> overlap(Vec3 centre, const Shape& shape, const Filter& filter = {}) const;
+  /// The nearest.
   std::optional<RayHit> raycast(const Ray& ray, const Filter& filter = {}) const;
   /// Nearest first.
   Found<RayHit> raycast_all(const Ray& ray, const Filter& filter = {}) const;
+  /// The nearest that a sphere meets on its way along the ray.
   std::optional<RayHit> sweep(const Ray& ray, Fixed radius, const Filter& filter = {}) const;
 
  private:

@@ -2,10 +2,43 @@
 
 #include <algorithm>
 
+#include "camera/stage.hpp"
 #include "reprise/world.hpp"
 
 namespace reprise {
 namespace {
+
+// A blocked camera is pulled in by a sphere swept out from the pivot, but only so far.
+constexpr Fixed camera_radius = 0.2_fx;
+constexpr Fixed camera_nearest = 0.5_fx;
+
+class WorldStage final : public detail::Stage {
+ public:
+  WorldStage(const World& world, ControllerId player) : world_(&world), player_(player) {}
+
+  std::optional<Viewer> viewer() const override {
+    const auto* controller = world_->find<Controller>(player_);
+    if (controller == nullptr) {
+      return std::nullopt;
+    }
+    const auto* shots = world_->find<CameraChannel>(player_);
+    return Viewer{shots == nullptr ? CameraChannel{} : *shots, controller->view_target,
+                  world_->get<Steer>(player_).aim};
+  }
+  std::optional<Transform> place_of(ActorId actor) const override {
+    const auto* place = world_->find<Transform>(actor);
+    return place == nullptr ? std::nullopt : std::optional(*place);
+  }
+  std::optional<Fixed> clearance(const Ray& ray, Fixed radius, Channels channels,
+                                 ActorId ignored) const override {
+    const std::optional<RayHit> hit = world_->sweep(ray, radius, {channels, {ignored}});
+    return hit ? std::optional(hit->distance) : std::nullopt;
+  }
+
+ private:
+  const World* world_;
+  ControllerId player_;
+};
 
 /// A shot, worked out as far as its pivot.
 struct Framing {
@@ -16,33 +49,31 @@ struct Framing {
   Angle pitch;
 };
 
-Shot live_shot(const World& world, ControllerId player) {
+Shot live_shot(const CameraChannel& channel) {
   std::optional<Shot> best;
-  if (const auto* channel = world.find<CameraChannel>(player)) {
-    for (const Shot& shot : channel->shots) {
-      if (!best || shot.priority >= best->priority) {
-        best = shot;
-      }
+  for (const Shot& shot : channel.shots) {
+    if (!best || shot.priority >= best->priority) {
+      best = shot;
     }
   }
   return best.value_or(first_person());
 }
 
-std::optional<Framing> frame(const World& world, ControllerId player) {
-  const auto* controller = world.find<Controller>(player);
-  if (controller == nullptr) {
+std::optional<Framing> frame(const detail::Stage& stage) {
+  const std::optional<detail::Stage::Viewer> viewer = stage.viewer();
+  if (!viewer) {
     return std::nullopt;
   }
-  const Shot shot = live_shot(world, player);
-  Framing framing{shot, shot.target ? shot.target : controller->view_target, shot.pivot, shot.yaw,
+  const Shot shot = live_shot(viewer->channel);
+  Framing framing{shot, shot.target ? shot.target : viewer->target, shot.pivot, shot.yaw,
                   shot.pitch};
-  const auto* target = world.find<Transform>(framing.target);
-  if (target == nullptr && (shot.follows || shot.steering == Steering::facing)) {
+  const std::optional<Transform> target = stage.place_of(framing.target);
+  if (!target && (shot.follows || shot.steering == Steering::facing)) {
     return std::nullopt;
   }
   if (shot.steering == Steering::aim) {
-    framing.yaw += world.get<Steer>(player).aim.yaw;
-    framing.pitch += world.get<Steer>(player).aim.pitch;
+    framing.yaw += viewer->aim.yaw;
+    framing.pitch += viewer->aim.pitch;
   } else if (shot.steering == Steering::facing) {
     framing.yaw += target->yaw;
   }
@@ -53,15 +84,14 @@ std::optional<Framing> frame(const World& world, ControllerId player) {
   return framing;
 }
 
-View view_from(const World& world, const Framing& framing) {
+View view_from(const detail::Stage& stage, const Framing& framing) {
   const Shot& shot = framing.shot;
   const Vec3 backward = -forward(framing.yaw, framing.pitch);
   Fixed distance = shot.distance;
   // From the pivot outward: a sweep from the camera or the feet would start in the floor.
-  if (const std::optional<RayHit> hit =
-          world.sweep({framing.pivot, backward, distance}, camera_radius,
-                      {shot.blocked_by, {framing.target}})) {
-    distance = min(distance, max(hit->distance, camera_nearest));
+  if (const std::optional<Fixed> clear = stage.clearance(
+          {framing.pivot, backward, distance}, camera_radius, shot.blocked_by, framing.target)) {
+    distance = min(distance, max(*clear, camera_nearest));
   }
   return {framing.pivot + (backward * distance), framing.yaw, framing.pitch, shot.field_of_view};
 }
@@ -78,33 +108,40 @@ View blend(const View& from, const View& to, Fixed part) {
 }  // namespace
 
 std::optional<View> view_of(const World& world, ControllerId player) {
-  const std::optional<Framing> framing = frame(world, player);
-  return framing ? std::optional(view_from(world, *framing)) : std::nullopt;
+  const WorldStage stage(world, player);
+  const std::optional<Framing> framing = frame(stage);
+  return framing ? std::optional(view_from(stage, *framing)) : std::nullopt;
 }
 
 View Director::update(const World& world, ControllerId player, Fixed seconds) {
-  std::optional<Framing> framing = frame(world, player);
+  return WorldStage(world, player).follow(*this, seconds);
+}
+
+View detail::Stage::follow(Director& director, Fixed seconds) const {
+  std::optional<Framing> framing = frame(*this);
   if (!framing) {
-    return shown_;
+    return director.shown_;
   }
   const Shot& shot = framing->shot;
-  if (shot_ != shot || target_ != framing->target) {
-    blend_left_ = shot_ ? shot.blend : 0;
-    blend_from_ = shown_;
-    shot_ = shot;
-    target_ = framing->target;
-    pivot_ = framing->pivot;
+  if (director.shot_ != shot || director.target_ != framing->target) {
+    director.blend_left_ = director.shot_ ? shot.blend : 0;
+    director.blend_from_ = director.shown_;
+    director.shot_ = shot;
+    director.target_ = framing->target;
+    director.pivot_ = framing->pivot;
   }
   // Close to exponential decay, and stable however long the frame.
-  pivot_ = shot.damping > 0 ? lerp(pivot_, framing->pivot, seconds / (seconds + shot.damping))
-                            : framing->pivot;
-  framing->pivot = pivot_;
-  shown_ = view_from(world, *framing);
-  blend_left_ = max(blend_left_ - seconds, 0);
-  if (blend_left_ > 0) {
-    shown_ = blend(blend_from_, shown_, 1 - (blend_left_ / shot.blend));
+  director.pivot_ = shot.damping > 0
+                        ? lerp(director.pivot_, framing->pivot, seconds / (seconds + shot.damping))
+                        : framing->pivot;
+  framing->pivot = director.pivot_;
+  director.shown_ = view_from(*this, *framing);
+  director.blend_left_ = max(director.blend_left_ - seconds, 0);
+  if (director.blend_left_ > 0) {
+    director.shown_ =
+        blend(director.blend_from_, director.shown_, 1 - (director.blend_left_ / shot.blend));
   }
-  return shown_;
+  return director.shown_;
 }
 
 SplitScreen::SplitScreen(std::span<const SeatId> seats) : order(seats.begin(), seats.end()) {

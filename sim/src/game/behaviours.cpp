@@ -15,12 +15,7 @@ void SpawnPoint::construct(World& world, ActorId self) const { world.set(self, T
 void GameMode::begin_play(World& world) const { world.set_phase(Phase::playing); }
 
 void GameMode::seat_joined(World& world, SeatId seat) const {
-  bool has_player = false;
-  world.each<const PlayerState, const Controller>(
-      [&](ControllerId /*id*/, const PlayerState& /*player*/, const Controller& controller) {
-        has_player = has_player || controller.seat == seat;
-      });
-  if (!has_player) {
+  if (!world.player_at(seat)) {
     world.add_player(seat);
   }
 }

@@ -82,4 +82,10 @@ Game& Game::level(std::string level_name, std::function<void(World&)> build) {
   return *this;
 }
 
+Game& Game::level(Level level) {
+  this->level(level.name, {});
+  registry_.levels.back().data = std::make_shared<const Level>(std::move(level));
+  return *this;
+}
+
 }  // namespace reprise

@@ -1,6 +1,10 @@
 #include "reprise/testing.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "state/packed_rows.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 
@@ -39,10 +43,33 @@ TestMatch& TestMatch::send(const SeatChange& change) {
 }
 
 TestMatch& TestMatch::step(int ticks) {
+  events_.clear();
+  packed_events_.clear();
   for (int i = 0; i < ticks; ++i) {
     simulation_.step(std::exchange(next_, {}));
+    for (const EventView& event : simulation_.events()) {
+      events_.push_back({event.type, packed_events_.size()});
+      packed_events_.insert(packed_events_.end(), event.packed.begin(), event.packed.end());
+    }
   }
   return *this;
+}
+
+TestMatch& TestMatch::step(Delay time) { return step(static_cast<int>(world().ticks_in(time))); }
+
+bool TestMatch::sees_row(SeatId seat, EntityId entity, const detail::RowType& type) const {
+  const Description& description = simulation_.description();
+  const TableDescription* table = find_table(description, type.name);
+  if (table == nullptr) {
+    fail("the state " + in_quotes(type.name) + " is not declared, so no seat could see it");
+  }
+  const auto index = static_cast<std::size_t>(table - description.tables.data());
+  const Audience least =
+      inspection::owner(simulation_, entity) == seat ? Audience::owner : Audience::everyone;
+  const auto is_sent = [least](const Field& field) { return field.audience >= least; };
+  return std::ranges::count(inspection::table(simulation_, index).keys, entity.value) != 0 &&
+         std::ranges::any_of(table->row.children, is_sent) &&
+         inspection::visible(simulation_, seat, entity, index);
 }
 
 }  // namespace reprise

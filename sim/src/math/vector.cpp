@@ -47,4 +47,10 @@ Angle yaw_of(Vec3 direction) { return atan2(-direction.x, -direction.z); }
 
 Angle pitch_of(Vec3 direction) { return atan2(direction.y, length(flat(direction))); }
 
+std::string to_string(Vec2 v) { return "(" + to_string(v.x) + ", " + to_string(v.y) + ")"; }
+
+std::string to_string(Vec3 v) {
+  return "(" + to_string(v.x) + ", " + to_string(v.y) + ", " + to_string(v.z) + ")";
+}
+
 }  // namespace reprise

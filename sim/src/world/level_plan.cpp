@@ -94,7 +94,8 @@ class LevelPlanner {
         names.push_back(type.name);
       }
     }
-    refuse(unknown_word("actor class", name, names));
+    refuse(unknown_word("actor class", name, names) +
+           " (a game lists its own with Game::add_class)");
   }
 
   Column& component(std::string_view name) const {
@@ -110,7 +111,8 @@ class LevelPlanner {
         names.emplace_back(column.name);
       }
     }
-    refuse(unknown_word("component", name, names));
+    refuse(unknown_word("component", name, names) +
+           " (a game lists its own with Game::components)");
   }
 
   const std::vector<Leaf>& leaves_of(const Column& column) {

@@ -116,7 +116,12 @@ void Engine::update_presence(ControllerId controller) {
 }
 
 bool Engine::shows(SeatId seat, EntityId entity, const Column& column) const {
-  return registry.mode->visible(*this, seat, entity, column.name);
+  const auto allows = [&](const RowType& type) {
+    return registry.mode->visible(*this, seat, entity, ComponentType(type));
+  };
+  // A client does not draw what has no `Entity`, but a cheat would read the rest.
+  const bool is_part = column.scope == Scope::entity && &column.type() != &row_type<Entity>;
+  return allows(column.type()) && (!is_part || allows(row_type<Entity>));
 }
 
 void Engine::apply_input(std::span<const SeatEvent> input) {
@@ -152,6 +157,17 @@ Found<SeatId> World::seats() const {
   }
   std::sort(found.begin(), found.end());
   return found;
+}
+
+ControllerId World::player_at(SeatId seat) const {
+  const auto& controllers = engine().controllers;
+  for (std::uint32_t row = 0; seat != no_seat && row < controllers.size(); ++row) {
+    const ControllerId id{{controllers.key(row)}};
+    if (controllers[row].seat == seat && alive(id) && has<PlayerState>(id)) {
+      return id;
+    }
+  }
+  return {};
 }
 
 Fixed World::lag(ControllerId controller) const {

@@ -29,6 +29,9 @@ std::uint32_t entity_capacity(const Engine& engine) {
   for (const Level& level : engine.setup.levels) {
     declared = std::max(declared, level.actors.size());
   }
+  for (const LevelEntry& level : engine.registry.levels) {
+    declared = std::max(declared, level.data ? level.data->actors.size() : 0);
+  }
   const std::size_t players = static_cast<std::size_t>(engine.seat_count) + engine.setup.bots;
   return static_cast<std::uint32_t>(static_cast<std::size_t>(actors) + declared +
                                     (entities_per_player * players));
@@ -61,7 +64,7 @@ std::vector<std::string> declared_names(const Engine& engine) {
 
 Engine::Engine(const Game& played, MatchSetup given)
     : game(played),
-      registry(played.registry()),
+      registry(played.registry_),
       setup(std::move(given)),
       events(registry.events),
       resting_seat(played.bindings) {
@@ -223,7 +226,12 @@ void Engine::plan_levels() {
     levels.push_back(std::move(planned));
   }
   rotation = levels.empty() ? std::max<std::size_t>(registry.levels.size(), 1) : levels.size();
-  levels.insert(levels.end(), registry.levels.begin(), registry.levels.end());
+  for (const LevelEntry& level : registry.levels) {
+    // A file of the same name, such as an edited copy, stands in for the game's own.
+    if (find_level(Name(level.name)) == nullptr) {
+      levels.push_back(level.data ? plan_level(*level.data, *this) : level);
+    }
+  }
   if (levels.empty()) {
     levels.push_back({"empty", [](World& /*world*/) {}});
   }

@@ -1,4 +1,4 @@
-#include "reprise/math/fixed.hpp"
+#include "reprise/math/decimal.hpp"
 #include "support/catch.hpp"
 
 namespace reprise {

@@ -11,6 +11,9 @@
 namespace reprise {
 
 class World;
+namespace detail {
+class Stage;
+}  // namespace detail
 
 /// What turns a shot.
 enum class Steering : std::uint8_t {
@@ -37,12 +40,14 @@ struct Shot {
   friend constexpr bool operator==(const Shot&, const Shot&) = default;
 };
 
+/// From the eyes of a character of the default height.
 constexpr Shot first_person() {
   Shot shot;
   shot.pivot.y = 1.65_fx;
   return shot;
 }
 
+/// From 4 m behind, orbiting with the aim.
 constexpr Shot third_person(Channels blocked_by = channel::none) {
   Shot shot;
   shot.pivot.y = 1.4_fx;
@@ -73,13 +78,9 @@ struct View {
   Vec3 position;
   Angle yaw;
   Angle pitch;
-  Angle field_of_view;
+  Angle field_of_view = 70_deg;  ///< vertical
   Viewport viewport;
 };
-
-/// A blocked camera is pulled in by a sphere swept out from the pivot, but only so far.
-inline constexpr Fixed camera_radius = 0.2_fx;
-inline constexpr Fixed camera_nearest = 0.5_fx;
 
 /// A player's view with no damping or blending. None if its shot has nothing to follow.
 std::optional<View> view_of(const World& world, ControllerId player);
@@ -91,6 +92,8 @@ class Director {
   View update(const World& world, ControllerId player, Fixed seconds);
 
  private:
+  friend detail::Stage;
+
   std::optional<Shot> shot_;
   ActorId target_;
   Vec3 pivot_;
@@ -103,9 +106,10 @@ class Director {
 struct SplitScreen {
   /// Starts in seat order. More than four is an error.
   explicit SplitScreen(std::span<const SeatId> seats);
+  /// A seat that is not in `order` is an error.
   Viewport viewport(SeatId seat) const;
 
-  std::vector<SeatId> order;
+  std::vector<SeatId> order;  ///< from the top left; a game may rearrange it
 };
 
 }  // namespace reprise

@@ -33,6 +33,7 @@ struct Shape {
 /// A set of up to 16 channels, one bit each.
 using Channels = std::uint16_t;
 
+/// Bits 3 to 7 are kept for the engine.
 namespace channel {
 inline constexpr Channels none = 0;
 inline constexpr Channels scenery = 1U << 0;
@@ -41,9 +42,15 @@ inline constexpr Channels trigger = 1U << 2;
 inline constexpr Channels all = 0xFFFF;
 inline constexpr Channels solid = all & ~trigger;
 /// The game's own channels, from 0 to 7.
-constexpr Channels game(int number) { return static_cast<Channels>(1U << (8 + number)); }
+constexpr Channels game(int number) {
+  if (number < 0 || number > 7) {
+    fail("a game's own channels are numbered from 0 to 7");
+  }
+  return static_cast<Channels>(1U << (8 + number));
+}
 }  // namespace channel
 
+/// How two colliders meet, weakest first.
 enum class Response : std::uint8_t { ignore, overlap, block };
 
 /// An actor's shape, and how it meets others. Shapes do not turn with the actor.
@@ -79,12 +86,14 @@ struct Body {
   Shape shape;
 };
 
+/// A line to search along.
 struct Ray {
   Vec3 origin;
   Vec3 direction;  ///< a unit vector
   Fixed length;
 };
 
+/// Where a ray or a sweep met an actor.
 struct RayHit {
   ActorId actor;
   Fixed distance;  ///< zero if the ray starts inside

@@ -21,10 +21,13 @@ struct Actor {
 
   /// Adds the class's components. A level file's values are written over them afterwards.
   virtual void construct(World& /*world*/, ActorId /*self*/) const {}
+  /// Comes once the actor is built; in a level, once all its actors are.
   virtual void begin_play(World& /*world*/, ActorId /*self*/) const {}
   /// Classes that leave this alone cost nothing on a tick.
   virtual void tick(World& /*world*/, ActorId /*self*/) const {}
+  /// Comes at the flush, or as the level closes.
   virtual void end_play(World& /*world*/, ActorId /*self*/, EndReason /*reason*/) const {}
+  /// These come once both ends of the link have changed.
   virtual void possessed_by(World& /*world*/, ActorId /*self*/, ControllerId /*by*/) const {}
   virtual void unpossessed(World& /*world*/, ActorId /*self*/, ControllerId /*by*/) const {}
 };
@@ -53,6 +56,7 @@ struct IntentSource {
   virtual void update(const World& world, ControllerId self, Input& input, Steer& steer) const = 0;
 };
 
+/// What the two kinds of controller share. Derive from one of those.
 struct ControllerClass {
   virtual ~ControllerClass() = default;
 
@@ -76,6 +80,20 @@ struct AiController : ControllerClass {
 
   virtual void tick(World& /*world*/, ControllerId /*self*/, Steer& /*steer*/,
                     Random& /*random*/) const {}
+};
+
+/// One kind of component, as `GameMode::visible` is asked about it.
+class ComponentType {
+ public:
+  explicit ComponentType(const detail::RowType& type) : type_(&type) {}
+
+  template <class T>
+  bool is() const {
+    return type_ == &detail::row_type<T>;
+  }
+
+ private:
+  const detail::RowType* type_;
 };
 
 /// The rules of a match. A mode picks its classes by declaring `Pawn`, `Player` and `Ai` again;
@@ -112,9 +130,10 @@ struct GameMode {
   /// A recorded line of text from a seat, or from the host with `no_seat`.
   virtual void command(World& /*world*/, SeatId /*seat*/, std::string_view /*text*/) const {}
 
-  /// Whether a seat (`no_seat`: a spectator) is sent an entity's replicated component.
+  /// Whether a seat (`no_seat`: a spectator) is sent an entity's replicated component. To hide
+  /// its `Entity` hides all of it. For the mode's or the game instance's state, `entity` is none.
   virtual bool visible(const World& /*world*/, SeatId /*seat*/, EntityId /*entity*/,
-                       std::string_view /*component*/) const {
+                       ComponentType /*component*/) const {
     return true;
   }
 };

@@ -10,6 +10,7 @@
 
 namespace reprise {
 
+/// The mode sets it. A match ends at `over`.
 enum class Phase : std::uint8_t { waiting, playing, over };
 REPRISE_ENUM(Phase, waiting, playing, over)
 

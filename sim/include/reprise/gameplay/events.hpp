@@ -6,18 +6,21 @@
 
 namespace reprise {
 
+/// `type` is the name of its class.
 struct ActorSpawned {
   ActorId actor;
   Name type;
 };
 REPRISE_NAMED(ActorSpawned, "actor:spawned", actor, type)
 
+/// Comes from the flush.
 struct ActorDestroyed {
   ActorId actor;
   Name type;
 };
 REPRISE_NAMED(ActorDestroyed, "actor:destroyed", actor, type)
 
+/// Either `pawn` or `previous` may be none.
 struct PossessionChanged {
   ControllerId controller;
   ActorId pawn;
@@ -25,17 +28,20 @@ struct PossessionChanged {
 };
 REPRISE_NAMED(PossessionChanged, "possession:changed", controller, pawn, previous)
 
+/// From `World::set_phase` and `World::finish`, and as a later level opens.
 struct PhaseChanged {
   Phase phase = Phase::waiting;
   Phase previous = Phase::waiting;
 };
 REPRISE_NAMED(PhaseChanged, "match:phase", phase, previous)
 
+/// A level has opened.
 struct WorldOpened {
   Name level;
 };
 REPRISE_NAMED(WorldOpened, "world:opened", level)
 
+/// A level has ended play, and its state is about to go.
 struct WorldClosed {
   Name level;
 };

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "reprise/math/fixed.hpp"
+#include "reprise/math/decimal.hpp"
 #include "reprise/state/description.hpp"
 #include "reprise/state/handles.hpp"
 

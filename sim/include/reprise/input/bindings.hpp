@@ -27,12 +27,14 @@ enum class Resolution : std::uint8_t { digital, analog };
 /// The part of a control's travel that a binding takes. A half reads from 0 to 1.
 enum class Travel : std::uint8_t { whole, positive, negative };
 
+/// A declared action, as a client or a brain lists it.
 struct ActionInfo {
   std::string name;
   Name id;
   Resolution resolution = Resolution::digital;
 };
 
+/// One control that feeds one action.
 struct Binding {
   Control control{};
   Travel travel = Travel::whole;
@@ -48,6 +50,7 @@ class Bindings {
   /// of an axis. An unknown control is an error.
   Bindings& digital(Action action, std::initializer_list<std::string_view> controls = {});
   Bindings& analog(Action action, std::initializer_list<std::string_view> controls = {});
+  /// Adds a control to the action of this index, as when a table is built from data.
   void bind(std::size_t action, Control control, Travel travel);
 
   /// Declares the two-axis actions `move` (WASD, arrows, left stick) and `look` (right stick),
@@ -60,6 +63,7 @@ class Bindings {
   Bindings& touch_layout(std::string_view layout);
   const std::string& touch_layout() const { return touch_layout_; }
 
+  /// In declared order.
   std::span<const ActionInfo> actions() const { return actions_; }
   std::span<const Binding> bindings() const { return bindings_; }
 

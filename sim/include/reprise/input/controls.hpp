@@ -21,6 +21,7 @@ constexpr bool is_axis(Control control) { return static_cast<int>(control) < axi
 /// Axes; Mouse0 to Mouse4; Gamepad0 to Gamepad16, in the W3C standard mapping; then keys by
 /// their KeyboardEvent.code.
 std::span<const std::string_view> control_names();
+/// As `control_names` spells it.
 std::string_view name_of(Control control);
 /// In any letter case.
 std::optional<Control> find_control(std::string_view name);

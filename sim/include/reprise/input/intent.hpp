@@ -7,6 +7,7 @@
 
 namespace reprise {
 
+/// The bits of `MoveIntent::buttons`. `game0` to `game7` are the game's own to set.
 enum class Button : std::uint8_t {
   jump,
   crouch,

@@ -62,6 +62,7 @@ struct InputEvent {
 /// Whether the functions above could have made this event. Check all that comes from outside.
 bool is_valid(const InputEvent& event);
 
+/// An event, with the seat that it came from.
 struct SeatEvent {
   SeatId seat = 0;
   InputEvent event;
@@ -69,6 +70,7 @@ struct SeatEvent {
   friend bool operator==(const SeatEvent&, const SeatEvent&) = default;
 };
 
+/// Of a player's name, and of a command or a forfeit's reason.
 inline constexpr std::size_t max_name_bytes = 32;
 inline constexpr std::size_t max_command_bytes = 256;
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "reprise/math/fixed.hpp"
+#include "reprise/math/decimal.hpp"
 
 namespace reprise {
 
@@ -35,6 +35,9 @@ class Angle {
   friend constexpr Angle operator*(Angle a, Fixed part) {
     return from_steps((Fixed(a.steps_) * part).round());
   }
+  friend constexpr Angle operator/(Angle a, Fixed parts) {
+    return from_steps((Fixed(a.steps_) / parts).round());
+  }
   constexpr Angle& operator+=(Angle other) { return *this = *this + other; }
   constexpr Angle& operator-=(Angle other) { return *this = *this - other; }
 
@@ -59,9 +62,14 @@ Angle atan2(Fixed y, Fixed x);
 
 /// The shortest decimal, in degrees, that reads back as the same angle.
 std::string to_string(Angle angle);
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, Angle angle) {
+  return out << to_string(angle);
+}
 
 inline namespace literals {
 
+/// `90_deg`, to the nearest step.
 consteval Angle operator""_deg(const char* digits) {
   return Angle::from_degrees(operator""_fx(digits));
 }

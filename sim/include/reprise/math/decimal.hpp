@@ -1,6 +1,13 @@
 #pragma once
 
-// Reads decimals with integers alone, for literals and for typed text. Part of fixed.hpp.
+// Fixed to and from decimals, with integers alone.
+
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "reprise/math/fixed.hpp"
 
 namespace reprise {
 namespace detail {
@@ -33,6 +40,15 @@ constexpr std::optional<int> parse_exponent(std::string_view text) {
 
 }  // namespace detail
 
+/// The shortest plain decimal that `parse_fixed` reads back exactly.
+std::string to_string(Fixed value);
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, Fixed value) {
+  return out << to_string(value);
+}
+
+/// Reads a decimal such as "-4.5", "+.25" or "1e-3" to the nearest step.
+/// Gives nothing for other text, or a number out of range.
 constexpr std::optional<Fixed> parse_fixed(std::string_view text) {
   constexpr std::size_t longest = 64;
   constexpr int fraction_digits = 17;  // enough to tell every half step
@@ -77,6 +93,7 @@ constexpr std::optional<Fixed> parse_fixed(std::string_view text) {
 
 inline namespace literals {
 
+/// `4.5_fx`, to the nearest step.
 consteval Fixed operator""_fx(const char* digits) {
   const std::optional<Fixed> value = parse_fixed(digits);
   if (!value) {

@@ -3,9 +3,6 @@
 #include <compare>
 #include <concepts>
 #include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
 
 #include "reprise/error.hpp"
 
@@ -75,6 +72,7 @@ class Fixed {
   template <std::floating_point Float>
   Fixed(Float) = delete;
 
+  /// `raw` counts steps.
   static constexpr Fixed from_raw(std::int64_t raw) {
     Fixed value;
     value.raw_ = raw;
@@ -83,6 +81,7 @@ class Fixed {
   constexpr std::int64_t raw() const { return raw_; }
 
   constexpr std::int64_t floor() const { return raw_ >> fraction_bits; }
+  /// Halves go away from zero.
   constexpr std::int64_t round() const { return detail::rounding_shift(raw_, fraction_bits); }
   /// For drawing and reports. Nothing made from it may go back into state.
   constexpr double to_double() const { return static_cast<double>(raw_) / raw_one; }
@@ -122,18 +121,10 @@ constexpr Fixed abs(Fixed value) { return value < 0 ? -value : value; }
 constexpr Fixed min(Fixed a, Fixed b) { return b < a ? b : a; }
 constexpr Fixed max(Fixed a, Fixed b) { return a < b ? b : a; }
 constexpr Fixed clamp(Fixed value, Fixed low, Fixed high) { return min(max(value, low), high); }
+/// `from` at 0, and `to` at 1.
 constexpr Fixed lerp(Fixed from, Fixed to, Fixed part) { return from + ((to - from) * part); }
 
 /// Rounds down, so it is short by less than one step. A negative argument is an error.
 Fixed sqrt(Fixed value);
 
-/// The shortest plain decimal that `parse_fixed` reads back exactly.
-std::string to_string(Fixed value);
-
-/// Reads a decimal such as "-4.5", "+.25" or "1e-3" to the nearest step.
-/// Gives nothing for other text, or a number out of range.
-constexpr std::optional<Fixed> parse_fixed(std::string_view text);
-
 }  // namespace reprise
-
-#include "reprise/math/decimal.hpp"

@@ -5,6 +5,7 @@
 
 namespace reprise {
 
+/// A stick or a move: two axes with no place in the world.
 struct Vec2 {
   Fixed x;
   Fixed y;
@@ -62,5 +63,17 @@ Vec3 right(Angle yaw);
 /// The yaw and the pitch that face along `direction`.
 Angle yaw_of(Vec3 direction);
 Angle pitch_of(Vec3 direction);
+
+/// "(1, 0, -2.5)"
+std::string to_string(Vec2 v);
+std::string to_string(Vec3 v);
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, Vec2 v) {
+  return out << to_string(v);
+}
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, Vec3 v) {
+  return out << to_string(v);
+}
 
 }  // namespace reprise

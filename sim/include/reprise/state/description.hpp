@@ -58,6 +58,7 @@ enum class Scope : std::uint8_t {
   pair,    ///< row numbers: one row for each pair of touching actors
 };
 
+/// One named value of an enum.
 struct Enumerator {
   std::string name;
   std::int64_t value = 0;
@@ -65,6 +66,7 @@ struct Enumerator {
   friend bool operator==(const Enumerator&, const Enumerator&) = default;
 };
 
+/// A struct, or one of its parts.
 struct Field {
   std::string name;  ///< empty for the child of an array, list or optional
   std::string former_name;
@@ -77,6 +79,7 @@ struct Field {
   friend bool operator==(const Field&, const Field&) = default;
 };
 
+/// One kind of state.
 struct TableDescription {
   Field row;  ///< a record, named for the component
   Scope scope = Scope::entity;
@@ -85,6 +88,7 @@ struct TableDescription {
   friend bool operator==(const TableDescription&, const TableDescription&) = default;
 };
 
+/// All the state and events of one game.
 struct Description {
   std::vector<TableDescription> tables;  ///< sorted by name
   std::vector<Field> events;             ///< records, sorted by name

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <iosfwd>
 
 namespace reprise {
 
@@ -22,9 +23,16 @@ struct EntityId {
   friend constexpr auto operator<=>(EntityId, EntityId) = default;
 };
 
+/// Each converts to an `EntityId`, and neither to the other.
 struct ActorId : EntityId {};
 struct ControllerId : EntityId {};
 
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, EntityId id) {
+  return out << id.value;
+}
+
+/// Names a timer, for `World::cancel`. Zero means none.
 struct TimerId {
   std::uint32_t value = 0;
 
