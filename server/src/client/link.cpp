@@ -108,6 +108,11 @@ class ClientLink::Attempt {
   }
 
   std::optional<std::string> fault(Instant now) const {
+    if (const std::optional<int> theirs = dialer_ ? dialer_->foreign_version() : std::nullopt) {
+      return "the server speaks version " + std::to_string(*theirs) +
+             " of the UDP transport and this client version " + std::to_string(udp::version) +
+             "; update the " + (*theirs > udp::version ? "client" : "server") + ", or use TCP";
+    }
     // The server ignores a port whose last user it has not yet timed out. Another port will do.
     if (dialer_ && !dialer_->connected() && now >= redial_at_) {
       return "no answer";

@@ -4,18 +4,16 @@
 
 namespace reprise::hosting {
 
-bool InputQueue::Entry::is_exit() const {
-  return change &&
-         (change->verb == SeatChange::Verb::leave || change->verb == SeatChange::Verb::forfeit);
-}
-
 void InputQueue::push_frame(std::uint32_t sequence, Tick due, std::span<const InputEvent> events) {
-  entries_.push_back({sequence, due, events.size(), {}});
+  entries_.push_back({sequence, due, static_cast<std::uint16_t>(events.size())});
   events_.insert(events_.end(), events.begin(), events.end());
 }
 
 void InputQueue::push_change(SeatChange change) {
-  entries_.push_back({.change = std::move(change)});
+  const bool exit =
+      change.verb == SeatChange::Verb::leave || change.verb == SeatChange::Verb::forfeit;
+  entries_.push_back({.change = true, .exit = exit});
+  changes_.push_back(std::move(change));
 }
 
 InputQueue::Taken InputQueue::take_due(SeatId seat, Tick tick, TickRecord& record) {
@@ -39,14 +37,14 @@ InputQueue::Taken InputQueue::take_due(SeatId seat, Tick tick, TickRecord& recor
 
 bool InputQueue::has_answer() const {
   return std::ranges::any_of(entries_,
-                             [](const Entry& entry) { return !entry.change || entry.is_exit(); });
+                             [](const Entry& entry) { return !entry.change || entry.exit; });
 }
 
 InputQueue::Taken InputQueue::take_answer(SeatId seat, TickRecord& record) {
   std::size_t count = 0;
   for (const Entry& entry : entries_) {
     ++count;
-    if (!entry.change || entry.is_exit()) {
+    if (!entry.change || entry.exit) {
       break;
     }
   }
@@ -56,10 +54,11 @@ InputQueue::Taken InputQueue::take_answer(SeatId seat, TickRecord& record) {
 InputQueue::Taken InputQueue::take(std::size_t count, SeatId seat, TickRecord& record) {
   Taken taken;
   auto event = events_.begin();
-  for (Entry& entry : std::span(entries_).first(count)) {
-    taken.exit |= entry.is_exit();
+  auto change = changes_.begin();
+  for (const Entry& entry : std::span(entries_).first(count)) {
+    taken.exit |= entry.exit;
     if (entry.change) {
-      record.changes.push_back(std::move(*entry.change));
+      record.changes.push_back(std::move(*change++));
     } else if (entry.sequence != 0) {
       applied_ = entry.sequence;
       taken.frame = true;
@@ -70,6 +69,7 @@ InputQueue::Taken InputQueue::take(std::size_t count, SeatId seat, TickRecord& r
   }
   // A queue holds a few frames, so moving them up is cheaper than a ring would be.
   events_.erase(events_.begin(), event);
+  changes_.erase(changes_.begin(), change);
   entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(count));
   return taken;
 }

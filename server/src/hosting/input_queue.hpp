@@ -1,9 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
+#include "memory/working_set.hpp"
 #include "reprise/input/record.hpp"
 
 namespace reprise::hosting {
@@ -39,20 +39,26 @@ class InputQueue {
   /// The sequence number of the last frame taken.
   std::uint32_t applied() const { return applied_; }
 
+  void list_working_set(detail::WorkingSet& set) const {
+    constexpr std::size_t usual_count = 5;
+    set.add_start(entries_, usual_count);
+    set.add_start(events_, usual_count);
+  }
+
  private:
   struct Entry {
     std::uint32_t sequence = 0;
     Tick due = 0;
-    std::size_t event_count = 0;
-    std::optional<SeatChange> change;
-
-    bool is_exit() const;
+    std::uint16_t event_count = 0;
+    bool change = false;  ///< it stands for the next of `changes_`
+    bool exit = false;
   };
 
   Taken take(std::size_t count, SeatId seat, TickRecord& record);
 
   std::vector<Entry> entries_;
   std::vector<InputEvent> events_;
+  std::vector<SeatChange> changes_;
   std::uint32_t applied_ = 0;
 };
 

@@ -52,7 +52,7 @@ void Match::admit(Arrival arrival) {
     }
     awaits_players_ &= seats.empty();
     Member& member = *members_.emplace_back(
-        std::make_unique<Member>(room_, std::move(arrival.peer), std::move(seats)));
+        std::make_unique<Member>(room_, std::move(arrival.peer), seats));
     member.connection().settle(
         context_.world.threads[listing_->label.thread],
         stepping() ? [this, &member] { hear(member); } : std::function<void()>());
@@ -93,6 +93,7 @@ Instant Match::wake() {
   };
   if (const Instant time = now(); time >= next_wake()) {
     guarded([this, time] {
+      warm_caches();
       poll(time);
       if (stepping()) {
         take_steps();
@@ -135,8 +136,42 @@ void Match::keep_time(Instant time) {
     }
   }
   if (simulation_.ticks() / interval != snapshots_before) {
-    each_member([](Member& member) { member.send_snapshot(Connection::Delivery::latest); });
+    send_snapshots();
   }
+}
+
+void Match::send_snapshots() {
+  snapshot_memory_.fetch();
+  std::uint64_t oldest_needed = UINT64_MAX;
+  each_member([&](Member& member) {
+    member.send_snapshot(Connection::Delivery::latest);
+    oldest_needed = std::min(oldest_needed, member.feed().oldest_needed());
+  });
+  room_.replicator.forget_before(oldest_needed);
+}
+
+void Match::warm_caches() {
+  // Listing costs a few ticks' worth, and little moves in memory once a match is under way.
+  constexpr int wakes_between_listings = 120;
+  if (--wakes_until_listing_ < 0) {
+    wakes_until_listing_ = wakes_between_listings;
+    tick_memory_.clear();
+    tick_memory_.add(*this);
+    tick_memory_.add(listing_->tick);
+    tick_memory_.add(listing_->label.tick_rate);
+    tick_memory_.add_items(members_);
+    tick_memory_.add_start(record_.events, 2 * seating_.size());
+    each_member([this](Member& member) { member.list_working_set(tick_memory_); });
+    seating_.list_working_set(tick_memory_);
+    detail::list_working_set(simulation_.world(), tick_memory_);
+    tick_memory_.sort();
+
+    snapshot_memory_.clear();
+    room_.replicator.list_working_set(snapshot_memory_);
+    each_member([this](Member& member) { member.feed().list_working_set(snapshot_memory_); });
+    snapshot_memory_.sort();
+  }
+  tick_memory_.fetch();
 }
 
 void Match::hear(Member& member) {

@@ -52,6 +52,8 @@ class Match {
   void hear(Member& member);
   void poll(Instant time);
   void keep_time(Instant time);
+  void send_snapshots();
+  void warm_caches();
   void take_steps();
   bool step_is_ready();
   void play();
@@ -81,6 +83,9 @@ class Match {
   Room room_;
   std::vector<std::unique_ptr<Member>> members_;
   TickRecord record_;
+  detail::WorkingSet tick_memory_;
+  detail::WorkingSet snapshot_memory_;
+  int wakes_until_listing_ = 0;
 
   TickClock clock_;
   Instant next_poll_{};

@@ -4,10 +4,10 @@
 
 namespace reprise::hosting {
 
-Member::Member(Room& room, std::unique_ptr<Peer> peer, std::vector<Seat*> seats)
+Member::Member(Room& room, std::unique_ptr<Peer> peer, std::span<Seat* const> seats)
     : room_(room),
       peer_(std::move(peer)),
-      seats_(std::move(seats)),
+      seats_(seats.begin(), seats.end()),
       lossless_(peer_->connection().lossless()) {
   for (const Seat* seat : seats_) {
     granted_.push_back(seat->id());
@@ -60,9 +60,11 @@ void Member::start_feed() {
 }
 
 void Member::read(Instant now) {
+  // All of a thread's members share it, so its memory is reused and stays in the cache.
+  thread_local wire::ClientMessage incoming;
   try {
-    while (!gone() && peer_->receive(room_.incoming, now)) {
-      std::visit([this](auto& message) { take(message); }, room_.incoming);
+    while (!gone() && peer_->receive(incoming, now)) {
+      std::visit([this](auto& message) { take(message); }, incoming);
     }
     if (!gone() && peer_->closed()) {
       disconnect("the connection was lost", now);
@@ -174,7 +176,7 @@ void Member::send_snapshot(Connection::Delivery delivery) {
     return;
   }
   const Delta delta = room_.replicator.encode(feed_);
-  wire::Snapshot& snapshot = room_.outgoing;
+  thread_local wire::Snapshot snapshot;
   snapshot.tick = delta.tick;
   snapshot.baseline = delta.baseline;
   snapshot.state.assign(delta.payload.begin(), delta.payload.end());
@@ -248,6 +250,12 @@ void Member::hang_up() {
   }
   seats_.clear();
   peer_.reset();
+}
+
+void Member::list_working_set(detail::WorkingSet& set) const {
+  set.add(*this);
+  set.add(*peer_);
+  peer_->connection().list_working_set(set);
 }
 
 bool Member::drives(const Seat& seat) const {

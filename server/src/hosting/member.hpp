@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/container/static_vector.hpp>
+
 #include "hosting/peer.hpp"
 #include "hosting/seating.hpp"
 #include "replication/replicator.hpp"
@@ -15,16 +17,13 @@ struct Room {
   std::uint32_t epoch = 0;
   int snapshot_interval = 1;
   Replicator replicator{simulation};
-  // Kept from one message to the next, for their memory.
-  wire::ClientMessage incoming;
-  wire::Snapshot outgoing;
 };
 
 /// One connection to a match, and the seats that it drives. With none, it is a spectator.
 class Member {
  public:
   /// Sends the Welcome.
-  Member(Room& room, std::unique_ptr<Peer> peer, std::vector<Seat*> seats);
+  Member(Room& room, std::unique_ptr<Peer> peer, std::span<Seat* const> seats);
 
   /// Takes all that the client has sent, and notices its silence or its end.
   void read(Instant now);
@@ -48,8 +47,14 @@ class Member {
   bool drives(const Seat& seat) const;
   bool has_answered() const;
   Connection& connection() { return peer_->connection(); }
+  const Feed& feed() const { return feed_; }
+  /// Adds the memory that `read` reads.
+  void list_working_set(detail::WorkingSet& set) const;
 
  private:
+  template <class T>
+  using PerSeat = boost::container::static_vector<T, wire::max_seats_per_connection>;
+
   void take(wire::Actions& actions);
   void take(wire::Command& command);
   void take(const wire::Leave& leave);
@@ -67,8 +72,8 @@ class Member {
 
   Room& room_;
   std::unique_ptr<Peer> peer_;
-  std::vector<SeatId> granted_;  ///< as in the Welcome
-  std::vector<Seat*> seats_;     ///< the same, with null for one that was given up
+  PerSeat<SeatId> granted_;  ///< as in the Welcome
+  PerSeat<Seat*> seats_;     ///< the same, with null for one that was given up
   bool lossless_;
   std::optional<Tick> shown_;
   Feed feed_;

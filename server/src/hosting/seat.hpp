@@ -57,6 +57,11 @@ class Seat {
   wire::SeatProgress progress() { return {queue_.applied(), std::exchange(lead_, std::nullopt)}; }
   wire::SeatGrant grant() const { return {id_, name_, secret_, received_}; }
 
+  void list_working_set(detail::WorkingSet& set) const {
+    set.add(*this);
+    queue_.list_working_set(set);
+  }
+
   SeatId id() const { return id_; }
   const std::string& name() const { return name_; }
   const wire::Secret& secret() const { return secret_; }

@@ -130,6 +130,13 @@ void Seating::forget(SeatId id, bool freed) {
   listing_.remove(id, freed);
 }
 
+void Seating::list_working_set(detail::WorkingSet& set) const {
+  set.add_items(seats_);
+  for (const auto& seat : seats_) {
+    seat->list_working_set(set);
+  }
+}
+
 Seat* Seating::find(SeatId id) const {
   const auto found = std::ranges::find(seats_, id, &Seat::id);
   return found == seats_.end() ? nullptr : found->get();

@@ -37,6 +37,8 @@ class Seating {
   /// Call it after a tick that was collected, to free the seats that were left.
   void after_tick();
 
+  void list_working_set(detail::WorkingSet& set) const;
+
   Seat* find(SeatId id) const;
   std::size_t size() const { return seats_.size(); }
 

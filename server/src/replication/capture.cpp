@@ -62,10 +62,11 @@ CaptureHistory::CaptureHistory(const Simulation& simulation, const StateLayout& 
       transforms_(layout.index_of("Transform").value()),
       characters_(layout.index_of("Character").value()),
       controllers_(layout.index_of("Controller").value()),
-      sources_(layout.tables.size()) {
+      sources_(layout.tables.size()),
+      depth_(depth) {
   empty_.tables.assign(sources_.size(), std::make_shared<const CapturedTable>());
   empty_.first_row.resize(sources_.size() + 1);
-  ring_.assign(depth, empty_);
+  kept_.reserve(depth);
   for (Source& source : sources_) {
     source.current = empty_.tables.front();
   }
@@ -78,25 +79,73 @@ const Capture& CaptureHistory::capture() {
   const std::uint64_t revision = inspection::table_revision(*simulation_, characters_);
   const bool characters_changed = std::exchange(characters_revision_, revision) != revision;
 
-  Capture& capture = ring_[count_ % ring_.size()];
+  Capture& capture = make_room();
   capture.number = count_;
   capture.tick = simulation_->ticks() - 1;
-  for (std::size_t index = 0; index < sources_.size(); ++index) {
-    if (!layout_->tables[index].sent.empty()) {
-      refresh(index, (owners_changed && is_personal(index)) ||
-                         (characters_changed && index == transforms_));
-      if (capture.tables[index] != sources_[index].current) {
-        capture.tables[index] = sources_[index].current;
-      }
+  for (const std::size_t index : layout_->replicated) {
+    Source& source = sources_[index];
+    if (capture.tables[index] != source.current) {
+      capture.tables[index] = source.current;  // which may free a copy for `refresh`
     }
-    capture.first_row[index + 1] = capture.first_row[index] + capture.tables[index]->keys.size();
+    if (refresh(index, (owners_changed && is_personal(index)) ||
+                           (characters_changed && index == transforms_))) {
+      capture.tables[index] = source.current;
+    }
+  }
+  for (std::size_t index = 0; index < sources_.size(); ++index) {
+    capture.first_row[index + 1] = capture.first_row[index] + sources_[index].row_count;
   }
   return capture;
 }
 
+Capture& CaptureHistory::make_room() {
+  oldest_ = std::max<std::uint64_t>(oldest_, count_ + 1 - std::min<std::uint64_t>(count_, depth_));
+  const auto is_forgotten = [this](const Capture& capture) { return capture.number < oldest_; };
+  const auto place = std::ranges::find_if(kept_, is_forgotten);
+  newest_ = static_cast<std::size_t>(place - kept_.begin());
+  if (place == kept_.end()) {
+    return kept_.emplace_back(empty_);
+  }
+  // What a spell of late acknowledgements added must not hold its tables for ever.
+  for (Capture& spare : std::span(place + 1, kept_.end())) {
+    if (is_forgotten(spare) && spare.number != 0) {
+      spare = empty_;
+    }
+  }
+  return *place;
+}
+
 const Capture* CaptureHistory::find(std::uint64_t number) const {
-  const Capture& capture = ring_[number % ring_.size()];
-  return capture.number == number ? &capture : nullptr;
+  const auto found = std::ranges::find(kept_, number, &Capture::number);
+  return number >= oldest_ && found != kept_.end() ? &*found : nullptr;
+}
+
+void CaptureHistory::forget_before(std::uint64_t number) {
+  oldest_ = std::max(oldest_, std::min(number, count_));
+}
+
+void CaptureHistory::list_working_set(detail::WorkingSet& set) const {
+  constexpr std::size_t usual_depth = 3;
+  set.add_items(sources_);
+  set.add_items(order_);
+  for (const Capture& capture : std::span(kept_).first(std::min(kept_.size(), usual_depth))) {
+    set.add(capture);
+    set.add_items(capture.tables);
+    set.add_items(capture.first_row);
+  }
+  for (const Source& source : sources_) {
+    if (source.copied_for + usual_depth <= count_) {
+      continue;
+    }
+    set.add_start(source.pool, usual_depth);
+    for (const auto& copy : std::span(source.pool).first(std::min(source.pool.size(), usual_depth))) {
+      set.add(*copy);
+      set.add_items(copy->keys);
+      set.add_items(copy->shown);
+      set.add_items(copy->owners);
+      set.add_items(copy->owned);
+    }
+  }
 }
 
 /// Whether an owner sees more of a table than others do.
@@ -117,11 +166,13 @@ bool CaptureHistory::refresh(std::size_t index, bool forced) {
       unused != source.pool.end() ? *unused
                                   : source.pool.emplace_back(std::make_shared<CapturedTable>());
   copy_table(index, *copy);
+  source.copied_for = count_;
   if (same_contents(*copy, *source.current)) {
     return false;
   }
   copy->version = count_;
   source.current = copy;
+  source.row_count = copy->keys.size();
   return true;
 }
 

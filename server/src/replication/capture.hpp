@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "replication/layout.hpp"
+#include "memory/working_set.hpp"
 
 namespace reprise {
 
@@ -60,7 +60,7 @@ inline bool chooses(const RowChoice& choice, std::size_t row) {
 /// Whether the game lets a connection be sent this entity's row of a table.
 bool visible_to(const Simulation& simulation, Seats seats, std::uint32_t key, std::size_t table);
 
-/// The last few captures of one match. Once it has been round, it allocates nothing.
+/// The last few captures of one match. In steady play it allocates nothing.
 class CaptureHistory {
  public:
   /// The simulation and the layout must outlive this.
@@ -68,17 +68,23 @@ class CaptureHistory {
 
   const Capture& capture();
   const Capture& empty() const { return empty_; }
-  const Capture& newest() const { return count_ == 0 ? empty_ : ring_[count_ % ring_.size()]; }
+  const Capture& newest() const { return count_ == 0 ? empty_ : kept_[newest_]; }
   /// Null if it is too old.
   const Capture* find(std::uint64_t number) const;
+  /// The newest stays, whatever the number.
+  void forget_before(std::uint64_t number);
+  void list_working_set(detail::WorkingSet& set) const;
 
  private:
   struct Source {
-    std::optional<std::uint64_t> revision;
+    std::uint64_t revision = 0;    ///< a table's own count from 1
+    std::uint64_t copied_for = 0;  ///< the last capture that found it written
+    std::size_t row_count = 0;
     std::shared_ptr<const CapturedTable> current;
     std::vector<std::shared_ptr<CapturedTable>> pool;
   };
 
+  Capture& make_room();
   bool is_personal(std::size_t index) const;
   bool refresh(std::size_t index, bool forced);
   void copy_table(std::size_t index, CapturedTable& copy);
@@ -92,7 +98,12 @@ class CaptureHistory {
   std::size_t controllers_;
   std::vector<Source> sources_;
   Capture empty_;
-  std::vector<Capture> ring_;
+  std::size_t depth_;
+  /// In no order. One that is forgotten stays until its place is taken, so that its tables are
+  /// let go just before they are wanted again.
+  std::vector<Capture> kept_;
+  std::size_t newest_ = 0;
+  std::uint64_t oldest_ = 1;  ///< the first number that is not forgotten
   std::uint64_t count_ = 0;
   std::uint64_t characters_revision_ = 0;
   std::vector<std::uint32_t> order_;

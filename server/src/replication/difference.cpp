@@ -70,7 +70,7 @@ std::span<const std::byte> PayloadWriter::finish() {
 std::span<const std::byte> PayloadWriter::write(const StateLayout& layout, Holding from, Holding to,
                                                 Seats seats) {
   begin();
-  for (std::size_t table = 0; table < layout.tables.size(); ++table) {
+  for (const std::size_t table : layout.replicated) {
     const auto held = [&](Holding holding, RowIndex row) {
       return row && chooses(holding.rows, holding.capture.first_row[table] + *row)
                  ? holding.capture.tables[table]->row(*row, seats)
@@ -93,7 +93,7 @@ void Difference::compute(const StateLayout& layout, const Capture& from, const C
   to_ = to.number;
   rows_.clear();
   pieces_.clear();
-  for (std::size_t table = 0; table < layout.tables.size(); ++table) {
+  for (const std::size_t table : layout.replicated) {
     const CapturedTable* before = from.tables[table].get();
     const CapturedTable* after = to.tables[table].get();
     if (before == after) {
@@ -139,6 +139,12 @@ std::span<const std::byte> Difference::write(const StateLayout& layout, Seats se
     }
   }
   return out.finish();
+}
+
+void Difference::list_working_set(detail::WorkingSet& set) const {
+  set.add(*this);
+  set.add_items(rows_);
+  set.add_items(pieces_);
 }
 
 }  // namespace reprise

@@ -30,6 +30,10 @@ class PayloadWriter {
   std::span<const std::byte> write(const StateLayout& layout, Holding from, Holding to,
                                    Seats seats);
 
+  void list_working_set(detail::WorkingSet& set) const {
+    set.add_start(payload_, 2 * payload_.size());
+  }
+
  private:
   void end_table();
 
@@ -48,8 +52,10 @@ class Difference {
   bool is_between(const Capture& from, const Capture& to) const {
     return from_ == from.number && to_ == to.number;
   }
+  bool leads_to(const Capture& to) const { return to_ == to.number; }
   std::span<const std::byte> write(const StateLayout& layout, Seats seats,
                                    PayloadWriter& out) const;
+  void list_working_set(detail::WorkingSet& set) const;
 
  private:
   struct Piece {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -31,10 +32,14 @@ class StateLayout {
   StateLayout(const StateLayout&) = delete;
   StateLayout& operator=(const StateLayout&) = delete;
 
+  /// One for all the matches that have this description, so that it stays in the cache.
+  static std::shared_ptr<const StateLayout> shared(const Description& description);
+
   std::optional<std::size_t> index_of(std::string_view table) const;
 
   const Description description;
   std::vector<TableLayout> tables;
+  std::vector<std::size_t> replicated;  ///< the tables that some client is sent, by index
 };
 
 /// The way into a replica, for those that fill it.

@@ -1,5 +1,6 @@
 #include "replication/replicator.hpp"
 
+#include <array>
 #include <utility>
 
 #include "replication/interest.hpp"
@@ -30,20 +31,39 @@ Feed::Feed(std::vector<SeatId> seats, bool lossy, ByteBudget budget)
     : seats_(std::move(seats)), lossy_(lossy), budget_(budget), credit_(budget.burst) {}
 
 void Feed::acknowledge(Tick tick) {
-  if (sent_[acknowledged_ % snapshot_history].tick == tick && acknowledged_ != 0) {
+  if (tick == acknowledged_tick_ && acknowledged_ != 0) {
     return;
   }
-  for (const Sent& sent : sent_) {
-    if (sent.tick == tick) {
-      acknowledged_ = std::max(acknowledged_, sent.capture);
+  for (std::uint64_t capture = previous_;
+       capture > acknowledged_ && previous_ - capture < snapshot_history; --capture) {
+    if (const Sent& sent = sent_[capture % snapshot_history];
+        sent.capture == capture && sent.tick == tick) {
+      acknowledged_ = capture;
+      acknowledged_tick_ = tick;
     }
   }
+}
+
+void Feed::list_working_set(detail::WorkingSet& set) const {
+  set.add_items(seats_);
+  set.add_items(sent_);
+}
+
+const RowChoice& Feed::rows_of(const Sent& sent) const {
+  static const RowChoice all;
+  return sent.whole ? all : choices_[sent.capture % snapshot_history];
+}
+
+RowChoice& Feed::choose_rows(Sent& sent) {
+  sent.whole = false;
+  choices_.resize(snapshot_history);
+  return choices_[sent.capture % snapshot_history];
 }
 
 struct Replicator::Parts {
   explicit Parts(const Simulation& match)
       : simulation(match),
-        layout(match.description()),
+        shared_layout(StateLayout::shared(match.description())),
         history(match, layout, snapshot_history),
         interest(match, layout) {}
 
@@ -79,11 +99,12 @@ struct Replicator::Parts {
   }
 
   const Simulation& simulation;
-  StateLayout layout;
+  std::shared_ptr<const StateLayout> shared_layout;
+  const StateLayout& layout = *shared_layout;
   CaptureHistory history;
   Interest interest;
-  std::array<Difference, snapshot_history> differences;
   PayloadWriter writer;
+  std::array<Difference, snapshot_history> differences;
 };
 
 Replicator::Replicator(const Simulation& simulation)
@@ -99,14 +120,13 @@ Delta Replicator::encode(Feed& feed) {
     // Either copy may be the one that is acknowledged, so both must hold the same rows.
     return {capture.tick, std::nullopt,
             parts_->writer.write(parts_->layout, {parts_->history.empty(), {}},
-                                 {capture, sent.rows}, feed.seats_)};
+                                 {capture, feed.rows_of(sent)}, feed.seats_)};
   }
 
   const Feed::Sent nothing;
   const bool known = feed.acknowledged_ != 0 && parts_->history.find(feed.acknowledged_) != nullptr;
   const Feed::Sent& baseline = known ? feed.sent_[feed.acknowledged_ % snapshot_history] : nothing;
-  sent.tick = capture.tick;
-  sent.capture = capture.number;
+  sent = {.tick = capture.tick, .capture = capture.number};
 
   const std::int64_t steady = feed.budget_.per_snapshot;
   const std::int64_t most = std::max<std::int64_t>(feed.budget_.burst, steady);
@@ -120,38 +140,52 @@ Delta Replicator::encode(Feed& feed) {
   return {capture.tick, known ? std::optional(baseline.tick) : std::nullopt, payload};
 }
 
+void Replicator::forget_before(std::uint64_t capture) { parts_->history.forget_before(capture); }
+
+void Replicator::list_working_set(detail::WorkingSet& set) const {
+  const Parts& parts = *parts_;
+  set.add_bytes(&parts, sizeof parts - sizeof parts.differences);
+  parts.history.list_working_set(set);
+  parts.writer.list_working_set(set);
+  for (const Difference& difference : parts.differences) {
+    if (difference.leads_to(parts.history.newest())) {
+      difference.list_working_set(set);
+    }
+  }
+}
+
 /// Takes the cheapest way that fits the budget, and notes in `sent` what the payload holds.
 std::span<const std::byte> Replicator::write(Feed& feed, const Feed::Sent& baseline,
                                              Feed::Sent& sent) {
   Parts& parts = *parts_;
-  const Holding from{parts.captured(baseline.capture), baseline.rows};
-  const Holding to{parts.captured(sent.capture), sent.rows};
+  const Holding from{parts.captured(baseline.capture), feed.rows_of(baseline)};
+  const Capture& capture = parts.captured(sent.capture);
   const Seats seats = feed.seats_;
   const Interest::Allowance allowance = allowance_of(feed.budget_, feed.credit_, feed.lossy_);
 
-  sent.rows.clear();
-  sent.trimmed = false;
   if (!baseline.trimmed) {
     std::span<const std::byte> payload;
     if (inspection::filters_visibility(parts.simulation)) {
-      parts.choose_visible(to.capture, seats, sent.rows);
-      payload = parts.writer.write(parts.layout, from, to, seats);
+      parts.choose_visible(capture, seats, feed.choose_rows(sent));
+      payload = parts.writer.write(parts.layout, from, {capture, feed.rows_of(sent)}, seats);
     } else {
-      payload = parts.difference(from.capture, to.capture).write(parts.layout, seats, parts.writer);
+      payload = parts.difference(from.capture, capture).write(parts.layout, seats, parts.writer);
     }
     if (allowance.steady == 0 || payload.size() <= allowance.now) {
       return payload;
     }
   }
 
-  parts.choose_visible(to.capture, seats, sent.rows);
+  RowChoice& rows = feed.choose_rows(sent);
+  parts.choose_visible(capture, seats, rows);
   const Feed::Sent& last = feed.sent_[feed.previous_ % snapshot_history];
   const bool remembered =
       last.capture != sent.capture && parts.history.find(last.capture) != nullptr;
-  const Holding previous = remembered ? Holding{parts.captured(last.capture), last.rows} : from;
-  sent.trimmed = parts.interest.trim(from, previous, to.capture, seats, allowance, feed.viewpoints_,
-                                     sent.rows);
-  return parts.writer.write(parts.layout, from, to, seats);
+  const Holding previous =
+      remembered ? Holding{parts.captured(last.capture), feed.rows_of(last)} : from;
+  sent.trimmed =
+      parts.interest.trim(from, previous, capture, seats, allowance, feed.viewpoints_, rows);
+  return parts.writer.write(parts.layout, from, {capture, rows}, seats);
 }
 
 }  // namespace reprise

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -8,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "memory/working_set.hpp"
 #include "reprise/math/vector.hpp"
 #include "reprise/state/handles.hpp"
 
@@ -35,23 +35,31 @@ class Feed {
 
   /// The client has decoded the snapshot of this tick. A tick that it was not sent does nothing.
   void acknowledge(Tick tick);
+  /// No capture before this one can be its baseline again.
+  std::uint64_t oldest_needed() const { return acknowledged_; }
+  void list_working_set(detail::WorkingSet& set) const;
 
  private:
   friend class Replicator;
   struct Sent {
     Tick tick = 0;
-    std::uint64_t capture = 0;  ///< counts from 1
     bool trimmed = false;       ///< to fit the budget
-    std::vector<bool> rows;     ///< which of the capture's rows were sent; empty for all
+    bool whole = true;          ///< if not, `choices_` says which of the capture's rows were sent
+    std::uint64_t capture = 0;  ///< counts from 1
   };
+
+  const std::vector<bool>& rows_of(const Sent& sent) const;
+  std::vector<bool>& choose_rows(Sent& sent);
 
   std::vector<SeatId> seats_;
   bool lossy_;
   ByteBudget budget_;
   std::int64_t credit_;
   std::uint64_t acknowledged_ = 0;
+  Tick acknowledged_tick_ = 0;
   std::uint64_t previous_ = 0;  ///< the last capture sent
-  std::array<Sent, snapshot_history> sent_;
+  std::vector<Sent> sent_{snapshot_history};
+  std::vector<std::vector<bool>> choices_;  ///< beside `sent_`, once any is not whole
   std::vector<Vec3> viewpoints_;
 };
 
@@ -75,6 +83,11 @@ class Replicator {
   /// each new tick takes one place in the history. A second call on one tick has no baseline.
   /// Before the first step, the state is labelled as tick 2^32 - 1.
   Delta encode(Feed& feed);
+  /// Gives up the captures that are older than every feed's `oldest_needed`. It is never required,
+  /// but with good links a match then keeps two or three, and not the whole history.
+  void forget_before(std::uint64_t capture);
+  /// Adds the memory that `encode` reads, beside the simulation's and the feed's.
+  void list_working_set(detail::WorkingSet& set) const;
 
  private:
   std::span<const std::byte> write(Feed& feed, const Feed::Sent& baseline, Feed::Sent& sent);

@@ -14,6 +14,8 @@
 #include <span>
 #include <string>
 
+#include "memory/working_set.hpp"
+
 namespace boost::asio {
 class io_context;
 }
@@ -59,6 +61,9 @@ class Connection {
   virtual bool lossless() const { return true; }
   /// The peer's IP address, without a port.
   virtual std::string address() const = 0;
+
+  /// Adds the memory that `receive` reads.
+  virtual void list_working_set(detail::WorkingSet& /*set*/) const {}
 
   /// Comes once, on the thread of the match that it has joined. `on_input` is set in step mode
   /// only: call it on that thread when there is something to receive or the status has changed,

@@ -8,7 +8,9 @@ namespace reprise {
 std::span<std::byte> MessageBuffer::space() {
   // Several ticks of ordinary input, so that one read takes all there is.
   constexpr std::size_t least_space = 512;
-  if (begin_ != 0) {
+  if (begin_ == end_) {
+    begin_ = end_ = 0;
+  } else if (begin_ != 0) {
     std::memmove(bytes_.data(), bytes_.data() + begin_, end_ - begin_);
     end_ -= begin_;
     begin_ = 0;

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+
 #include "codec/bytes.hpp"
+#include "memory/working_set.hpp"
 #include "wire/messages.hpp"
 
 namespace reprise {
@@ -24,7 +27,17 @@ class MessageBuffer {
   /// How many bytes `next` has not yet given.
   std::size_t size() const { return end_ - begin_; }
 
+  void list_working_set(detail::WorkingSet& set) const { set.add_start(bytes_, usual_bytes); }
+  void prefetch() const {
+    for (std::size_t at = 0; at < std::min(usual_bytes, bytes_.size());
+         at += detail::cache_line_bytes) {
+      detail::prefetch(bytes_[at]);
+    }
+  }
+
  private:
+  static constexpr std::size_t usual_bytes = 192;
+
   ByteView unread() const { return ByteView(bytes_).subspan(begin_, end_ - begin_); }
 
   std::size_t max_message_bytes_;

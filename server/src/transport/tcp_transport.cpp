@@ -139,6 +139,11 @@ class TcpConnection final : public Connection {
   Status status() const override { return status_; }
   std::string address() const override { return address_; }
 
+  void list_working_set(detail::WorkingSet& set) const override {
+    set.add(*this);
+    input_.list_working_set(set);
+  }
+
   void settle(const HostThread& thread, std::function<void()> on_input) override {
     if (on_input) {
       socket_ = moved_to(*thread.context, socket_);

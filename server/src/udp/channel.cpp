@@ -13,6 +13,18 @@ constexpr std::size_t squeezed_bytes = 32;
 
 std::size_t varint_bytes(std::uint64_t value) { return (std::bit_width(value | 1U) + 6U) / 7U; }
 
+/// Needed only within a call, so all the channels of a thread share it, and it stays in the cache.
+struct ChannelScratch {
+  Bytes opened;
+  Bytes squeezed;
+  Bytes packet;
+};
+
+ChannelScratch& channel_scratch() {
+  thread_local ChannelScratch scratch;
+  return scratch;
+}
+
 /// Leaves the zeros out of a message's first bytes.
 void squeeze(ByteView body, Bytes& out) {
   const ByteView start = body.first(std::min(body.size(), squeezed_bytes));
@@ -26,13 +38,14 @@ void squeeze(ByteView body, Bytes& out) {
   ByteWriter(out).bytes(body.subspan(start.size()));
 }
 
-void unsqueeze(ByteReader in, Bytes& body) {
-  body.clear();
-  for (std::uint64_t mask = in.varint((std::uint64_t{2} << squeezed_bytes) - 1); mask > 1;
-       mask >>= 1U) {
-    body.push_back((mask & 1U) != 0 ? in.bytes(1)[0] : std::byte{0});
+/// Gives a message's first bytes, in `zeros`, and leaves the reader at the rest.
+ByteView unsqueeze(ByteReader& in, std::array<std::byte, squeezed_bytes>& zeros) {
+  std::uint64_t mask = in.varint((std::uint64_t{2} << squeezed_bytes) - 1);
+  const auto size = static_cast<std::size_t>(std::bit_width(mask >> 1U));
+  for (mask &= (std::uint64_t{1} << size) - 1; mask != 0; mask &= mask - 1) {
+    zeros[static_cast<std::size_t>(std::countr_zero(mask))] = in.bytes(1)[0];
   }
-  ByteWriter(body).bytes(in.bytes(in.left()));
+  return {zeros.data(), size};
 }
 
 }  // namespace
@@ -63,6 +76,7 @@ void Channel::send(ByteView message, Connection::Delivery delivery) {
 void Channel::close() { owes_close_ = owes_close_ || !std::exchange(closing_, true); }
 
 void Channel::flush(Instant now, const Emit& emit) {
+  channel_scratch().packet.clear();  // of another channel's, if its `emit` threw
   if (std::exchange(owes_acknowledgement_, false)) {
     const Acknowledgement acknowledgement = receiver_.acknowledgement();
     write_chunk(Chunk::acknowledgement, {acknowledgement.next, acknowledgement.beyond}, {}, emit);
@@ -96,8 +110,9 @@ void Channel::write_latest(const Emit& emit) {
   for (ByteView message = latest_.next(); !message.empty(); message = latest_.next()) {
     const ByteView body = message.subspan(wire::prefix_bytes);
     if (body.size() <= piece_bytes) {
-      squeeze(body, scratch_);
-      write_chunk(Chunk::message, {}, scratch_, emit);
+      Bytes& squeezed = channel_scratch().squeezed;
+      squeeze(body, squeezed);
+      write_chunk(Chunk::message, {}, squeezed, emit);
       continue;
     }
     ++split_messages_;
@@ -115,11 +130,12 @@ void Channel::write_chunk(Chunk kind, std::initializer_list<std::uint64_t> numbe
     size += varint_bytes(number);
   }
   const std::uint64_t head = (size << chunk_kind_bits) | static_cast<unsigned>(kind);
-  if (packet_.size() + varint_bytes(head) + size + sizeof(Tag) > max_datagram_bytes) {
+  Bytes& packet = channel_scratch().packet;
+  if (packet.size() + varint_bytes(head) + size + sizeof(Tag) > max_datagram_bytes) {
     finish_packet(emit);
   }
-  packet_.resize(std::max(packet_.size(), PacketCipher::header_bytes));
-  ByteWriter out(packet_);
+  packet.resize(std::max(packet.size(), PacketCipher::header_bytes));
+  ByteWriter out(packet);
   out.varint(head);
   for (const std::uint64_t number : numbers) {
     out.varint(number);
@@ -128,17 +144,18 @@ void Channel::write_chunk(Chunk kind, std::initializer_list<std::uint64_t> numbe
 }
 
 void Channel::finish_packet(const Emit& emit) {
-  if (!packet_.empty()) {
-    cipher_.seal(packet_);
-    emit(packet_);
-    packet_.clear();
+  if (Bytes& packet = channel_scratch().packet; !packet.empty()) {
+    cipher_.seal(packet);
+    emit(packet);
+    packet.clear();
   }
 }
 
 Verdict Channel::take(ByteView datagram, Instant now) {
-  Verdict verdict = cipher_.open(datagram, packet_);
+  Bytes& chunks = channel_scratch().opened;
+  Verdict verdict = cipher_.open(datagram, chunks);
   try {
-    for (ByteReader in(packet_); verdict == Verdict::accepted && !in.done();) {
+    for (ByteReader in(chunks); verdict == Verdict::accepted && !in.done();) {
       const std::uint64_t head = in.varint();
       read_chunk(static_cast<Chunk>(head % (1U << chunk_kind_bits)),
                  ByteReader(in.bytes(head >> chunk_kind_bits)), now);
@@ -146,16 +163,17 @@ Verdict Channel::take(ByteView datagram, Instant now) {
   } catch (const DecodeError&) {
     verdict = Verdict::malformed;
   }
-  packet_.clear();
   return verdict;
 }
 
 void Channel::read_chunk(Chunk kind, ByteReader in, Instant now) {
   switch (kind) {
-    case Chunk::message:
-      unsqueeze(in, scratch_);
-      deliver(scratch_);
+    case Chunk::message: {
+      std::array<std::byte, squeezed_bytes> zeros{};
+      const ByteView start = unsqueeze(in, zeros);
+      deliver(start, in.bytes(in.left()));
       break;
+    }
     case Chunk::fragment:
       deliver(reassembly_.take({in.varint(), in.varint(), in.varint(), in.bytes(in.left())}));
       break;
@@ -184,11 +202,12 @@ void Channel::read_stream(ByteView bytes) {
   }
 }
 
-void Channel::deliver(ByteView body) {
-  if (!body.empty() && has_room()) {
-    const auto prefix = static_cast<std::uint32_t>(body.size());
+void Channel::deliver(ByteView start, ByteView rest) {
+  const auto prefix = static_cast<std::uint32_t>(start.size() + rest.size());
+  if (prefix != 0 && has_room()) {
     inbox_.append(bytes_of_packet(prefix));
-    inbox_.append(body);
+    inbox_.append(start);
+    inbox_.append(rest);
   }
 }
 

@@ -44,7 +44,10 @@ class Channel {
   Verdict take(ByteView datagram, Instant now);
   /// The next message, valid until the next `take`; empty if there is none.
   ByteView receive() { return inbox_.next(); }
+  /// All the messages that `receive` would give, in exchange for an empty buffer.
+  void receive_all(MessageBuffer& messages) { std::swap(inbox_, messages); }
   Connection::Status status() const;
+  const MessageBuffer& inbox() const { return inbox_; }
 
  private:
   enum class Chunk : std::uint8_t { message, fragment, segment, acknowledgement, close };
@@ -55,7 +58,7 @@ class Channel {
   void finish_packet(const Emit& emit);
   void read_chunk(Chunk kind, ByteReader in, Instant now);
   void read_stream(ByteView bytes);
-  void deliver(ByteView body);
+  void deliver(ByteView start, ByteView rest = {});
   bool has_room() const;
   bool closed_by_peer() const { return peer_segments_ && receiver_.next() >= *peer_segments_; }
 
@@ -76,9 +79,6 @@ class Channel {
   MessageBuffer stream_;
   MessageBuffer inbox_;
   std::optional<std::uint64_t> peer_segments_;
-
-  Bytes packet_;
-  Bytes scratch_;
 };
 
 }  // namespace reprise::udp

@@ -59,6 +59,9 @@ Verdict Dialer::take(ByteView datagram, Instant now) {
   if (kind == PacketKind::accept && shaking_hands) {
     return take_accept(packet_from<Accept>(datagram));
   }
+  if (kind == PacketKind::mismatch && shaking_hands) {
+    return take_mismatch(packet_from<Mismatch>(datagram));
+  }
   return kind == PacketKind::unknown ? Verdict::malformed : Verdict::stray;
 }
 
@@ -82,6 +85,14 @@ Verdict Dialer::take_accept(const Accept& accept) {
   keys_.secret = {};
   channel_.emplace(*cipher, limits)
       .send(std::exchange(waiting_, {}), Connection::Delivery::reliable);
+  return Verdict::accepted;
+}
+
+Verdict Dialer::take_mismatch(const Mismatch& mismatch) {
+  if (!std::equal(mismatch.key_start.begin(), mismatch.key_start.end(), keys_.open.begin())) {
+    return Verdict::forged;
+  }
+  foreign_version_ = mismatch.protocol;
   return Verdict::accepted;
 }
 

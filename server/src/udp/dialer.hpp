@@ -14,6 +14,8 @@ class Dialer {
   void close();
   /// Until the handshake is done, no message has left.
   bool connected() const { return channel_.has_value(); }
+  /// Set if the server has said that it speaks another version.
+  std::optional<int> foreign_version() const { return foreign_version_; }
   void flush(Instant now, const Emit& emit);
   Instant next_deadline() const;
   bool finished() const { return channel_ ? channel_->finished() : closed_; }
@@ -28,12 +30,14 @@ class Dialer {
  private:
   Verdict take_challenge(const Challenge& challenge);
   Verdict take_accept(const Accept& accept);
+  Verdict take_mismatch(const Mismatch& mismatch);
 
   KeyPair keys_ = KeyPair::generate();
   Cookie cookie_{};
   Instant next_request_{};
   Bytes waiting_;
   bool closed_ = false;
+  std::optional<int> foreign_version_;
   std::optional<Channel> channel_;
 };
 

@@ -1,8 +1,8 @@
 #include "udp/listener.hpp"
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <mutex>
 #include <set>
-#include <unordered_map>
 #include <utility>
 
 #include "udp/channel.hpp"
@@ -43,6 +43,38 @@ struct Listener::Peer {
 /// All of it is guarded by `mutex`. The system calls, which cost far more, are made outside it.
 struct Listener::Shared {
   using PeerPointer = std::shared_ptr<Peer>;
+
+  /// A peer's memory is cold when its packet comes, so that of a whole batch is asked for first.
+  void prefetch_peers(std::span<const Incoming> batch) {
+    expected.clear();
+    for (const Incoming& incoming : batch) {
+      if (const auto known = peers.find(incoming.from); known != peers.end()) {
+        expected.push_back(known->second.get());
+      }
+    }
+    for (const Peer* peer : expected) {
+      detail::prefetch(*peer);
+    }
+    for (const Peer* peer : expected) {
+      peer->channel.inbox().prefetch();
+    }
+  }
+
+  Verdict take(const Incoming& incoming, Instant now, std::vector<PeerPointer>& newcomers) {
+    switch (kind_of(incoming.datagram)) {
+      case PacketKind::data:
+        return take_data(incoming.from, incoming.datagram, now, newcomers);
+      case PacketKind::request:
+        return take_request(incoming.from, packet_from<Request>(incoming.datagram), now);
+      case PacketKind::foreign_request:
+        replies.add(incoming.from, bytes_of_packet(Mismatch::answering(incoming.datagram)));
+        return Verdict::refused;
+      case PacketKind::unknown:
+        return Verdict::malformed;
+      default:
+        return Verdict::stray;
+    }
+  }
 
   Verdict take_request(const PeerAddress& from, const Request& request, Instant now) {
     if (!cookies.is_fresh(request, from, now)) {
@@ -87,9 +119,9 @@ struct Listener::Shared {
 
   void end_handshake(const Peer& peer) { shaking_hosts.erase(shaking_hosts.find(peer.address.ip)); }
 
-  /// Sets `newcomer` if this is the first packet under the peer's keys.
+  /// Adds to `newcomers` if this is the first packet under the peer's keys.
   Verdict take_data(const PeerAddress& from, ByteView datagram, Instant now,
-                    PeerPointer& newcomer) {
+                    std::vector<PeerPointer>& newcomers) {
     const auto known = peers.find(from);
     if (known == peers.end()) {
       return Verdict::stray;
@@ -103,7 +135,7 @@ struct Listener::Shared {
       peer->stage = Peer::Stage::open;
       peer->expiry.reset();
       end_handshake(*peer);
-      newcomer = peer;
+      newcomers.push_back(peer);
     }
     if (peer->channel.next_deadline() != Instant::max()) {
       list(peer);
@@ -153,9 +185,10 @@ struct Listener::Shared {
   std::size_t send_queue_bytes = 0;
   std::function<void()> prompt;
   CookieJar cookies;
-  std::unordered_map<PeerAddress, PeerPointer, PeerAddressHash> peers;
+  boost::unordered_flat_map<PeerAddress, PeerPointer, PeerAddressHash> peers;
   std::vector<PeerPointer> busy;  ///< those with something to send, or a time limit
   std::vector<PeerPointer> alerted;
+  std::vector<const Peer*> expected;
   std::multiset<decltype(PeerAddress::ip)> shaking_hosts;  ///< once for each handshake
   Batch replies;
   std::size_t key_exchanges = 0;
@@ -176,29 +209,38 @@ class Listener::PeerConnection final : public Connection {
   }
 
   ByteView receive() override {
-    const std::scoped_lock lock(shared_->mutex);
-    // A copy, since another thread may read the socket while the match looks at it.
-    const ByteView message = peer_->channel.receive();
-    message_.assign(message.begin(), message.end());
-    return message_;
+    if (messages_.size() == 0 && !std::exchange(drained_, false)) {
+      // They are taken out, since another thread may read the socket while the match looks at them.
+      const std::scoped_lock lock(shared_->mutex);
+      peer_->channel.receive_all(messages_);
+      status_ = peer_->channel.status();
+      drained_ = messages_.size() != 0;
+    }
+    return messages_.next();
   }
 
   void send(ByteView message, Delivery delivery) override {
     const std::scoped_lock lock(shared_->mutex);
     peer_->channel.send(message, delivery);
+    status_ = peer_->channel.status();
     if (peer_->listed) {
       shared_->hurry(*peer_);
     }
     shared_->list(peer_);
   }
 
-  Status status() const override {
-    const std::scoped_lock lock(shared_->mutex);
-    return peer_->channel.status();
-  }
+  Status status() const override { return messages_.size() != 0 ? Status::open : status_; }
 
   bool lossless() const override { return false; }
   std::string address() const override { return peer_->address.host(); }
+
+  void list_working_set(detail::WorkingSet& set) const override {
+    const std::scoped_lock lock(shared_->mutex);
+    set.add(*this);
+    set.add(peer_->channel);
+    messages_.list_working_set(set);
+    peer_->channel.inbox().list_working_set(set);
+  }
 
   void settle(const HostThread& thread, std::function<void()> on_input) override {
     const std::scoped_lock lock(shared_->mutex);
@@ -210,7 +252,9 @@ class Listener::PeerConnection final : public Connection {
  private:
   std::shared_ptr<Shared> shared_;
   std::shared_ptr<Peer> peer_;
-  Bytes message_;
+  MessageBuffer messages_;
+  Status status_ = Status::open;
+  bool drained_ = false;  ///< `messages_` was all that there was
 };
 
 Listener::Listener(Doorway& doorway, std::size_t send_queue_bytes, std::function<void()> prompt)
@@ -224,20 +268,16 @@ Listener::~Listener() {
   shared_->prompt = nullptr;
 }
 
-void Listener::take(const PeerAddress& from, ByteView datagram, Instant now) {
-  const PacketKind kind = kind_of(datagram);
-  std::shared_ptr<Peer> newcomer;
+void Listener::take(std::span<const Incoming> batch, Instant now) {
+  std::vector<std::shared_ptr<Peer>> newcomers;
   {
     const std::scoped_lock lock(shared_->mutex);
-    Verdict verdict = kind == PacketKind::unknown ? Verdict::malformed : Verdict::stray;
-    if (kind == PacketKind::data) {
-      verdict = shared_->take_data(from, datagram, now, newcomer);
-    } else if (kind == PacketKind::request) {
-      verdict = shared_->take_request(from, packet_from<Request>(datagram), now);
+    shared_->prefetch_peers(batch);
+    for (const Incoming& incoming : batch) {
+      ++shared_->stats.received[static_cast<std::size_t>(shared_->take(incoming, now, newcomers))];
     }
-    ++shared_->stats.received[static_cast<std::size_t>(verdict)];
   }
-  if (newcomer) {
+  for (std::shared_ptr<Peer>& newcomer : newcomers) {
     doorway_->accept(std::make_unique<PeerConnection>(shared_, std::move(newcomer)));
   }
 }

@@ -58,7 +58,14 @@ class Listener {
   Listener(Doorway& doorway, std::size_t send_queue_bytes, std::function<void()> prompt = {});
   ~Listener();
 
-  void take(const PeerAddress& from, ByteView datagram, Instant now);
+  struct Incoming {
+    PeerAddress from;
+    ByteView datagram;
+  };
+  void take(std::span<const Incoming> batch, Instant now);
+  void take(const PeerAddress& from, ByteView datagram, Instant now) {
+    take(std::array{Incoming{from, datagram}}, now);
+  }
   /// Adds the datagrams that are due.
   void flush(Instant now, Batch& out);
   std::vector<Alert> alerts();

@@ -61,9 +61,14 @@ PacketKind kind_of(ByteView datagram) {
   if (first >= data_mark) {
     return PacketKind::data;
   }
-  if (first == Request().kind && datagram.size() == sizeof(Request) &&
-      datagram[1] == std::byte{version}) {
-    return PacketKind::request;
+  if (first == Request().kind && datagram.size() >= sizeof(Request)) {
+    if (datagram[1] != std::byte{version}) {
+      return PacketKind::foreign_request;
+    }
+    return datagram.size() == sizeof(Request) ? PacketKind::request : PacketKind::unknown;
+  }
+  if (first == Mismatch().kind && datagram.size() == sizeof(Mismatch)) {
+    return PacketKind::mismatch;
   }
   if (first == Challenge().kind && datagram.size() == sizeof(Challenge)) {
     return PacketKind::challenge;

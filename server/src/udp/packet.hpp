@@ -1,10 +1,11 @@
 #pragma once
 
-// The four kinds of datagram. docs/udp.md tells how they are used. Numbers are little-endian.
+// The five kinds of datagram. docs/udp.md tells how they are used. Numbers are little-endian.
 //
 //   request    01, version, client's key (32), cookie (20; zeros at first)      54 bytes
 //   challenge  02, start of the client's key (8), cookie (20)                   29 bytes
 //   accept     03, server's key (32), proof (16)                                49 bytes
+//   mismatch   04, server's version, the request's bytes 2 to 17                18 bytes
 //   data       0x80 | bits 8 to 14 of its number, bits 0 to 7, chunks, tag (16)
 
 #include <algorithm>
@@ -23,7 +24,15 @@ namespace reprise::udp {
 inline constexpr std::size_t max_datagram_bytes = 1199;
 inline constexpr std::uint8_t version = 1;
 
-enum class PacketKind : std::uint8_t { unknown, request, challenge, accept, data };
+enum class PacketKind : std::uint8_t {
+  unknown,
+  request,
+  foreign_request,  ///< of another version, and no shorter than ours
+  challenge,
+  accept,
+  mismatch,
+  data,
+};
 
 /// By the first byte, and for the handshake by the length and version too.
 PacketKind kind_of(ByteView datagram);
@@ -51,7 +60,20 @@ struct Accept {
   Tag proof{};
 };
 
-static_assert(sizeof(Challenge) < sizeof(Request) && sizeof(Accept) < sizeof(Request),
+/// The answer to a request of another version. Every version keeps this packet as it is.
+struct Mismatch {
+  static Mismatch answering(ByteView request) {
+    Mismatch answer;
+    std::ranges::copy(request.subspan(2, answer.key_start.size()), answer.key_start.begin());
+    return answer;
+  }
+
+  std::uint8_t kind = 4;
+  std::uint8_t protocol = version;
+  std::array<std::byte, 16> key_start{};
+};
+
+static_assert(sizeof(Mismatch) < sizeof(Request) && sizeof(Challenge) < sizeof(Request) && sizeof(Accept) < sizeof(Request),
               "a reply to a forged address must not be larger than what asked for it");
 
 template <class Packet>
@@ -74,7 +96,7 @@ enum class Verdict : std::uint8_t {
   forged,     ///< its tag is wrong: it was made up, changed or cut short
   repeated,   ///< seen before, or too old to tell
   stray,      ///< of no connection or handshake under way
-  refused,    ///< a handshake past a limit
+  refused,    ///< a handshake past a limit, or of another version
 };
 inline constexpr std::array<std::string_view, 6> verdict_names{"accepted", "malformed", "forged",
                                                                "repeated", "stray",     "refused"};

@@ -83,8 +83,9 @@ class UdpServer::Parts final : public Doorway {
     for (std::size_t calls = 0; calls < max_calls_per_drain; ++calls) {
       const std::size_t count = incoming_.receive(descriptor_);
       for (std::size_t at = 0; at < count; ++at) {
-        listener.take(peer_of(incoming_.endpoint(at)), incoming_.received(at), now);
+        received_[at] = {peer_of(incoming_.endpoint(at)), incoming_.received(at)};
       }
+      listener.take(std::span(received_).first(count), now);
       if (count < datagrams_per_call) {
         return true;
       }
@@ -180,6 +181,7 @@ class UdpServer::Parts final : public Doorway {
 
   std::mutex reading_;
   udp::DatagramVector incoming_;
+  std::array<udp::Listener::Incoming, datagrams_per_call> received_;
   /// A byte too long, so that a datagram that is cut to fit can be told.
   std::array<std::array<std::byte, udp::max_datagram_bytes + 1>, datagrams_per_call> buffers_{};
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "collision/grid.hpp"
+#include "memory/working_set.hpp"
 
 namespace reprise::detail {
 
@@ -46,6 +47,12 @@ class BroadPhase {
   const Proxy& operator[](std::uint32_t slot) const { return filed_[slot].proxy; }
   /// The slots of the proxies that want to hear of contacts.
   std::span<const std::uint32_t> watchers() const { return watchers_; }
+
+  void list_working_set(WorkingSet& set) const {
+    set.add_items(filed_);
+    set.add_items(neighbours_);
+    set.add_items(watchers_);
+  }
 
   /// Calls `visit(proxy)` once for each proxy that touches `bounds`. It may skip those that are on
   /// none of `channels`.

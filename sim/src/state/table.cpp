@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "memory/working_set.hpp"
 #include "state/hash.hpp"
 
 namespace reprise::detail {
@@ -13,7 +14,19 @@ std::uint32_t buckets_for(std::uint32_t rows) { return std::bit_ceil((rows * 2) 
 
 template <class T>
 std::unique_ptr<T[]> reserve_untouched(std::size_t count) {
-  return std::make_unique_for_overwrite<T[]>(count);
+  return std::make_unique_for_overwrite<T[]>(count + (Table::overrun_bytes / sizeof(T)));
+}
+
+/// Most tables are a few dozen bytes, for which calling memcpy costs more than copying.
+void copy_blocks(void* to, const void* from, std::size_t count) {
+  constexpr std::size_t block = Table::overrun_bytes;
+  if (count > 8 * block) {
+    std::memcpy(to, from, count);
+    return;
+  }
+  for (std::size_t at = 0; at < count; at += block) {
+    std::memcpy(static_cast<std::byte*>(to) + at, static_cast<const std::byte*>(from) + at, block);
+  }
 }
 
 }  // namespace
@@ -24,6 +37,7 @@ Table::Table(const RowType& type, std::uint32_t capacity)
       keys_(reserve_untouched<std::uint32_t>(capacity)),
       buckets_(reserve_untouched<std::uint32_t>(buckets_for(capacity))),
       chain_(reserve_untouched<std::uint32_t>(capacity)),
+      row_size_(static_cast<std::uint32_t>(type.size)),
       capacity_(capacity),
       verbatim_(type.verbatim()) {
   reindex();
@@ -116,9 +130,10 @@ std::byte* Table::save(std::byte* out) const {
     return out;
   }
   const std::size_t key_bytes = size_ * sizeof(std::uint32_t);
-  std::memcpy(out, keys_.get(), key_bytes);
-  std::memcpy(out + key_bytes, rows_.get(), size_ * type_->size);
-  return out + key_bytes + (size_ * type_->size);
+  const std::size_t row_bytes = std::size_t{size_} * row_size_;
+  copy_blocks(out, keys_.get(), key_bytes);
+  copy_blocks(out + key_bytes, rows_.get(), row_bytes);
+  return out + key_bytes + row_bytes;
 }
 
 const std::byte* Table::restore(const std::byte* in) {
@@ -134,8 +149,9 @@ const std::byte* Table::restore(const std::byte* in) {
     std::memcpy(keys_.get(), in, key_bytes);
     keys_changed();
   }
-  std::memcpy(write(0), in + key_bytes, size * type_->size);
-  return in + key_bytes + (size * type_->size);
+  const std::size_t row_bytes = std::size_t{size} * row_size_;
+  copy_blocks(write(0), in + key_bytes, row_bytes);
+  return in + key_bytes + row_bytes;
 }
 
 void Table::load(const TableImage& image) {
@@ -155,6 +171,15 @@ void Table::load(const TableImage& image) {
 }
 
 void Table::drop_caches() { keys_changed(); }
+
+void Table::list_working_set(WorkingSet& set) const {
+  set.add_bytes(rows_.get(), std::size_t{size_} * row_size_);
+  set.add_bytes(keys_.get(), size_ * sizeof(std::uint32_t));
+  set.add_bytes(buckets_.get(), (bucket_mask_ + 1) * sizeof(std::uint32_t));
+  if (packed_) {
+    set.add_bytes(packed_.get(), size_ * type_->packed_size);
+  }
+}
 
 void Table::keys_changed() {
   ++revision_;

@@ -101,6 +101,9 @@ class Engine final : public World {
   void load(const StateImage& image);
   void rebuild_caches();
 
+  // working_set.cpp
+  void list_working_set(WorkingSet& set) const;
+
   // Configuration
 
   const Game& game;

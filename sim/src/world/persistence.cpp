@@ -10,8 +10,8 @@ void Engine::save(std::vector<std::byte>& bytes, std::size_t& size) const {
   for (const Column& column : columns) {
     size += column.saved_size();
   }
-  if (bytes.size() < size) {
-    bytes.resize(size + (size / 4));
+  if (bytes.size() < size + Table::overrun_bytes) {
+    bytes.resize(size + (size / 4) + Table::overrun_bytes);
   }
   std::memcpy(bytes.data(), &layout_fingerprint, sizeof layout_fingerprint);
   std::byte* out = bytes.data() + sizeof layout_fingerprint;

@@ -16,6 +16,8 @@ class World;
 
 namespace detail {
 
+class WorkingSet;
+
 /// A declared struct with its type erased. There is one for each type, so its address names it.
 struct RowType {
   std::string_view name;
@@ -104,7 +106,7 @@ class Table {
     ++revision_;
     return reinterpret_cast<T*>(rows_.get());
   }
-  void* write(std::uint32_t row) { return write<std::byte>() + (row * type_->size); }
+  void* write(std::uint32_t row) { return write<std::byte>() + (std::size_t{row} * row_size_); }
 
   /// Appends a row with its default values, and gives its number.
   std::uint32_t add(std::uint32_t key);
@@ -125,13 +127,16 @@ class Table {
     return hashes_;
   }
 
+  /// `save` may write, and `restore` read, so far past the end: they copy in whole blocks.
+  static constexpr std::size_t overrun_bytes = 32;
   std::size_t saved_size() const {
-    return sizeof size_ + (size_ * (sizeof(std::uint32_t) + type_->size));
+    return sizeof size_ + (size_ * (sizeof(std::uint32_t) + row_size_));
   }
   std::byte* save(std::byte* out) const;
   const std::byte* restore(const std::byte* in);
   void load(const TableImage& image);
   void drop_caches();
+  void list_working_set(WorkingSet& set) const;
 
  private:
   void keys_changed();
@@ -148,6 +153,7 @@ class Table {
   // Keys mostly count up, so their low bits spread evenly over the buckets.
   std::unique_ptr<std::uint32_t[]> buckets_;
   std::unique_ptr<std::uint32_t[]> chain_;
+  std::uint32_t row_size_;
   std::uint32_t capacity_;
   bool verbatim_;
   std::uint64_t key_revision_ = 1;
