@@ -178,6 +178,7 @@ TEST_CASE("Each client holds just the state that it may see, after every snapsho
 
 TEST_CASE("On a lossy link each snapshot builds on one that the client has acknowledged") {
   const int acknowledgement_delay = GENERATE(0, 4, 40);
+  const bool forgets = GENERATE(false, true);
   TestMatch match = busy_match();
   Replicator replicator(match.simulation());
   Feed feed({0}, true, unlimited);
@@ -200,9 +201,32 @@ TEST_CASE("On a lossy link each snapshot builds on one that the client has ackno
       feed.acknowledge(due->second);
     }
     feed.acknowledge(delta.tick + 1);
+    if (forgets) {
+      replicator.forget_before(feed.oldest_needed());
+    }
   }
   // An acknowledgement that is older than the history is of no use.
   CHECK((acknowledgement_delay < 30 ? deltas > 80 : deltas == 0));
+}
+
+TEST_CASE("A client whose baseline has been forgotten is sent the whole state") {
+  TestMatch match = busy_match();
+  Replicator replicator(match.simulation());
+  Subscriber prompt(match.simulation(), {0});
+  Subscriber late(match.simulation(), {1});
+  Pilot pilot(3);
+  fly(match, pilot, 3);
+  late.update(replicator);
+  fly(match, pilot, 3);
+  prompt.update(replicator);
+  replicator.forget_before(prompt.feed.oldest_needed());
+
+  fly(match, pilot, 3);
+  CHECK(replicator.encode(prompt.feed).baseline);
+  const Delta delta = replicator.encode(late.feed);
+  CHECK_FALSE(delta.baseline);
+  REQUIRE(late.decoder.decode(delta.tick, delta.baseline, delta.payload));
+  CHECK(first_flaw(match.simulation(), late.replica(), late.seats) == flawless);
 }
 
 TEST_CASE("Private fields, random streams and hidden actors are not sent") {

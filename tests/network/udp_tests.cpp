@@ -224,6 +224,23 @@ TEST_CASE("Packet numbers outlast their 15 bits, and an old packet never opens a
   CHECK_FALSE(udp::PacketCipher::for_server(far, udp::Key{}));
 }
 
+TEST_CASE("A request of another version is told which one the server speaks") {
+  UdpPair pair;
+  Bytes request = pair.from_client().at(0);
+  request[1] = std::byte{udp::version + 1};
+  request.resize(request.size() + GENERATE(0U, 200U));
+  pair.listener.take(pair.address, request, pair.now);
+  const Bytes answer = pair.from_server().at(0);
+  CHECK(answer.size() < sizeof(udp::Request));
+  CHECK(pair.listener.stats().peers == 0);
+
+  udp::Dialer bystander;
+  CHECK(bystander.take(answer, pair.now) == Verdict::forged);
+  CHECK_FALSE(bystander.foreign_version());
+  CHECK(pair.client.take(answer, pair.now) == Verdict::accepted);
+  CHECK(pair.client.foreign_version() == udp::version);
+}
+
 TEST_CASE("The server keeps nothing and says little until a challenge is answered") {
   UdpPair pair;
   const Bytes first = pair.from_client().at(0);

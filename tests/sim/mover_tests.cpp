@@ -166,7 +166,8 @@ TEST_CASE_METHOD(Course, "a character never ends a tick inside a wall") {
 TEST_CASE("a crowd in a world moves exactly as it does with every body given to the mover") {
   TestMatch match(walking_game());
   World& world = match.world();
-  Random random(GENERATE(1U, 2U));
+  const bool speeds_differ = GENERATE(false, true);
+  Random random(speeds_differ ? 2U : 1U);
   const auto somewhere = [&] {
     const Fixed x = random.between(-9, 9);
     return Vec3{x, 0, random.between(-9, 9)};
@@ -181,6 +182,9 @@ TEST_CASE("a crowd in a world moves exactly as it does with every body given to 
       world.destroy(walkers[random.below(walkers.size())]);
       const Vec3 place = somewhere();
       world.move(walkers[random.below(walkers.size())], place);
+    } else if (speeds_differ && tick > 100) {
+      const Fixed speed = random.between(1, 6);
+      world.get<CharacterTuning>(walkers[random.below(walkers.size())]).walk_speed = speed;
     }
     std::vector<Body> bodies;
     world.each<Collider>([&](ActorId actor, const Collider& collider) {
@@ -195,7 +199,8 @@ TEST_CASE("a crowd in a world moves exactly as it does with every body given to 
       others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
       Vec3 feet = world.position(walker);
       Character character = world.get<Character>(walker);
-      move_character(feet, character, {}, world.get<MoveIntent>(walker), others, 60);
+      move_character(feet, character, world.get<const CharacterTuning>(walker),
+                     world.get<MoveIntent>(walker), others, 60);
       bodies[i].centre = feet + Vec3{0, CharacterTuning{}.height / 2, 0};
       blocked += character.blocker ? 1 : 0;
     }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "world/inspection.hpp"
+
 namespace reprise::hosting {
 namespace {
 
@@ -51,8 +53,8 @@ void Match::admit(Arrival arrival) {
       return;
     }
     awaits_players_ &= seats.empty();
-    Member& member = *members_.emplace_back(
-        std::make_unique<Member>(room_, std::move(arrival.peer), seats));
+    Member& member =
+        *members_.emplace_back(std::make_unique<Member>(room_, std::move(arrival.peer), seats));
     member.connection().settle(
         context_.world.threads[listing_->label.thread],
         stepping() ? [this, &member] { hear(member); } : std::function<void()>());
@@ -152,7 +154,7 @@ void Match::send_snapshots() {
 
 void Match::warm_caches() {
   // Listing costs a few ticks' worth, and little moves in memory once a match is under way.
-  constexpr int wakes_between_listings = 120;
+  constexpr int wakes_between_listings = 240;
   if (--wakes_until_listing_ < 0) {
     wakes_until_listing_ = wakes_between_listings;
     tick_memory_.clear();
@@ -163,7 +165,7 @@ void Match::warm_caches() {
     tick_memory_.add_start(record_.events, 2 * seating_.size());
     each_member([this](Member& member) { member.list_working_set(tick_memory_); });
     seating_.list_working_set(tick_memory_);
-    detail::list_working_set(simulation_.world(), tick_memory_);
+    inspection::list_working_set(simulation_, tick_memory_);
     tick_memory_.sort();
 
     snapshot_memory_.clear();

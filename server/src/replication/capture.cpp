@@ -138,7 +138,8 @@ void CaptureHistory::list_working_set(detail::WorkingSet& set) const {
       continue;
     }
     set.add_start(source.pool, usual_depth);
-    for (const auto& copy : std::span(source.pool).first(std::min(source.pool.size(), usual_depth))) {
+    for (const auto& copy :
+         std::span(source.pool).first(std::min(source.pool.size(), usual_depth))) {
       set.add(*copy);
       set.add_items(copy->keys);
       set.add_items(copy->shown);

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "replication/layout.hpp"
 #include "memory/working_set.hpp"
+#include "replication/layout.hpp"
 
 namespace reprise {
 

@@ -73,7 +73,8 @@ struct Mismatch {
   std::array<std::byte, 16> key_start{};
 };
 
-static_assert(sizeof(Mismatch) < sizeof(Request) && sizeof(Challenge) < sizeof(Request) && sizeof(Accept) < sizeof(Request),
+static_assert(sizeof(Mismatch) < sizeof(Request) && sizeof(Challenge) < sizeof(Request) &&
+                  sizeof(Accept) < sizeof(Request),
               "a reply to a forged address must not be larger than what asked for it");
 
 template <class Packet>

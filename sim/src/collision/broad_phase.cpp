@@ -62,12 +62,12 @@ void BroadPhase::replace(std::uint32_t slot, const Proxy& proxy) {
     return;
   }
   filed.proxy = proxy;
-  if (!filed.territory.holds(proxy.solid.bounds)) {
+  if (!WideBounds(proxy.solid.bounds).lies_in(filed.territory)) {
     claim(slot, proxy.solid.bounds);
   }
 }
 
-void BroadPhase::claim(std::uint32_t slot, const Bounds& needed) {
+void BroadPhase::claim(std::uint32_t slot, Bounds needed) {
   Filed& filed = filed_[slot];
   const Bounds territory = needed.joined(filed.proxy.solid.bounds).grown(territory_margin);
   if (Grid::Span(territory) == Grid::Span(filed.territory)) {
@@ -93,10 +93,10 @@ void BroadPhase::introduce(std::uint32_t slot, std::uint32_t to) {
   if (known.count == Neighbours::unknown) {
     return;
   }
-  const Bounds& territory = filed_[to].territory;
+  const WideBounds territory(filed_[to].territory);
   std::uint32_t* const first = known.slots.data();
   std::uint32_t* const last = std::remove_if(first, first + known.count, [&](std::uint32_t other) {
-    return other == slot || !filed_[other].territory.touches(territory);
+    return other == slot || !territory.touches(filed_[other].territory);
   });
   known.count = static_cast<std::uint32_t>(last - first) + 1;
   if (known.count > known.slots.size()) {
@@ -112,8 +112,9 @@ void BroadPhase::introduce(std::uint32_t slot, std::uint32_t to) {
 
 std::span<const std::uint32_t> BroadPhase::find_neighbours(std::uint32_t slot) {
   found_.clear();
+  const WideBounds territory(filed_[slot].territory);
   search(filed_[slot].territory, channel::all, [&](std::uint32_t other) {
-    if (other != slot) {
+    if (other != slot && territory.touches(filed_[other].territory)) {
       found_.push_back(other);
     }
   });

@@ -37,10 +37,9 @@ class BroadPhase {
   void remove(std::uint32_t slot);
   void replace(std::uint32_t slot, const Proxy& proxy);
   void shift(std::uint32_t slot, const Point& by) {
-    Bounds& bounds = filed_[slot].proxy.solid.bounds;
-    bounds = bounds.shifted(by);
-    if (!filed_[slot].territory.holds(bounds)) {
-      claim(slot, bounds);
+    Filed& filed = filed_[slot];
+    if (!WideBounds::shift(filed.proxy.solid.bounds, by).lies_in(filed.territory)) {
+      claim(slot, filed.proxy.solid.bounds);
     }
   }
 
@@ -58,8 +57,9 @@ class BroadPhase {
   /// none of `channels`.
   template <class Visit>
   void query(const Bounds& bounds, Channels channels, Visit visit) const {
+    const WideBounds wide(bounds);
     search(bounds, channels, [&](std::uint32_t slot) {
-      if (const Proxy& proxy = filed_[slot].proxy; proxy.solid.bounds.touches(bounds)) {
+      if (const Proxy& proxy = filed_[slot].proxy; wide.touches(proxy.solid.bounds)) {
         visit(proxy);
       }
     });
@@ -69,16 +69,31 @@ class BroadPhase {
   /// about this slot's own.
   template <class Visit>
   void around(std::uint32_t slot, const Bounds& bounds, Visit visit) {
-    if (!filed_[slot].territory.holds(bounds)) {
+    const WideBounds wide(bounds);
+    if (!wide.lies_in(filed_[slot].territory)) {
       claim(slot, bounds);
     }
     const Neighbours& known = neighbours_[slot];
     for (const std::uint32_t other : known.count == Neighbours::unknown
                                          ? find_neighbours(slot)
                                          : std::span(known.slots.data(), known.count)) {
-      if (const Proxy& proxy = filed_[other].proxy; proxy.solid.bounds.touches(bounds)) {
+      if (const Proxy& proxy = filed_[other].proxy; wide.touches(proxy.solid.bounds)) {
         visit(proxy);
       }
+    }
+  }
+
+  /// `around` is about to be called for these slots in turn, so their memory is asked for ahead.
+  void expect(std::span<const std::uint32_t> slots) const {
+    constexpr std::size_t lead = 4;
+    if (slots.size() <= 2 * lead || std::max(slots[lead], slots[2 * lead]) >= filed_.size()) {
+      return;
+    }
+    prefetch(filed_[slots[2 * lead]]);
+    prefetch(neighbours_[slots[2 * lead]]);
+    // What lies past a list's end is stale and harmless, and taking it saves a branch.
+    for (const std::uint32_t other : std::span(neighbours_[slots[lead]].slots).first<4>()) {
+      prefetch(filed_[other]);
     }
   }
 
@@ -97,18 +112,23 @@ class BroadPhase {
     std::array<std::uint32_t, 7> slots{};
   };
 
-  /// Calls `visit(slot)` once for each slot whose territory touches `bounds`.
-  template <class Visit>
-  void search(const Bounds& bounds, Channels channels, Visit visit) const {
-    const auto test = [&](std::uint32_t slot) {
-      if (filed_[slot].territory.touches(bounds)) {
-        visit(slot);
-      }
-    };
+  /// Calls `test(slot)` once for each slot whose territory touches `bounds`, and for some others.
+  template <class Test>
+  void search(const Bounds& bounds, Channels channels, Test test) const {
     // Over a wider span, the wrap could bring one slot round twice.
     if (const Grid::Span span(bounds); span.widest() + most_cells_across <= grid_.side()) {
       std::ranges::for_each(oversized_, test);
-      grid_.search(span, channels, test);
+      // The slots are gathered first, so that in a large world their cache misses overlap.
+      std::array<std::uint32_t, 32> gathered;
+      std::size_t count = 0;
+      grid_.search(span, channels, [&](std::uint32_t slot) {
+        if (count == gathered.size()) {
+          test(slot);
+        } else {
+          prefetch(filed_[gathered[count++] = slot]);
+        }
+      });
+      std::for_each_n(gathered.begin(), count, test);
     } else {
       for (std::uint32_t slot = 0; slot < filed_.size(); ++slot) {
         test(slot);
@@ -116,7 +136,7 @@ class BroadPhase {
     }
   }
 
-  [[gnu::noinline]] void claim(std::uint32_t slot, const Bounds& needed);
+  [[gnu::noinline]] void claim(std::uint32_t slot, Bounds needed);
   [[gnu::noinline]] std::span<const std::uint32_t> find_neighbours(std::uint32_t slot);
   void meet_neighbours(std::uint32_t slot);
   void introduce(std::uint32_t slot, std::uint32_t to);

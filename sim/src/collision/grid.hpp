@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "collision/solid.hpp"
+#include "memory/working_set.hpp"
 
 namespace reprise::detail {
 
@@ -41,6 +42,11 @@ class Grid {
   template <class Visit>
   void search(const Span& span, Channels channels, Visit visit) const {
     const Entry wanted = fold(channels);
+    for (int z = span.low_z + 1; z <= span.high_z; ++z) {
+      for (int x = span.low_x; x <= span.high_x; x += 2) {
+        prefetch(cells_[index(x, z)]);
+      }
+    }
     for (int z = span.low_z; z <= span.high_z; ++z) {
       for (int x = span.low_x; x <= span.high_x; ++x) {
         // Two spans may share several cells. Only the lowest of them reports: on each axis, it is

@@ -18,17 +18,21 @@ constexpr Fixed top_speed = 1000;
 constexpr std::int64_t push_margin = 2;
 constexpr int push_rounds = 4;
 
-Fixed wanted_speed(const CharacterTuning& tuning, const MoveIntent& intent) {
+Fixed wanted_speed(const Gait& gait, const MoveIntent& intent) {
   if (intent.has(Button::crouch)) {
-    return tuning.crouch_speed;
+    return gait.crouch_speed;
   }
-  return intent.has(Button::sprint) ? tuning.sprint_speed : tuning.walk_speed;
+  return intent.has(Button::sprint) ? gait.sprint_speed : gait.walk_speed;
 }
 
 /// Counts down both graces, and tells whether a jump starts now.
-bool starts_jump(Character& character, const MoveIntent& intent, std::int64_t grace_ticks) {
-  const int window = static_cast<int>(std::clamp<std::int64_t>(grace_ticks, 0, 254)) + 1;
+bool starts_jump(Character& character, const MoveIntent& intent, int window) {
   const bool held = intent.has(Button::jump);
+  if (!held && character.jump_ticks == 0 && character.grounded) [[likely]] {
+    character.jump_held = false;
+    character.ledge_ticks = static_cast<std::uint8_t>(window - 1);
+    return false;
+  }
   const int jump = held && !character.jump_held ? window : character.jump_ticks;
   const int ledge = character.grounded ? window : character.ledge_ticks;
   const bool jumps = jump > 0 && ledge > 0;
@@ -56,28 +60,45 @@ std::int64_t clearance(const Solid& solid, const Point& at) {
 
 }  // namespace
 
-Stride::Stride(const Point& feet, Character& character, const CharacterTuning& tuning,
-               const MoveIntent& intent, const PerTick& per_tick)
+Gait::Gait(const CharacterTuning& tuning, const PerTick& rate)
+    : per_tick(rate),
+      radius(clamp(tuning.radius, 0.05_fx, 64).raw()),
+      height(clamp(tuning.height, 0.1_fx, 256).raw()),
+      step_height(clamp(tuning.step_height, 0, 256).raw()),
+      walk_speed(tuning.walk_speed),
+      sprint_speed(tuning.sprint_speed),
+      crouch_speed(tuning.crouch_speed),
+      jump_speed(tuning.jump_speed),
+      ground_change(rate(tuning.acceleration)),
+      air_change(rate(tuning.air_acceleration)),
+      fall(rate(tuning.gravity)),
+      grace_window(
+          static_cast<int>(std::clamp<std::int64_t>((tuning.grace * rate.rate()).round(), 0, 254)) +
+          1) {}
+
+Stride::Stride(const Point& feet, Character& character, const Gait& gait, const MoveIntent& intent)
     : character_(character),
       feet_(feet),
-      radius_(clamp(tuning.radius, 0.05_fx, 64).raw()),
-      height_(clamp(tuning.height, 0.1_fx, 256).raw()),
-      step_height_(clamp(tuning.step_height, 0, 256).raw()) {
-  Vec3& velocity = character.velocity;
-  const Vec3 wanted = intent.world_direction() * wanted_speed(tuning, intent);
-  const Vec2 change =
-      clamp_length({wanted.x - velocity.x, wanted.z - velocity.z},
-                   per_tick(character.grounded ? tuning.acceleration : tuning.air_acceleration));
-  if (starts_jump(character, intent, (tuning.grace * per_tick.rate()).round())) {
-    velocity.y = tuning.jump_speed;
+      radius_(gait.radius),
+      height_(gait.height),
+      step_height_(gait.step_height) {
+  Vec3 velocity = character.velocity;
+  const Vec3 wanted = intent.world_direction() * wanted_speed(gait, intent);
+  const Vec2 change = clamp_length({wanted.x - velocity.x, wanted.z - velocity.z},
+                                   character.grounded ? gait.ground_change : gait.air_change);
+  if (starts_jump(character, intent, gait.grace_window)) {
+    velocity.y = gait.jump_speed;
   }
-  const auto limited = [](Fixed speed) { return clamp(speed, -top_speed, top_speed); };
+  const auto limited = [](Fixed speed) {
+    return Fixed::from_raw(within_limit(speed.raw(), top_speed.raw()));
+  };
   const Fixed rising = limited(velocity.y);
-  velocity = {limited(velocity.x + change.x), limited(rising - per_tick(tuning.gravity)),
+  velocity = {limited(velocity.x + change.x), limited(rising - gait.fall),
               limited(velocity.z + change.y)};
+  character.velocity = velocity;
   // The mean of the two vertical speeds gives the same arc at every tick rate.
-  travel_ = {per_tick(velocity.x).raw(), per_tick(rising + velocity.y).raw() / 2,
-             per_tick(velocity.z).raw()};
+  travel_ = {gait.per_tick(velocity.x).raw(), gait.per_tick(rising + velocity.y).raw() / 2,
+             gait.per_tick(velocity.z).raw()};
 }
 
 Bounds Stride::reach() const {
@@ -105,7 +126,7 @@ Point Stride::take(std::span<const Solid> obstacles) {
     rise_or_fall(obstacles, 0);
   }
   for (std::int64_t& coordinate : feet_) {
-    coordinate = std::clamp(coordinate, -world_extent.raw(), world_extent.raw());
+    coordinate = within_limit(coordinate, world_extent.raw());
   }
   return feet_;
 }
@@ -119,9 +140,11 @@ void Stride::walk(std::span<const Solid> obstacles, std::int64_t climb) {
     feet_[z_axis] += dz;
     return;
   }
-  for (std::int64_t steps = 1 + (3 * larger_size(dx, dz) / radius_); steps > 0; --steps) {
-    const std::int64_t step_x = dx / steps;
-    const std::int64_t step_z = dz / steps;
+  const std::int64_t span = 3 * larger_size(dx, dz);
+  for (std::int64_t steps = span < radius_ ? 1 : 1 + (span / radius_); steps > 0; --steps) {
+    // At a walk there is one step, and a division takes longer than the rest of it.
+    const std::int64_t step_x = steps == 1 ? dx : dx / steps;
+    const std::int64_t step_z = steps == 1 ? dz : dz / steps;
     if (!advance(obstacles, climb, step_x, step_z)) {
       character_.velocity.x = 0;
       character_.velocity.z = 0;
@@ -237,12 +260,12 @@ bool Stride::rise_or_fall(std::span<const Solid> obstacles, std::int64_t climb) 
 
 void move_character(Vec3& feet, Character& character, const CharacterTuning& tuning,
                     const MoveIntent& intent, std::span<const Body> obstacles, int tick_rate) {
-  detail::Stride stride(detail::to_place(feet), character, tuning, intent,
-                        detail::PerTick(tick_rate));
-  const detail::Bounds reach = stride.reach();
+  detail::Stride stride(detail::to_place(feet), character,
+                        detail::Gait(tuning, detail::PerTick(tick_rate)), intent);
+  const detail::WideBounds reach(stride.reach());
   boost::container::small_vector<detail::Solid, 32> near;
   for (const Body& body : obstacles) {
-    if (const detail::Solid solid = detail::to_solid(body); solid.bounds.touches(reach)) {
+    if (const detail::Solid solid = detail::to_solid(body); reach.touches(solid.bounds)) {
       near.push_back(solid);
     }
   }

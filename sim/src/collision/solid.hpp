@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 
 #include "reprise/collision/shapes.hpp"
 
@@ -19,8 +21,17 @@ using Point = std::array<std::int64_t, 3>;
 /// A position, an offset and a size together stay well within this.
 inline constexpr std::int64_t raw_extent = 7 * world_extent.raw() / 2;
 
+/// Clamps between `-limit` and `limit`, in one comparison if there is no need to.
+constexpr std::int64_t within_limit(std::int64_t raw, std::int64_t limit) {
+  if (static_cast<std::uint64_t>(wrapping_add(raw, limit)) > static_cast<std::uint64_t>(2 * limit))
+      [[unlikely]] {
+    return raw < 0 ? -limit : limit;
+  }
+  return raw;
+}
+
 constexpr std::int32_t narrow(std::int64_t raw) {
-  return static_cast<std::int32_t>(std::clamp(raw, -raw_extent, raw_extent));
+  return static_cast<std::int32_t>(within_limit(raw, raw_extent));
 }
 
 constexpr Point to_point(Vec3 v) {
@@ -30,8 +41,8 @@ constexpr Point to_point(Vec3 v) {
 /// A position, an offset or half extents, kept within the world.
 constexpr Point to_place(Vec3 v) {
   constexpr std::int64_t limit = world_extent.raw();
-  return {std::clamp(v.x.raw(), -limit, limit), std::clamp(v.y.raw(), -limit, limit),
-          std::clamp(v.z.raw(), -limit, limit)};
+  return {within_limit(v.x.raw(), limit), within_limit(v.y.raw(), limit),
+          within_limit(v.z.raw(), limit)};
 }
 
 constexpr Vec3 to_vector(const Point& p) {
@@ -74,20 +85,59 @@ struct Bounds {
     }
     return both;
   }
+};
 
-  constexpr bool holds(const Bounds& other) const {
-    return low[0] <= other.low[0] && low[1] <= other.low[1] && low[2] <= other.low[2] &&
-           high[0] >= other.high[0] && high[1] >= other.high[1] && high[2] >= other.high[2];
+/// Bounds in vector registers, so that all six sides are compared at once and with one branch.
+class WideBounds {
+ public:
+  /// From bounds that have just been worked out, and so are in registers.
+  explicit WideBounds(const Bounds& bounds)
+      : low_{bounds.low[0], bounds.low[1], bounds.low[2], 0},
+        high_{bounds.high[0], bounds.high[1], bounds.high[2], 0} {}
+
+  /// Moves bounds in place, as `Bounds::shifted` does, and gives them.
+  static WideBounds shift(Bounds& bounds, const Point& by) {
+    const auto raw = [&](std::size_t axis) { return static_cast<std::int32_t>(by[axis]); };
+    const Lanes step{raw(0), raw(1), raw(2), raw(0)};
+    const Lanes first_four = load(bounds, 0) + step;
+    const Lanes last_four = load(bounds, 2) + __builtin_shufflevector(step, step, 2, 0, 1, 2);
+    std::memcpy(reinterpret_cast<char*>(&bounds), &first_four, sizeof first_four);
+    std::memcpy(reinterpret_cast<char*>(&bounds) + 8, &last_four, sizeof last_four);
+    return {first_four, last_three(last_four)};
   }
-  constexpr bool touches(const Bounds& other) const {
-    // One branch for all six comparisons: none of them is predictable.
-    unsigned apart = 0;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      apart |= static_cast<unsigned>(low[axis] > other.high[axis]) |
-               static_cast<unsigned>(high[axis] < other.low[axis]);
-    }
-    return apart == 0;
+
+  bool touches(const Bounds& other) const {
+    return none((low_ > high_of(other)) | (low_of(other) > high_));
   }
+  bool lies_in(const Bounds& other) const {
+    return none((low_of(other) > low_) | (high_ > high_of(other)));
+  }
+
+ private:
+  /// The fourth lane means nothing.
+  using Lanes = std::int32_t __attribute__((vector_size(16)));
+
+  WideBounds(Lanes low, Lanes high) : low_(low), high_(high) {}
+
+  static Lanes load(const Bounds& bounds, std::size_t first) {
+    Lanes lanes;
+    std::memcpy(&lanes, reinterpret_cast<const char*>(&bounds) + (4 * first), sizeof lanes);
+    return lanes;
+  }
+  static Lanes low_of(const Bounds& bounds) { return load(bounds, 0); }
+  static Lanes high_of(const Bounds& bounds) { return last_three(load(bounds, 2)); }
+  static Lanes last_three(Lanes lanes) { return __builtin_shufflevector(lanes, lanes, 1, 2, 3, 3); }
+  static bool none(Lanes lanes) {
+#ifdef __SSE2__
+    using Floats = float __attribute__((vector_size(16)));
+    return (__builtin_ia32_movmskps(std::bit_cast<Floats>(lanes)) & 7) == 0;
+#else
+    return (lanes[0] | lanes[1] | lanes[2]) == 0;
+#endif
+  }
+
+  Lanes low_;
+  Lanes high_;
 };
 
 /// A rounded box, as its bounds and the radius that is taken off their edges.

@@ -23,12 +23,30 @@ class PerTick {
   std::int64_t reciprocal_;
 };
 
+/// A tuning, within its limits and in steps of one tick.
+struct Gait {
+  Gait(const CharacterTuning& tuning, const PerTick& rate);
+
+  PerTick per_tick;
+  std::int64_t radius;
+  std::int64_t height;
+  std::int64_t step_height;
+  Fixed walk_speed;
+  Fixed sprint_speed;
+  Fixed crouch_speed;
+  Fixed jump_speed;
+  // What a tick can change a speed by.
+  Fixed ground_change;
+  Fixed air_change;
+  Fixed fall;
+  int grace_window;  ///< the ticks of grace, and the one that starts them
+};
+
 /// One tick of a character's motion, in two halves so that only the obstacles within `reach`
 /// need be gathered. Construction applies the intent to the velocity; `take` moves the feet.
 class Stride {
  public:
-  Stride(const Point& feet, Character& character, const CharacterTuning& tuning,
-         const MoveIntent& intent, const PerTick& per_tick);
+  Stride(const Point& feet, Character& character, const Gait& gait, const MoveIntent& intent);
 
   /// All that the character could touch on this tick.
   Bounds reach() const;

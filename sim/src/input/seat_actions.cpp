@@ -119,6 +119,7 @@ void SeatActions::resolve(const HeldControls& controls, const HeldActions* actio
 
 void SeatActions::close_frame() {
   for_each_bit(pressed_ | released_, [this](std::size_t action) {
+    motion_.reset();
     presses_[action] = 0;
     releases_[action] = 0;
   });
@@ -138,6 +139,7 @@ ControlRotation SeatActions::turned(ControlRotation aim) const {
 
 void SeatActions::update(std::uint64_t changed, bool arm, const HeldControls& controls,
                          const HeldActions* actions) {
+  motion_.reset();
   for_each_bit(changed, [&](std::size_t action) {
     const std::uint64_t bit = std::uint64_t{1} << action;
     const bool was_held = (held_ & bit) != 0;
@@ -215,7 +217,7 @@ ControlRotation Input::turned(ControlRotation aim) const { return seat_->turned(
 
 std::size_t Input::index_of(Action action) const {
   const int index = seat_->bindings().find(action.id);
-  if (index < 0) {
+  if (index < 0) [[unlikely]] {
     fail_unknown(action, seat_->bindings());
   }
   return static_cast<std::size_t>(index);

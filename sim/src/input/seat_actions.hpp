@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "memory/working_set.hpp"
 #include "reprise/input/input.hpp"
 #include "reprise/input/record.hpp"
 #include "reprise/state/containers.hpp"
@@ -43,8 +44,8 @@ class SeatActions {
 
   /// By index into `Bindings::actions`.
   Fixed value(std::size_t action) const { return Fixed::from_raw(values_[action]); }
-  int presses(std::size_t action) const { return presses_[action]; }
-  int releases(std::size_t action) const { return releases_[action]; }
+  int presses(std::size_t action) const { return pressed_ == 0 ? 0 : presses_[action]; }
+  int releases(std::size_t action) const { return released_ == 0 ? 0 : releases_[action]; }
   /// The actions that are held or were tapped on this tick, as a bit for each index.
   std::uint64_t active() const { return held_ | pressed_; }
   /// Those that were pressed on this tick and are no longer held.
@@ -54,7 +55,17 @@ class SeatActions {
   ControlRotation turned(ControlRotation aim) const;
   const Bindings& bindings() const { return *bindings_; }
 
+  /// Adds what is read on a tick when no control changes.
+  void list_working_set(detail::WorkingSet& set) const { set.add_from(*this, values_); }
+
  private:
+  friend class StockSteering;
+  /// What the stock steering makes of the actions, kept until one of them changes.
+  struct Motion {
+    Vec2 move;
+    std::uint16_t buttons = 0;
+  };
+
   void update(std::uint64_t changed, bool arm, const HeldControls& controls,
               const HeldActions* actions);
   std::int32_t strongest(std::size_t action, const HeldControls& controls,
@@ -67,6 +78,7 @@ class SeatActions {
   std::optional<ControlRotation> aimed_;
   Angle yaw_turn_;
   std::int64_t pitch_turn_ = 0;
+  mutable std::optional<Motion> motion_;
   std::array<std::int32_t, Bindings::max_actions> values_{};
   std::array<std::uint16_t, Bindings::max_actions> presses_{};
   std::array<std::uint16_t, Bindings::max_actions> releases_{};

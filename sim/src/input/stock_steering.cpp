@@ -18,25 +18,27 @@ StockSteering::StockSteering(const Bindings& bindings, std::string_view table_na
 
 void StockSteering::steer(const Input& input, ControlRotation& aim, MoveIntent& intent) const {
   const SeatActions& seat = *input.seat_;
-  const std::uint64_t active = seat.active();
 
-  // Actions report up as negative, as screens do. This is the one place that flips them.
+  // Actions report up as negative, as screens do. This file is the one place that flips them.
   aim = seat.turned(aim);
-  if ((active & look_.mask) != 0) {
+  if ((seat.active() & look_.mask) != 0) {
     const Vec2 look = look_.read(seat);
     aim.yaw -= look_per_tick_ * look.x;
     aim.pitch = clamp(aim.pitch - (look_per_tick_ * look.y), ControlRotation::pitch_limit);
   }
-  const Vec2 move = move_.read(seat);
-  intent.move = clamp_length({move.x, -move.y}, 1);
-  intent.yaw = aim.yaw;
-  intent.pitch = aim.pitch;
+  if (!seat.motion_) {
+    seat.motion_ = motion_of(seat);
+  }
+  intent = {seat.motion_->move, aim.yaw, aim.pitch, seat.motion_->buttons};
+}
 
+SeatActions::Motion StockSteering::motion_of(const SeatActions& seat) const {
   unsigned buttons = 0;
   for (std::size_t button = 0; button < button_masks_.size(); ++button) {
-    buttons |= static_cast<unsigned>((active & button_masks_[button]) != 0) << button;
+    buttons |= static_cast<unsigned>((seat.active() & button_masks_[button]) != 0) << button;
   }
-  intent.buttons = static_cast<std::uint16_t>(buttons);
+  const Vec2 move = move_.read(seat);
+  return {clamp_length({move.x, -move.y}, 1), static_cast<std::uint16_t>(buttons)};
 }
 
 Vec2 StockSteering::Axes::read(const SeatActions& seat) const {

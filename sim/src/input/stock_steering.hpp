@@ -26,6 +26,7 @@ class StockSteering {
 
     Vec2 read(const SeatActions& seat) const;
   };
+  [[gnu::noinline]] SeatActions::Motion motion_of(const SeatActions& seat) const;
   static Axes find_axes(const Bindings& bindings, std::string_view table_name,
                         std::string_view action);
 

@@ -1,13 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
-namespace reprise {
-
-class World;
-
-namespace detail {
+namespace reprise::detail {
 
 inline constexpr std::size_t cache_line_bytes = 64;
 
@@ -32,6 +29,12 @@ class WorkingSet {
   void add(const T& object) {
     add_bytes(&object, sizeof(T));
   }
+  /// From one part of an object up to, and without, a later one.
+  template <class First, class End>
+  void add_from(const First& first, const End& end) {
+    add_bytes(&first, static_cast<std::size_t>(reinterpret_cast<const char*>(&end) -
+                                               reinterpret_cast<const char*>(&first)));
+  }
   template <class T>
   void add_items(const std::vector<T>& items) {
     add_bytes(items.data(), items.size() * sizeof(T));
@@ -39,7 +42,7 @@ class WorkingSet {
   /// For a queue or a buffer, whose size at this moment says little.
   template <class T>
   void add_start(const std::vector<T>& items, std::size_t count) {
-    add_bytes(items.data(), (count < items.capacity() ? count : items.capacity()) * sizeof(T));
+    add_bytes(items.data(), std::min(count, items.capacity()) * sizeof(T));
   }
   /// Call it after adding. It puts the lines in the order of their addresses, each once.
   void sort();
@@ -54,8 +57,4 @@ class WorkingSet {
   std::vector<const char*> lines_;
 };
 
-/// Adds what a tick and its hash read.
-void list_working_set(const World& world, WorkingSet& set);
-
-}  // namespace detail
-}  // namespace reprise
+}  // namespace reprise::detail

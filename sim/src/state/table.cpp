@@ -98,10 +98,9 @@ void Table::clear() {
 }
 
 TableView Table::view() const {
-  const std::span<const std::uint32_t> keys(keys_.get(), size_);
   const std::size_t bytes = size_ * type_->packed_size;
   if (verbatim_) {
-    return {keys, {rows_.get(), bytes}};
+    return {keys(), {rows_.get(), bytes}};
   }
   if (packed_revision_ != revision_) {
     if (!packed_) {
@@ -110,7 +109,7 @@ TableView Table::view() const {
     type_->pack(rows_.get(), size_, packed_.get());
     packed_revision_ = revision_;
   }
-  return {keys, {packed_.get(), bytes}};
+  return {keys(), {packed_.get(), bytes}};
 }
 
 void Table::rehash() const {

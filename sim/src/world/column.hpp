@@ -49,4 +49,37 @@ class Rows {
   Table* table_ = nullptr;
 };
 
+/// Finds the rows of keys that mostly come in the table's own order. It holds the table's
+/// addresses, so that a hot loop need not load them again; no row may come or go while it lives.
+template <class T>
+class RowWalk {
+ public:
+  explicit RowWalk(const Rows<std::remove_const_t<T>>& rows)
+      : table_(&rows.table()), keys_(table_->keys()) {
+    if constexpr (std::is_const_v<T>) {
+      rows_ = rows.table().template read<T>();
+    } else {
+      rows_ = rows.table().template write<T>();
+    }
+  }
+
+  /// False if the key has no row.
+  bool seek(std::uint32_t key) {
+    if (++row_ < keys_.size() && keys_[row_] == key) [[likely]] {
+      return true;
+    }
+    row_ = table_->find(key);
+    return row_ != Table::absent;
+  }
+  std::uint32_t row() const { return row_; }
+  T& operator*() const { return rows_[row_]; }
+  T* operator->() const { return rows_ + row_; }
+
+ private:
+  const Table* table_;
+  std::span<const std::uint32_t> keys_;
+  T* rows_ = nullptr;
+  std::uint32_t row_ = Table::absent;
+};
+
 }  // namespace reprise::detail

@@ -34,7 +34,7 @@ const AiController* ai_of(const Engine& engine, const Engine::Driver& driver,
 
 }  // namespace
 
-void Engine::tick_controllers() {
+[[gnu::flatten]] void Engine::tick_controllers() {
   // One that a controller adds waits for the next tick.
   for (std::uint32_t row = 0, end = controllers.size(); row < end; ++row) {
     const Driver& driver = drivers[row];
@@ -52,9 +52,13 @@ void Engine::tick_controllers() {
 }
 
 void Engine::hand_intent_to_pawns() {
-  for (std::uint32_t row = 0; row < controllers.size(); ++row) {
-    const Controller& controller = controllers[row];
-    auto& [aim, intent] = steers.edit_row(row);
+  const std::span<const Controller> rows(controllers.table().read<Controller>(),
+                                         controllers.size());
+  Steer* const steering = steers.table().write<Steer>();
+  RowWalk<MoveIntent> pawn_intent(intents);
+  for (std::uint32_t row = 0; row < rows.size(); ++row) {
+    const Controller& controller = rows[row];
+    auto& [aim, intent] = steering[row];
     aim.pitch = clamp(aim.pitch, ControlRotation::pitch_limit);
     intent.yaw = aim.yaw;
     intent.pitch = aim.pitch;
@@ -62,8 +66,8 @@ void Engine::hand_intent_to_pawns() {
       intent.move = {};
       intent.buttons = 0;
     }
-    if (controller.pawn) {
-      intents.edit(controller.pawn.value) = intent;
+    if (controller.pawn && pawn_intent.seek(controller.pawn.value)) {
+      *pawn_intent = intent;
     }
     if (controller.view_target != controller.pawn) {
       controllers.edit_row(row).view_target = controller.pawn;

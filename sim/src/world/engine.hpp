@@ -101,7 +101,7 @@ class Engine final : public World {
   void load(const StateImage& image);
   void rebuild_caches();
 
-  // working_set.cpp
+  // tick_memory.cpp
   void list_working_set(WorkingSet& set) const;
 
   // Configuration
@@ -174,6 +174,8 @@ class Engine final : public World {
   IndexPool player_indexes;
   BroadPhase broad_phase;
   std::vector<std::uint32_t> proxies;  ///< beside `colliders`
+  std::uint64_t compared_tunings = 0;  ///< the revision of which `tunings_alike` holds
+  bool tunings_alike = false;
 
   // Scratch space, kept so that a tick allocates nothing
 

@@ -23,6 +23,9 @@ bool filters_visibility(const Simulation& simulation);
 /// A seat's actions and edges during the last step.
 const SeatActions& actions(const Simulation& simulation, SeatId seat);
 
+/// Adds the memory that a tick and its hash read.
+void list_working_set(const Simulation& simulation, detail::WorkingSet& set);
+
 /// Rebuilds all that is derived from the state. It must make no difference.
 void drop_caches(Simulation& simulation);
 

@@ -1,9 +1,29 @@
 // Runs the character mover over the world's columns.
 
+#include <bit>
+
 #include "collision/stride.hpp"
 #include "world/engine.hpp"
 
 namespace reprise {
+namespace {
+
+/// From about so many characters, the broad phase no longer stays in the cache.
+constexpr std::size_t crowd = 2000;
+
+/// Without branches, so that it compiles to a few vector instructions.
+bool same_tuning(const CharacterTuning& a, const CharacterTuning& b) {
+  using Words = std::array<std::uint64_t, sizeof a / sizeof(std::uint64_t)>;
+  const auto ours = std::bit_cast<Words>(a);
+  const auto theirs = std::bit_cast<Words>(b);
+  std::uint64_t difference = 0;
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    difference |= ours[i] ^ theirs[i];
+  }
+  return difference == 0;
+}
+
+}  // namespace
 
 void World::make_character(ActorId actor, const CharacterTuning& tuning) {
   const Transform& transform = get<Transform>(actor);
@@ -17,46 +37,60 @@ void World::make_character(ActorId actor, const CharacterTuning& tuning) {
 
 // Flattened, because the mover is a dozen small functions and this is the hottest loop of a tick.
 [[gnu::flatten]] void move_characters(World& world) {
-  using detail::Table;
+  using detail::RowWalk;
   detail::Engine& engine = detail::Engine::of(world);
+  const std::span<const std::uint32_t> actors = engine.characters.table().keys();
+  if (actors.empty()) {
+    return;
+  }
   const detail::PerTick per_tick(world.tick_rate());
+  // One character is mostly tuned as the one before it, and then has the same gait.
+  static constexpr CharacterTuning usual;
+  const CharacterTuning* last_tuning = &usual;
+  detail::Gait gait(usual, per_tick);
   std::vector<detail::Solid>& obstacles = engine.scratch_solids;
-  std::uint32_t collider_row = 0;
-  std::uint32_t intent_row = 0;
-  std::uint32_t tuning_row = 0;
-  std::uint32_t transform_row = 0;
+  detail::BroadPhase& broad_phase = engine.broad_phase;
+  const std::span<const std::uint32_t> slots = engine.proxies;
+  Character* const characters = &engine.characters.edit_row(0);
+  RowWalk<const Collider> collider(engine.colliders);
+  RowWalk<const MoveIntent> intent(engine.intents);
+  RowWalk<const CharacterTuning> tuning(engine.tunings);
+  RowWalk<Transform> transform(engine.transforms);
 
-  for (std::uint32_t row = 0; row < engine.characters.size(); ++row) {
-    const ActorId actor{{engine.characters.key(row)}};
+  for (std::size_t row = 0; row < actors.size(); ++row) {
+    const ActorId actor{{actors[row]}};
     if (!engine.is_active(actor)) {
       continue;
     }
-    collider_row = engine.colliders.table().find_after(actor.value, collider_row);
-    intent_row = engine.intents.table().find_after(actor.value, intent_row);
-    tuning_row = engine.tunings.table().find_after(actor.value, tuning_row);
-    transform_row = engine.transforms.table().find_after(actor.value, transform_row);
-    if (collider_row == Table::absent || intent_row == Table::absent ||
-        tuning_row == Table::absent) {
+    if (!collider.seek(actor.value) || !intent.seek(actor.value) || !tuning.seek(actor.value) ||
+        !transform.seek(actor.value)) {
       fail("a Character needs a Collider, a MoveIntent and a CharacterTuning: use make_character");
     }
-    const MoveIntent& intent = engine.intents[intent_row];
-    Transform& transform = engine.transforms.edit_row(transform_row);
-    Character& character = engine.characters.edit_row(row);
+    if (!same_tuning(*tuning, *last_tuning)) [[unlikely]] {
+      last_tuning = &*tuning;
+      gait = detail::Gait(*tuning, per_tick);
+    }
+    if (actors.size() >= crowd) {
+      broad_phase.expect(slots.subspan(collider.row()));
+    }
+    Character& character = characters[row];
     const ActorId last_blocker = character.blocker;
-    const std::uint32_t slot = engine.proxies[collider_row];
-    const detail::BroadPhase::Proxy& own = engine.broad_phase[slot];
+    const std::uint32_t slot = slots[collider.row()];
+    const detail::BroadPhase::Proxy& own = broad_phase[slot];
 
-    const detail::Point from = detail::to_place(transform.position);
-    detail::Stride stride(from, character, engine.tunings[tuning_row], intent, per_tick);
+    const detail::Point from = detail::to_place(transform->position);
+    detail::Stride stride(from, character, gait, *intent);
     obstacles.clear();
-    engine.broad_phase.around(slot, stride.reach(), [&](const detail::BroadPhase::Proxy& other) {
+    broad_phase.around(slot, stride.reach(), [&](const detail::BroadPhase::Proxy& other) {
       if (response(own, other) == Response::block) {
         obstacles.push_back(other.solid);
       }
     });
     const detail::Point to = stride.take(obstacles);
-    transform = {detail::to_vector(to), intent.yaw, intent.pitch};
-    engine.broad_phase.shift(slot, {to[0] - from[0], to[1] - from[1], to[2] - from[2]});
+    transform->position = detail::to_vector(to);
+    transform->yaw = intent->yaw;
+    transform->pitch = intent->pitch;
+    broad_phase.shift(slot, {to[0] - from[0], to[1] - from[1], to[2] - from[2]});
 
     if (character.blocker != last_blocker && character.blocker) {
       world.emit(Hit{actor, character.blocker});

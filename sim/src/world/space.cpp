@@ -43,17 +43,24 @@ void Engine::unplace(ActorId actor) {
 
 void Engine::record_positions() {
   const Tick stride = sample_stride(tick_rate());
-  if (now() % stride != 0) {
+  if (now() % stride != 0 || histories.size() == 0) {
     return;
   }
   const std::size_t newest = ring_index(now() / stride);
-  for (std::uint32_t row = 0, at_row = 0; row < histories.size(); ++row) {
-    at_row = transforms.table().find_after(histories.key(row), at_row);
-    if (at_row == Table::absent) {
+  const std::span<const std::uint32_t> actors = histories.table().keys();
+  PositionHistory* const rows = &histories.edit_row(0);
+  RowWalk<const Transform> transform(transforms);
+  for (std::size_t row = 0; row < actors.size(); ++row) {
+    constexpr std::size_t lead = 12;
+    if (row + lead < actors.size()) {
+      prefetch(rows[row + lead].ring[newest]);
+      prefetch(rows[row + lead].filled);
+    }
+    if (!transform.seek(actors[row])) {
       continue;
     }
-    const Point position = to_place(transforms[at_row].position);
-    PositionHistory& history = histories.edit_row(row);
+    const Point position = to_place(transform->position);
+    PositionHistory& history = rows[row];
     const auto store = [&](std::size_t at) {
       for (std::size_t axis = 0; axis < 3; ++axis) {
         history.ring[at + axis] = static_cast<std::int32_t>(position[axis]);
@@ -61,7 +68,8 @@ void Engine::record_positions() {
     };
     store(newest);
     // A newcomer counts as having stood here all along.
-    if (!std::exchange(history.filled, true)) {
+    if (!history.filled) {
+      history.filled = true;
       for (Tick sample = 0; sample < PositionHistory::samples; ++sample) {
         store(ring_index(sample));
       }

@@ -80,6 +80,7 @@ class Table {
   std::uint32_t size() const { return size_; }
   std::uint32_t capacity() const { return capacity_; }
   std::uint32_t key(std::uint32_t row) const { return keys_[row]; }
+  std::span<const std::uint32_t> keys() const { return {keys_.get(), size_}; }
 
   std::uint32_t find(std::uint32_t key) const {
     std::uint32_t row = buckets_[key & bucket_mask_];

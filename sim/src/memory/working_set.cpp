@@ -1,9 +1,6 @@
 #include "memory/working_set.hpp"
 
-#include <algorithm>
-#include <functional>
-
-#include "world/engine.hpp"
+#include <cstdint>
 
 namespace reprise::detail {
 
@@ -25,31 +22,6 @@ void WorkingSet::add_bytes(const void* first, std::size_t count) {
 void WorkingSet::sort() {
   std::ranges::sort(lines_);
   lines_.erase(std::unique(lines_.begin(), lines_.end()), lines_.end());
-}
-
-void list_working_set(const World& world, WorkingSet& set) {
-  Engine::of(world).list_working_set(set);
-}
-
-void Engine::list_working_set(WorkingSet& set) const {
-  set.add_bytes(&tick_rate_, static_cast<std::size_t>(reinterpret_cast<const char*>(this + 1) -
-                                                      reinterpret_cast<const char*>(&tick_rate_)));
-  for (const Column& column : columns) {
-    set.add(column);
-    if (column.size() != 0) {
-      set.add(slots_[column.type().id.hash % slots_.size()]);
-      column.list_working_set(set);
-    }
-  }
-  for (const SeatActions& seat : seat_actions) {
-    set.add(seat);
-  }
-  set.add_items(setting_values);
-  set.add_items(drivers);
-  set.add_items(tickers);
-  set.add_items(proxies);
-  set.add_start(scratch_solids, 2);
-  broad_phase.list_working_set(set);
 }
 
 }  // namespace reprise::detail
