@@ -99,6 +99,24 @@ TEST_CASE("A client takes its seat back from a server that was killed and resume
   run_reprise({"verify", folder.path()}).expect(0);
 }
 
+TEST_CASE("Each player of a split screen has a view from its own pawn, on its own half") {
+  Serve server({"--set", "warmup=0"});
+  Client client = Client::connect(
+      {.address = server.listen(), .players = {{"Ada"}, {"Bob"}}, .connect_timeout = 100s});
+  while (client.active() && client.stats().snapshots < 10) {
+    client.wait(1s);
+    client.poll();
+  }
+  for (const std::size_t player : {0, 1}) {
+    const View view = client.view(16ms, player);
+    const PlayerView self = client.replica().player(client.match().seats.at(player)).value();
+    CHECK(distance(flat(view.position), flat(self.transform.value().position)) < 0.1_fx);
+    CHECK(view.yaw == client.aim(player).yaw);
+    CHECK(view.viewport == Viewport{0, 0.5_fx * player, 1, 0.5_fx});
+  }
+  CHECK_THROWS_WITH(client.view(16ms, 2), contains("no player 2"));
+}
+
 TEST_CASE("The example client is the one in the manual, and draws its own pawn") {
   const std::string manual = contents_of(source_path("docs/client.md"));
   const std::size_t start = manual.find("```cpp\n") + 7;

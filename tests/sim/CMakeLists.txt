@@ -3,4 +3,5 @@ target_include_directories(sim_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim/games)
 
 add_subdirectory(allocation)
 add_subdirectory(checked)
+add_subdirectory(headers)
 add_subdirectory(misuse)

@@ -206,4 +206,9 @@ TEST_CASE("a rewound query sees actors where they stood, at most 250 ms ago") {
   CHECK(world.lag(player) == game.tick_rate / 4);
 }
 
+TEST_CASE("a game has eight channels of its own") {
+  CHECK(channel::game(7) == 0x8000);
+  CHECK_THROWS_WITH(channel::game(8), contains("from 0 to 7"));
+}
+
 }  // namespace reprise::test

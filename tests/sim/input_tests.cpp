@@ -208,4 +208,17 @@ TEST_CASE("every 16-bit value of a stick keeps zero at zero and its signs symmet
   CHECK(sideways(INT16_MIN) == -1);
 }
 
+TEST_CASE("a name may be in any script, but cannot break or reverse the line that shows it") {
+  const auto with_character = [](std::initializer_list<unsigned char> bytes) {
+    return name_problem("a" + std::string(bytes.begin(), bytes.end()));
+  };
+  CHECK(name_problem("Zoë 李 \u2027\u202F").empty());
+  CHECK_THAT(with_character({0xC2, 0x85}), contains("control"));
+  CHECK_THAT(with_character({0xE2, 0x80, 0xA8}), contains("control"));
+  CHECK_THAT(with_character({0xE2, 0x80, 0xAE}), contains("control"));
+  CHECK_THAT(with_character({0xE2, 0x81, 0xA6}), contains("control"));
+  CHECK_THAT(with_character({0xE2, 0x80}), contains("valid UTF-8"));
+  CHECK_THAT(with_character({0xC0, 0xAF}), contains("valid UTF-8"));
+}
+
 }  // namespace reprise::test

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <numbers>
+#include <sstream>
 
 #include "stub_game.hpp"
 
@@ -103,6 +104,12 @@ TEST_CASE("two draws from one stream in one expression are an error") {
   Random random(1);
   CHECK_THROWS_WITH(random.integer(0, 9) - random.integer(0, 9), contains("one expression"));
   CHECK_NOTHROW(random.integer(0, 9));
+}
+
+TEST_CASE("an angle divides, and values print as people write them") {
+  std::ostringstream out;
+  out << (-90_deg / 4) << ' ' << Vec3{1, 0, -2.5_fx} << ' ' << Vec2{3, 4} << ' ' << ActorId{{7}};
+  CHECK(out.str() == "-22.5 (1, 0, -2.5) (3, 4) 7");
 }
 
 }  // namespace reprise::test
