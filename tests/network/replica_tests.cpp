@@ -90,6 +90,7 @@ TEST_CASE_METHOD(KitRoom, "A replica's each takes a kind of id and several compo
   replica.each<Kit, Transform>(
       [&](EntityId id, const Kit&, const Transform&) { seen.push_back(id); });
   CHECK(seen == std::vector<EntityId>{pawn, player, pawn});
+  CHECK(replica.name_of(replica.find<Entity>(pawn).value().type) == "Walker");
 }
 
 TEST_CASE_METHOD(KitRoom, "Hiding an Entity hides all its components, and a test sees the same") {

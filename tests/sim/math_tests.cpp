@@ -106,6 +106,8 @@ TEST_CASE("two draws from one stream in one expression are an error") {
   CHECK_NOTHROW(random.integer(0, 9));
 }
 
+TEST_CASE("a vector of two axes has a length") { CHECK(length(Vec2{3, -4}) == 5); }
+
 TEST_CASE("an angle divides, and values print as people write them") {
   std::ostringstream out;
   out << (-90_deg / 4) << ' ' << Vec3{1, 0, -2.5_fx} << ' ' << Vec2{3, 4} << ' ' << ActorId{{7}};
