@@ -45,6 +45,9 @@ class PipeSocket final : public ClientSocket {
 
 /// Presses each control once, in order, so that a replay shows which presses it holds.
 struct SimulatedPlayer {
+  SimulatedPlayer(ClientOptions given, Instant now, ClientLink::Dial dial)
+      : options(std::move(given)), session(options, now), link(options, std::move(dial)) {}
+
   ClientOptions options;
   ClientSession session;
   ClientLink link;
@@ -130,8 +133,7 @@ class FaultSimulation {
                     .loss = one_in(2) ? 0.1 : 0,
                     .seed = random_()};
     const std::size_t index = players_.size();
-    players_.push_back({options, ClientSession(options, rig_.now),
-                        ClientLink(options, [this, index] { return dial(players_[index]); })});
+    players_.emplace_back(options, rig_.now, [this, index] { return dial(players_[index]); });
   }
 
   std::unique_ptr<ClientSocket> dial(SimulatedPlayer& player) {

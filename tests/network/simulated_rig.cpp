@@ -45,8 +45,7 @@ SimulatedRig::SimulatedRig(HostConfig config)
 ClientSession& SimulatedRig::join(ClientOptions options, const LinkConditions& link) {
   options.udp = true;
   options.link = link;
-  players_.push_back({ClientSession(options, now_),
-                      ClientLink(options, [this] { return std::make_unique<Socket>(*this); })});
+  players_.emplace_back(options, now_, [this] { return std::make_unique<Socket>(*this); });
   return players_.back().session;
 }
 

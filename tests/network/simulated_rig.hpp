@@ -31,6 +31,9 @@ class SimulatedRig : hosting::Storage {
  private:
   class Socket;
   struct Player {
+    Player(const ClientOptions& options, Instant now, ClientLink::Dial dial)
+        : session(options, now), link(options, std::move(dial)) {}
+
     ClientSession session;
     ClientLink link;
   };

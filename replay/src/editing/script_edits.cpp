@@ -4,10 +4,6 @@
 
 namespace reprise {
 
-SeatId seat_of(const Script::Entry& entry) {
-  return std::visit([](const auto& what) { return what.seat; }, entry.what);
-}
-
 const InputEvent* event_of(const Script::Entry& entry) {
   const auto* found = std::get_if<SeatEvent>(&entry.what);
   return found == nullptr ? nullptr : &found->event;
@@ -19,7 +15,7 @@ std::optional<EventKind> kind_of(const Script::Entry& entry) {
     return std::nullopt;
   }
   const bool key = event->verb <= InputEvent::Verb::repeat;
-  return EventKind(seat_of(entry), key ? InputEvent::Verb::down : event->verb, event->target);
+  return EventKind(entry.seat(), key ? InputEvent::Verb::down : event->verb, event->target);
 }
 
 bool is_join(const Script::Entry& entry) {
@@ -43,7 +39,7 @@ Script without(const Script& script,
   std::vector<bool> taken(max_seats);
   for (std::size_t index = 0; index < script.entries.size(); ++index) {
     const Script::Entry& entry = script.entries[index];
-    const SeatId seat = seat_of(entry);
+    const SeatId seat = entry.seat();
     if (doomed(index, entry) || (seat != no_seat && taken[seat] == is_join(entry))) {
       continue;
     }

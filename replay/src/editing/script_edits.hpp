@@ -12,7 +12,6 @@ namespace reprise {
 /// A seat, a verb and a target. A key's `down`, `up` and `repeat` are one kind.
 using EventKind = std::tuple<SeatId, InputEvent::Verb, std::uint32_t>;
 
-SeatId seat_of(const Script::Entry& entry);
 /// These two give none for a change.
 const InputEvent* event_of(const Script::Entry& entry);
 std::optional<EventKind> kind_of(const Script::Entry& entry);

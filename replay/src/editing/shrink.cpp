@@ -79,13 +79,12 @@ class Shrinker {
   void drop_seats() {
     std::set<SeatId, std::greater<>> seats;
     for (const Script::Entry& entry : best_->entries) {
-      seats.insert(seat_of(entry));
+      seats.insert(entry.seat());
     }
     for (const SeatId seat : seats) {
-      if (!drop_if(
-              [&](std::size_t, const Script::Entry& entry) { return seat_of(entry) == seat; })) {
+      if (!drop_if([&](std::size_t, const Script::Entry& entry) { return entry.seat() == seat; })) {
         drop_if([&](std::size_t, const Script::Entry& entry) {
-          return seat_of(entry) == seat && event_of(entry) != nullptr;
+          return entry.seat() == seat && event_of(entry) != nullptr;
         });
       }
     }
@@ -121,7 +120,7 @@ class Shrinker {
   void merge_turns() {
     std::set<SeatId> seats;
     for (const Script::Entry& entry : best_->entries) {
-      seats.insert(seat_of(entry));
+      seats.insert(entry.seat());
     }
     for (const SeatId seat : seats) {
       for (std::size_t size = looks_of(*best_, seat).size(); size >= 2; size = (size + 1) / 2) {

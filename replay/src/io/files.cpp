@@ -146,11 +146,13 @@ void OutputFile::close() {
   }
 }
 
-ScratchFolder::ScratchFolder() : path_(std::filesystem::temp_directory_path() / "reprise-XXXXXX") {
-  if (::mkdtemp(path_.data()) == nullptr) {
+std::string make_temporary_folder(const std::string& prefix) {
+  std::string path = std::filesystem::temp_directory_path() / (prefix + "-XXXXXX");
+  if (::mkdtemp(path.data()) == nullptr) {
     const int error = errno;
-    throw IoError("cannot make the folder " + quoted_path(path_), error);
+    throw IoError("cannot make the folder " + quoted_path(path), error);
   }
+  return path;
 }
 
 ScratchFolder::~ScratchFolder() {

@@ -67,10 +67,13 @@ class OutputFile {
   int error_ = 0;
 };
 
-/// A new folder under the system's temporary one, removed with all that it holds.
+/// A new folder under the system's temporary one. Throws IoError.
+std::string make_temporary_folder(const std::string& prefix);
+
+/// A temporary folder that is removed with all that it holds.
 class ScratchFolder {
  public:
-  ScratchFolder();
+  ScratchFolder() : path_(make_temporary_folder("reprise")) {}
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();

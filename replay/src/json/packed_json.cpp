@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "codec/bytes.hpp"
+#include "inspection/table_rows.hpp"
 #include "json/state_json.hpp"
-#include "json/table_rows.hpp"
 #include "state/packed_rows.hpp"
 
 namespace reprise {

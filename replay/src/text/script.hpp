@@ -23,6 +23,10 @@ struct Script {
     Tick tick = 0;
     std::uint32_t line = 0;
     std::variant<SeatEvent, SeatChange> what;
+
+    SeatId seat() const {
+      return std::visit([](const auto& entry) { return entry.seat; }, what);
+    }
   };
 
   /// Adds one tick's entries to `record`.

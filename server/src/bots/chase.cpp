@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bots/keyboard.hpp"
+#include "bots/action_key.hpp"
 #include "reprise/math/random.hpp"
 
 namespace reprise {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "bots/keyboard.hpp"
+#include "json/bindings_json.hpp"
 #include "json/json_value.hpp"
 #include "json/state_json.hpp"
 #include "text/script.hpp"

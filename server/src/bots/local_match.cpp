@@ -18,7 +18,7 @@ std::vector<SeatId> seats_for_brains(const Simulation& simulation, const LocalPl
   };
   if (plan.script) {
     for (const Script::Entry& entry : plan.script->entries) {
-      bar(std::visit([](const auto& what) { return what.seat; }, entry.what));
+      bar(entry.seat());
     }
   }
   for (const Standing& standing : simulation.result().standings) {

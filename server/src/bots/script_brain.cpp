@@ -22,9 +22,7 @@ ScriptBrain::ScriptBrain(const BrainContext& context) {
     reject("--brain: name the script, as in script:moves.txt");
   }
   script_ = read_script(context.argument, context.bindings, {.seat_zero_implied = true});
-  std::erase_if(script_.entries, [](const Script::Entry& entry) {
-    return std::visit([](const auto& what) { return what.seat != 0; }, entry.what);
-  });
+  std::erase_if(script_.entries, [](const Script::Entry& entry) { return entry.seat() != 0; });
 }
 
 void ScriptBrain::decide(const Observation& observation, Decision& decision) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "bots/keyboard.hpp"
+#include "bots/action_key.hpp"
 #include "reprise/math/random.hpp"
 
 namespace reprise {

@@ -3,7 +3,6 @@
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
@@ -41,18 +40,16 @@ SystemSocket::SystemSocket(const SocketAddress& server, bool udp)
     : descriptor_(::socket(server.storage.ss_family,
                            (udp ? SOCK_DGRAM : SOCK_STREAM) | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)),
       udp_(udp) {
-  if (descriptor_ < 0) {
+  if (!descriptor_) {
     throw IoError("cannot open a socket", errno);
   }
   if (const int on = 1; !udp) {
-    setsockopt(descriptor_, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    setsockopt(descriptor(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
   }
-  if (::connect(descriptor_, reinterpret_cast<const sockaddr*>(&server.storage), server.size) !=
+  if (::connect(descriptor(), reinterpret_cast<const sockaddr*>(&server.storage), server.size) !=
           0 &&
       errno != EINPROGRESS) {
-    const int error_number = errno;
-    ::close(descriptor_);
-    throw IoError(std::generic_category().message(error_number));
+    throw IoError(std::generic_category().message(errno));
   }
 }
 
@@ -61,7 +58,6 @@ SystemSocket::~SystemSocket() {
   if (!udp_) {
     read([](ByteView) {});
   }
-  ::close(descriptor_);
 }
 
 std::optional<std::string> SystemSocket::read(const udp::Emit& deliver) {
@@ -69,7 +65,7 @@ std::optional<std::string> SystemSocket::read(const udp::Emit& deliver) {
   std::array<std::byte, 16384> buffer;
   // What came before a failure is read first, since it may say why.
   for (int reads = 0; reads < max_reads_per_poll; ++reads) {
-    const ssize_t size = ::recv(descriptor_, buffer.data(), buffer.size(), 0);
+    const ssize_t size = ::recv(descriptor(), buffer.data(), buffer.size(), 0);
     if (size < 0 && errno == EAGAIN) {
       return fault_;
     }
@@ -89,7 +85,7 @@ std::optional<std::string> SystemSocket::read(const udp::Emit& deliver) {
 
 void SystemSocket::write(ByteView bytes) {
   if (udp_) {
-    if (::send(descriptor_, bytes.data(), bytes.size(), 0) < 0) {
+    if (::send(descriptor(), bytes.data(), bytes.size(), 0) < 0) {
       note(errno);
     }
   } else if (unsent_.size() > max_unsent_bytes) {
@@ -104,7 +100,7 @@ void SystemSocket::write_unsent() {
   if (unsent_.empty()) {
     return;
   }
-  const ssize_t size = ::send(descriptor_, unsent_.data(), unsent_.size(), MSG_NOSIGNAL);
+  const ssize_t size = ::send(descriptor(), unsent_.data(), unsent_.size(), MSG_NOSIGNAL);
   if (size < 0) {
     note(errno);
   } else {

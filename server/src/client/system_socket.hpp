@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "client/link.hpp"
+#include "io/files.hpp"
 #include "transport/address.hpp"
 
 namespace reprise {
@@ -29,7 +30,7 @@ class SystemSocket final : public ClientSocket {
   std::optional<std::string> read(const udp::Emit& deliver) override;
   void write(ByteView bytes) override;
 
-  int descriptor() const { return descriptor_; }
+  int descriptor() const { return descriptor_.get(); }
   /// Whether bytes are waiting for the socket to take them. `read` tries them again.
   bool backlogged() const { return !unsent_.empty(); }
 
@@ -37,7 +38,7 @@ class SystemSocket final : public ClientSocket {
   void write_unsent();
   void note(int error_number);
 
-  int descriptor_;
+  Descriptor descriptor_;
   bool udp_;
   Bytes unsent_;
   std::optional<std::string> fault_;

@@ -46,16 +46,11 @@ std::vector<ActionReading> action_readings(const Simulation& simulation) {
   return readings;
 }
 
+/// As in a script, but with no tick in front.
 std::vector<std::string> input_lines(const TickRecord& record, const Bindings& bindings) {
-  std::vector<std::string> lines;
-  const auto add = [&lines](SeatId seat, const std::string& text) {
-    lines.push_back((seat == no_seat ? "-" : std::to_string(seat)) + ' ' + text);
-  };
-  for (const SeatChange& change : record.changes) {
-    add(change.seat, format_change(change));
-  }
-  for (const SeatEvent& entry : record.events) {
-    add(entry.seat, format_event(entry.event, bindings));
+  std::vector<std::string> lines = format_lines(0, record, bindings);
+  for (std::string& line : lines) {
+    line.erase(0, line.find(' ') + 1);
   }
   return lines;
 }

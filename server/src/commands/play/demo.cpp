@@ -1,6 +1,4 @@
-#include <cerrno>
 #include <cmath>
-#include <cstdlib>
 #include <filesystem>
 #include <future>
 
@@ -29,15 +27,6 @@ struct DemoOptions {
   std::filesystem::path record;
   bool json = false;
 };
-
-/// It outlives the command, so that the replay can be looked at.
-std::filesystem::path new_demo_folder() {
-  std::string path = std::filesystem::temp_directory_path() / "reprise-demo-XXXXXX";
-  if (mkdtemp(path.data()) == nullptr) {
-    throw IoError("cannot make the folder " + in_quotes(path) + " (try --record DIR)", errno);
-  }
-  return path;
-}
 
 MatchPlan demo_plan(const Program& program, const Game& game, const DemoOptions& options) {
   MatchPlan plan{.game = game.name, .setup = options.match.setup(program), .random_seed = false};
@@ -101,7 +90,9 @@ class Demo {
     config.host.plan = demo_plan(*program_, *game_, *options_);
     config.host.matches = 1;
     const int seats = Simulation(*game_, config.host.plan.setup).seat_count();
-    config.record = options_->record.empty() ? new_demo_folder() : options_->record;
+    // It outlives the command, so that the replay can be looked at.
+    config.record = options_->record.empty() ? make_temporary_folder("reprise-demo")
+                                             : options_->record.string();
     Server server(program_->games, config, [this](const HostEvent& event) { observe(event); });
 
     SwarmPlan bots{.client = {.address = server.listen_address().text(), .match = "demo"},

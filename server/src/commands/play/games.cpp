@@ -1,8 +1,8 @@
 #include "bots/catalogue.hpp"
-#include "bots/keyboard.hpp"
 #include "commands/commands.hpp"
 #include "console/terminal.hpp"
 #include "console/text_table.hpp"
+#include "json/bindings_json.hpp"
 #include "json/json_writer.hpp"
 #include "reprise/game.hpp"
 

@@ -1,4 +1,4 @@
-#include "json/table_rows.hpp"
+#include "inspection/table_rows.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,17 +1,11 @@
 #pragma once
 
-// A game's binding table, seen from the player's side.
-
 #include <optional>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "reprise/brain.hpp"
 
 namespace reprise {
-
-class JsonWriter;
 
 /// Holds one action down and lets it go: by the first key that is bound to it, or else by name.
 /// For an action that the game lacks, it does nothing.
@@ -29,10 +23,5 @@ class ActionKey {
   std::optional<Control> key_;
   bool held_ = false;
 };
-
-/// What is bound to an action, as a game spells it: "KeyW", "LeftStickY-".
-std::vector<std::string> controls_of(const Bindings& bindings, std::size_t action);
-/// `[{"name", "analog", "controls"}]`
-void write_actions(JsonWriter& json, const Bindings& bindings);
 
 }  // namespace reprise

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "json/state_json.hpp"
+#include "inspection/state_view.hpp"
 #include "state/packed_rows.hpp"
 
 namespace reprise {
