@@ -19,6 +19,7 @@ test("the lobby lists a match to spectate, and names stay text", async (t) => {
   const page = await open(t, server);
   const card = page.getByRole("article", { name: match });
   await card.getByText(name).waitFor();
+  await card.getByText(/^\d+:\d\d$/).waitFor();
   assert.ok(await card.getByRole("button", { name: "Full" }).isDisabled());
   assert.equal(await page.locator("img, u").count(), 0);
 

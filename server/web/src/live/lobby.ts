@@ -13,6 +13,8 @@ interface Listed {
   name: string;
   game: string;
   paused: boolean;
+  ticks: number;
+  tick_rate: number;
   seats: number;
   free_seats: number;
   players: { name: string }[];
@@ -131,17 +133,25 @@ export class Lobby {
     } else {
       // The clocks are set apart, so that a running one does not rebuild a button under the pointer.
       this.list.show(
-        listing.map((match) => ({ ...match, tick: 0 })),
+        listing.map((match) => ({ ...match, ticks: 0 })),
         (all) => all.map((match) => this.card(match)),
       );
       const clocks = this.list.element.querySelectorAll("time");
-      listing.forEach(({ tick, tick_rate }, index) =>
-        setText(clocks.item(index), clock(tick / tick_rate)),
+      listing.forEach(({ ticks, tick_rate }, index) =>
+        setText(clocks.item(index), clock(ticks / tick_rate)),
       );
     }
   }
 
-  private card({ name, game, paused, seats, free_seats, players, spectators }: Listed): HTMLElement {
+  private card({
+    name,
+    game,
+    paused,
+    seats,
+    free_seats,
+    players,
+    spectators,
+  }: Listed): HTMLElement {
     const names = players
       .slice(0, mostNamesShown)
       .map((player) => h("bdi", { class: "chip" }, player.name));
