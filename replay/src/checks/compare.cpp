@@ -7,7 +7,7 @@
 #include <map>
 #include <utility>
 
-#include "inspection/table_rows.hpp"
+#include "described/table_rows.hpp"
 #include "state/packed_rows.hpp"
 #include "text/utf8.hpp"
 

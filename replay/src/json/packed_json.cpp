@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "codec/bytes.hpp"
-#include "inspection/table_rows.hpp"
+#include "described/table_rows.hpp"
 #include "json/state_json.hpp"
 #include "state/packed_rows.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "inspection/table_rows.hpp"
+#include "described/table_rows.hpp"
 #include "state/packed_rows.hpp"
 
 namespace reprise {

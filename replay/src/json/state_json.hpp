@@ -2,7 +2,7 @@
 
 // Described state and results as JSON.
 
-#include "inspection/state_view.hpp"
+#include "described/state_view.hpp"
 #include "json/json_writer.hpp"
 #include "state/packed_rows.hpp"
 

@@ -5,7 +5,7 @@
 #include "console/quantities.hpp"
 #include "console/terminal.hpp"
 #include "console/text_table.hpp"
-#include "inspection/table_rows.hpp"
+#include "described/table_rows.hpp"
 #include "json/state_json.hpp"
 #include "playback/player.hpp"
 #include "reprise/camera/camera.hpp"

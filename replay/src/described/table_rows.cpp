@@ -1,4 +1,4 @@
-#include "inspection/table_rows.hpp"
+#include "described/table_rows.hpp"
 
 #include <algorithm>
 #include <numeric>

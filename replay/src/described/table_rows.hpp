@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "inspection/state_view.hpp"
+#include "described/state_view.hpp"
 #include "state/packed_rows.hpp"
 
 namespace reprise {

@@ -1,6 +1,6 @@
-#include "inspection/state_view.hpp"
+#include "described/state_view.hpp"
 
-#include "inspection/table_rows.hpp"
+#include "described/table_rows.hpp"
 #include "state/packed_rows.hpp"
 #include "world/inspection.hpp"
 
