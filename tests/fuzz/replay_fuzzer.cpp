@@ -6,7 +6,7 @@
 #include "file/framing.hpp"
 #include "packing/zip.hpp"
 #include "sample_match.hpp"
-#include "text/script.hpp"
+#include "script/script.hpp"
 
 namespace reprise::test {
 namespace {

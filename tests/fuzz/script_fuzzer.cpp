@@ -4,7 +4,7 @@
 #include "io/text_encoding.hpp"
 #include "packing/packed_records.hpp"
 #include "sample_match.hpp"
-#include "text/script.hpp"
+#include "script/script.hpp"
 
 namespace reprise::test {
 namespace {

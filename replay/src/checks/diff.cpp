@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "text/script.hpp"
+#include "script/script.hpp"
 
 namespace reprise {
 namespace {

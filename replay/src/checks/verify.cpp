@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "text/script.hpp"
+#include "script/script.hpp"
 #include "text/utf8.hpp"
 
 namespace reprise {

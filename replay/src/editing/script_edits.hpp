@@ -5,7 +5,7 @@
 #include <functional>
 #include <tuple>
 
-#include "text/script.hpp"
+#include "script/script.hpp"
 
 namespace reprise {
 

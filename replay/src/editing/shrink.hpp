@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "file/reader.hpp"
-#include "text/script.hpp"
+#include "script/script.hpp"
 
 namespace reprise {
 

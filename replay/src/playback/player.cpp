@@ -3,94 +3,9 @@
 #include <algorithm>
 
 #include "file/game_error.hpp"
-#include "game/lookup.hpp"
 #include "reprise/game.hpp"
-#include "state/projection.hpp"
 
 namespace reprise {
-namespace {
-
-[[noreturn]] void incompatible(const std::string& why) {
-  throw ReplayError(ReplayStatus::incompatible, why);
-}
-
-const Game& recorded_game(const ReplayHeader& header, std::span<const Game> games) {
-  std::string known;
-  for (const Game& game : games) {
-    if (game.name == header.game) {
-      return game;
-    }
-    known += (known.empty() ? "" : ", ") + game.name;
-  }
-  incompatible("it is of the game " + in_quotes(header.game) + ", and this build has " +
-               (known.empty() ? "none" : "only " + known));
-}
-
-void check_rules(const ReplayHeader& header, const Game& game) {
-  const std::string advice =
-      "; use the build that recorded it, `verify --current-rules` or `bless`";
-  if (header.engine_rules != engine_rules_version) {
-    incompatible("it needs engine rules version " + std::to_string(header.engine_rules) +
-                 ", and this build has version " + std::to_string(engine_rules_version) + advice);
-  }
-  if (const std::string problem = rules_problem(game, header.setup.rules_version);
-      !problem.empty()) {
-    incompatible("it " + problem + advice);
-  }
-  if (header.tick_rate != game.tick_rate) {
-    incompatible("it runs at " + std::to_string(header.tick_rate) + " ticks a second, and " +
-                 game.name + " now runs at " + std::to_string(game.tick_rate) + advice);
-  }
-}
-
-}  // namespace
-
-Projection projection_for(const ReplayHeader& header, const Simulation& simulation) {
-  constexpr std::size_t most_listed = 8;
-  Projection projection(header.description, simulation.description());
-  const std::vector<std::string>& missing = projection.missing();
-  if (missing.empty()) {
-    return projection;
-  }
-  std::string names = missing.front();
-  for (std::size_t i = 1; i < std::min(missing.size(), most_listed); ++i) {
-    names += ", " + missing[i];
-  }
-  incompatible("it records " + names + (missing.size() > most_listed ? " and more" : "") +
-               ", which this build lacks or holds as another type; declare a former name with "
-               "REPRISE_RENAMED, or `bless` the replay");
-}
-
-Simulation simulation_for(const ReplayHeader& header, std::span<const Game> games,
-                          const PlaybackOptions& options) {
-  const Game& game = recorded_game(header, games);
-  MatchSetup setup = header.setup;
-  if (options.current_rules) {
-    setup.rules_version = 0;
-    std::erase_if(setup.settings, [&](const SettingValue& value) {
-      return find_setting(game, value.name) == nullptr;
-    });
-  } else {
-    check_rules(header, game);
-  }
-  for (const SettingValue& value : options.settings) {
-    // Checked ahead of the simulation, to tell the user's mistake from the file's.
-    const SettingInfo& setting = setting_named(game, value.name);
-    setting.parse(value.text);
-    std::erase_if(setup.settings, [&](const SettingValue& old) {
-      return find_setting(game, old.name) == &setting;
-    });
-    setup.settings.push_back(value);
-  }
-  try {
-    return {game, setup};
-  } catch (const InputError& error) {
-    incompatible(std::string("this build cannot set its match up: ") + error.what());
-  } catch (const std::exception& error) {
-    throw ReplayError(ReplayStatus::crashed,
-                      std::string("game code threw as the match was set up: ") + error.what());
-  }
-}
 
 void refuse_missing_tick(const ReplayReader& reader, Tick tick) {
   const std::string why =

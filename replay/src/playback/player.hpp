@@ -4,24 +4,9 @@
 #include <span>
 
 #include "file/reader.hpp"
-#include "state/projection.hpp"
+#include "playback/recorded_setup.hpp"
 
 namespace reprise {
-
-struct PlaybackOptions {
-  /// Played in place of the recorded values.
-  std::vector<SettingValue> settings;
-  /// Plays under this build's newest rules, whichever were recorded.
-  bool current_rules = false;
-};
-
-/// A simulation at tick 0 of a recorded match. Throws ReplayError (incompatible) if no game here
-/// can play it, and InputError for a wrong setting in `options`.
-Simulation simulation_for(const ReplayHeader& header, std::span<const Game> games,
-                          const PlaybackOptions& options = {});
-
-/// Sees `simulation` as the replay recorded it. Throws ReplayError (incompatible) if it cannot.
-Projection projection_for(const ReplayHeader& header, const Simulation& simulation);
 
 /// These throw ReplayError, but for a tick past the end of a complete replay, which is an
 /// InputError. `reader` must have given false from `next`.

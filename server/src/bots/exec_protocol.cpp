@@ -5,7 +5,7 @@
 #include "json/bindings_json.hpp"
 #include "json/json_value.hpp"
 #include "json/state_json.hpp"
-#include "text/script.hpp"
+#include "script/script.hpp"
 #include "text/words.hpp"
 
 namespace reprise {

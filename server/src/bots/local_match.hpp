@@ -5,7 +5,7 @@
 
 #include "bots/bot.hpp"
 #include "replication/local_feed.hpp"
-#include "text/script.hpp"
+#include "script/script.hpp"
 
 namespace reprise {
 

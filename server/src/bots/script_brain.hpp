@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "reprise/brain.hpp"
-#include "text/script.hpp"
+#include "script/script.hpp"
 
 namespace reprise {
 

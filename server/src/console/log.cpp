@@ -97,10 +97,6 @@ void configure_log(LogLevel least, bool json) {
   set_log_pattern(the_logger(), json);
 }
 
-LogLevel log_level() { return least_logged; }
-
-bool log_is_json() { return logging_json; }
-
 void report_error(std::string_view message, LogFields fields) {
   if (logging_json) {
     log_error(message, fields);

@@ -44,8 +44,6 @@ struct LogFields : std::span<const LogField> {
 LogLevel parse_log_level(std::string_view name);
 /// Until this is called, the log takes warnings and errors, as text.
 void configure_log(LogLevel least, bool json);
-LogLevel log_level();
-bool log_is_json();
 
 void write_log(LogLevel level, std::string_view message, LogFields fields = {});
 

@@ -9,7 +9,6 @@
 #include "console/terminal.hpp"
 
 namespace reprise {
-
 namespace {
 
 std::size_t terminal_columns() {

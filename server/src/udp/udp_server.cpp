@@ -199,7 +199,6 @@ UdpServer::~UdpServer() = default;
 void UdpServer::before_wake(const HostThread& /*thread*/, Instant /*now*/) { parts_->drain(); }
 void UdpServer::after_wake(const HostThread& /*thread*/, Instant /*now*/) { parts_->flush(); }
 void UdpServer::finish() { parts_->finish(); }
-std::uint16_t UdpServer::port() const { return parts_->local.port(); }
 udp::ListenerStats UdpServer::stats() const { return parts_->listener.stats(); }
 
 }  // namespace reprise

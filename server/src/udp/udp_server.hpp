@@ -22,7 +22,6 @@ class UdpServer final : public BatchedTransport {
   /// until they are acknowledged, for half a second at most. It lets nobody in.
   void finish();
 
-  std::uint16_t port() const;
   /// From any thread.
   udp::ListenerStats stats() const;
 

@@ -6,7 +6,7 @@
 #include "checks/verify.hpp"
 #include "input/seat_actions.hpp"
 #include "reprise/game.hpp"
-#include "text/script.hpp"
+#include "script/script.hpp"
 #include "viewer/marks.hpp"
 #include "world/inspection.hpp"
 

@@ -10,7 +10,7 @@
 #include "playback/player.hpp"
 #include "process/child_process.hpp"
 #include "reprise/game.hpp"
-#include "text/script.hpp"
+#include "script/script.hpp"
 #include "world/inspection.hpp"
 
 namespace reprise::cli {

@@ -9,9 +9,9 @@
 #include "io/files.hpp"
 #include "json/json_writer.hpp"
 #include "reprise/error.hpp"
-#include "text/toml_limits.hpp"
 #include "text/utf8.hpp"
 #include "text/words.hpp"
+#include "toml/toml_limits.hpp"
 
 namespace reprise::cli {
 namespace {

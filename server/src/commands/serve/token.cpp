@@ -7,7 +7,6 @@
 #include "reprise/input/record.hpp"
 
 namespace reprise::cli {
-
 namespace {
 
 struct TokenOptions {

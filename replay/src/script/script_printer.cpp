@@ -1,5 +1,5 @@
-#include "text/script.hpp"
-#include "text/script_words.hpp"
+#include "script/script.hpp"
+#include "script/script_words.hpp"
 
 namespace reprise {
 namespace {

@@ -1,12 +1,12 @@
-#include "text/script.hpp"
+#include "script/script.hpp"
 
 #include <algorithm>
 #include <charconv>
 
 #include "io/files.hpp"
+#include "io/text_format.hpp"
 #include "packing/packed_records.hpp"
-#include "text/script_events.hpp"
-#include "text/text_format.hpp"
+#include "script/script_events.hpp"
 #include "text/utf8.hpp"
 #include "text/words.hpp"
 

@@ -10,11 +10,11 @@
 
 #include "chunks/chunks.hpp"
 #include "io/files.hpp"
+#include "io/text_format.hpp"
 #include "reprise/error.hpp"
-#include "text/text_format.hpp"
-#include "text/toml_limits.hpp"
 #include "text/utf8.hpp"
 #include "text/words.hpp"
+#include "toml/toml_limits.hpp"
 
 namespace reprise {
 namespace {

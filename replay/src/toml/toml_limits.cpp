@@ -1,4 +1,4 @@
-#include "text/toml_limits.hpp"
+#include "toml/toml_limits.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "text/script.hpp"
-#include "text/script_words.hpp"
+#include "script/script.hpp"
+#include "script/script_words.hpp"
 
 namespace reprise {
 

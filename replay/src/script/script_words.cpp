@@ -1,4 +1,4 @@
-#include "text/script_words.hpp"
+#include "script/script_words.hpp"
 
 #include <algorithm>
 #include <charconv>

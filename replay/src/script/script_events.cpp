@@ -1,4 +1,4 @@
-#include "text/script_events.hpp"
+#include "script/script_events.hpp"
 
 #include <algorithm>
 #include <charconv>
