@@ -82,6 +82,12 @@ TEST_CASE("the released messages of servers still read the same") {
          points.audience == Audience::owner));
 }
 
+TEST_CASE("a command whose text is there but empty is refused, like one with none") {
+  const std::string found = contents_of(source_path("tests/fuzz/seeds/wire/empty-command.bin"));
+  wire::ClientMessage message;
+  CHECK_THROWS_WITH(wire::decode(bytes_of(found), message), contains("text is missing"));
+}
+
 TEST_CASE("what a newer peer has added is skipped") {
   CHECK(from_client<wire::Hello>("newer-client-hello") == wire::Hello{.seats = {{"Ada"}}});
   CHECK_NOTHROW(from_server<wire::Unknown>("newer-server-body"));

@@ -188,8 +188,11 @@ void decode(ByteView bytes, ClientMessage& message) {
   } else if (const auto* hello = root.body_as_Hello()) {
     message = read(*hello);
   } else if (const auto* command = root.body_as_Command()) {
-    message = Command{command->seat(), one_line(&required(command->text(), "the command's text"),
-                                                max_command_bytes, "the command")};
+    std::string text = one_line(command->text(), max_command_bytes, "the command");
+    if (text.empty()) {
+      malformed("the command's text is missing");
+    }
+    message = Command{command->seat(), std::move(text)};
   } else if (const auto* leave = root.body_as_Leave()) {
     message = Leave{leave->seat(), one_line(leave->forfeit(), max_command_bytes, "the reason")};
   } else {
