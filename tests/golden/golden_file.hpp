@@ -1,0 +1,17 @@
+#pragma once
+
+#include "codec/bytes.hpp"
+#include "support/temp_folder.hpp"
+
+namespace reprise::test {
+
+inline std::string golden_file(const std::string& name) {
+  return contents_of(source_path("tests/golden/" + name));
+}
+
+inline Bytes golden_bytes(const std::string& name) {
+  const std::string text = golden_file(name + ".bin");
+  return {bytes_of(text).begin(), bytes_of(text).end()};
+}
+
+}  // namespace reprise::test
