@@ -9,13 +9,24 @@ foreach(library sim games schema replay server)
     -fsanitize-coverage=inline-8bit-counters,pc-table)
 endforeach()
 
-set(seeds_of_replay ${PROJECT_SOURCE_DIR}/tests/golden/replays)
-set(seeds_of_script ${PROJECT_SOURCE_DIR}/tests/golden/scripts)
-set(seeds_of_level ${PROJECT_SOURCE_DIR}/tests/golden/levels)
-set(seeds_of_wire ${PROJECT_SOURCE_DIR}/tests/golden/wire)
-set(seeds_of_host ${seeds_of_wire})
+set(golden ${PROJECT_SOURCE_DIR}/tests/golden)
+set(seeds_of_replay ${golden}/replays)
+set(seeds_of_script ${golden}/scripts)
+set(seeds_of_level ${golden}/levels)
+set(seeds_of_wire ${golden}/wire)
+set(seeds_of_host ${golden}/wire)
 
-# Each test runs for FUZZ_SECONDS, from the environment. What it learns stays in corpus/<name>.
+# How many inputs each brief run takes: a few seconds of work.
+set(runs_of_datagram 3000)
+set(runs_of_host 60)
+set(runs_of_keyframe 100)
+set(runs_of_level 1000)
+set(runs_of_replay 100)
+set(runs_of_script 1500)
+set(runs_of_snapshot 1500)
+set(runs_of_token 2000)
+set(runs_of_wire 5000)
+
 add_custom_target(fuzzers)
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
 foreach(source IN LISTS sources)
@@ -33,10 +44,8 @@ foreach(source IN LISTS sources)
   reprise_configure(${fuzzer})
   add_dependencies(fuzzers ${fuzzer})
 
-  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/corpus/${name})
-  add_test(NAME fuzz/${name}
-    COMMAND sh -c "exec \"$0\" -max_total_time=\"\${FUZZ_SECONDS:-4}\" \"$@\""
-      $<TARGET_FILE:${fuzzer}> -timeout=60 -max_len=16384 -print_final_stats=1
-      corpus/${name} ${seeds_of_${name}})
+  file(GLOB own_seeds seeds/${name})
+  add_test(NAME fuzz/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run
+    $<TARGET_FILE:${fuzzer}> ${runs_of_${name}} ${seeds_of_${name}} ${own_seeds})
   set_tests_properties(fuzz/${name} PROPERTIES LABELS fuzz TIMEOUT 86400)
 endforeach()
