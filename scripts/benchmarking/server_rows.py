@@ -1,6 +1,5 @@
 """The rows that put a server under load, on loopback."""
 
-import functools
 import http.client
 import json
 import os
@@ -58,7 +57,7 @@ class Load:
 def watch(bench: Workbench, server: Background, clients: int, count: Callable[[], Counts]) -> Load:
     time.sleep(SETTLING_SECONDS)
     before = {**count(), "cpu": server.cpu(), "wall": time.perf_counter()}
-    time.sleep(bench.scaled(15))
+    time.sleep(bench.scaled(10))  # one keyframe to each match
     after = {"cpu": server.cpu(), **count(), "wall": time.perf_counter()}
     seconds = after["wall"] - before["wall"]
     rates = {name: (after[name] - before.get(name, 0)) / seconds for name in after}
@@ -119,7 +118,6 @@ def serving(bench: Workbench, *options: object) -> Iterator[tuple[Background, An
         yield server, json.loads(events.read_text().splitlines()[0])
 
 
-@functools.cache
 def reprise_load(bench: Workbench, clients: int, transport: str) -> Load:
     replays = bench.scratch / "replays"
     with serving(bench, "--record", replays, "--threads", 1) as (server, ready):
@@ -140,17 +138,31 @@ def reprise_load(bench: Workbench, clients: int, transport: str) -> Load:
     return load
 
 
+def median_loads(bench: Workbench, *measures: Callable[[], Load]) -> list[Load]:
+    """Of each server, its median run by CPU. They take turns, so that a slow spell hits all."""
+    turns = [[measure() for measure in measures] for _ in range(1 if bench.quick else 3)]
+    ranked = (sorted(loads, key=lambda load: load.rates["cpu"]) for loads in zip(*turns))
+    return [loads[len(loads) // 2] for loads in ranked]
+
+
 def hosting(bench: Workbench) -> Iterator[Figure]:
     """200 clients on TCP and UDP, beside bare sockets and Colyseus"""
-    loads = {name: reprise_load(bench, CLIENTS, name).check("Reprise") for name in ("tcp", "udp")}
+    tcp_floor, tcp, colyseus, udp, udp_floor = median_loads(
+        bench,
+        lambda: floor_load(bench, "tcp"),
+        lambda: reprise_load(bench, CLIENTS, "tcp").check("Reprise"),
+        lambda: colyseus_load(bench),
+        lambda: reprise_load(bench, CLIENTS, "udp").check("Reprise"),
+        lambda: floor_load(bench, "udp"),
+    )
+    loads, floors = {"tcp": tcp, "udp": udp}, {"tcp": tcp_floor, "udp": udp_floor}
     work = {name: f"`serve`, {CLIENTS} clients on {name.upper()}" for name in loads}
     for name, most in (("tcp", 1.5), ("udp", 1.75)):
-        cpu, floor = loads[name].each("cpu"), floor_load(bench, name).each("cpu")
+        cpu, floor = loads[name].each("cpu"), floors[name].each("cpu")
         yield Figure(f"{work[name]}: CPU a client-second", cpu, "s", floor, "bare sockets", most)
         down = loads[name].each("bytes_down")
         yield Figure(f"{work[name]}: down to each", down, "B/s", at_most=2500)
 
-    colyseus = colyseus_load(bench)
     for name, most in (("tcp", 1 / 3), ("udp", 1 / 5)):
         label = f"Server CPU for a client-second on {name.upper()}"
         cpu, theirs = loads[name].each("cpu"), colyseus.each("cpu")
