@@ -341,6 +341,7 @@ TEST_CASE("A peer that sends too much, or acknowledges nothing, costs only a bou
   SECTION("an oversized message") {
     pair.client.send(numbered_message(wire::max_client_message_bytes + 1, 1), reliably);
     pair.run(100ms);
+    CHECK(pair.server->receive().empty());
     CHECK(pair.server->status() == Connection::Status::oversized);
   }
   SECTION("messages that nobody reads") {

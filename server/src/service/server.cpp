@@ -17,11 +17,6 @@
 #include "udp/udp_server.hpp"
 
 namespace reprise {
-namespace {
-
-Instant steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
-
-}  // namespace
 
 class Server::Parts final : public Doorway {
  public:
@@ -123,16 +118,15 @@ class Server::Parts final : public Doorway {
   }
 
   void run_thread(std::size_t index) {
-    const HostThread& thread = host_->context().world.threads[index];
     bool watches_signals = config_.handle_signals;
     loops_[index].run([&] {
       if (watches_signals && interrupted()) {
         watches_signals = false;
         host_->stop();
       }
-      udp_->before_wake(thread, steady_now());
+      udp_->drain();
       const std::optional<Instant> next = host_->wake(index);
-      udp_->after_wake(thread, steady_now());
+      udp_->flush();
       return next;
     });
   }

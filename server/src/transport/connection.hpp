@@ -25,6 +25,9 @@ namespace reprise {
 /// Time since some fixed moment, on a clock that never goes back.
 using Instant = std::chrono::nanoseconds;
 
+/// The real clock, for the code at the edges. All else is handed the time.
+inline Instant steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
+
 /// One of the threads that matches run on. Handshakes are on thread 0.
 struct HostThread {
   std::size_t index = 0;
@@ -54,7 +57,8 @@ class Connection {
   virtual std::span<const std::byte> receive() = 0;
   /// Copies or writes the message. It never blocks.
   virtual void send(std::span<const std::byte> message, Delivery delivery) = 0;
-  /// Stays `open` until all that came before the end has been received.
+  /// As of the last `receive` or `send`. It stays `open` until all that came before the end has
+  /// been received.
   virtual Status status() const = 0;
 
   /// Whether every message arrives in order, so that a snapshot is a baseline once it is sent.
@@ -77,15 +81,6 @@ class Doorway {
  public:
   virtual ~Doorway() = default;
   virtual void accept(std::unique_ptr<Connection> connection) = 0;
-};
-
-/// For a transport that reads and writes for many connections at once. Every thread calls these
-/// around each of its wake-ups, at least 20 times a second, so they may run in parallel.
-class BatchedTransport {
- public:
-  virtual ~BatchedTransport() = default;
-  virtual void before_wake(const HostThread& thread, Instant now) = 0;
-  virtual void after_wake(const HostThread& thread, Instant now) = 0;
 };
 
 }  // namespace reprise

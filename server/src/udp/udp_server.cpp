@@ -29,8 +29,6 @@ constexpr std::size_t max_calls_per_drain = 48;
 constexpr int socket_buffer_bytes = 4 << 20;
 constexpr std::chrono::milliseconds finish_time{500};
 
-Instant steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
-
 udp::PeerAddress peer_of(const Endpoint& endpoint) {
   const ip::address address = endpoint.address();
   const ip::address_v6 six =
@@ -196,8 +194,8 @@ UdpServer::UdpServer(boost::asio::io_context& context, const Address& address, D
 
 UdpServer::~UdpServer() = default;
 
-void UdpServer::before_wake(const HostThread& /*thread*/, Instant /*now*/) { parts_->drain(); }
-void UdpServer::after_wake(const HostThread& /*thread*/, Instant /*now*/) { parts_->flush(); }
+void UdpServer::drain() { parts_->drain(); }
+void UdpServer::flush() { parts_->flush(); }
 void UdpServer::finish() { parts_->finish(); }
 udp::ListenerStats UdpServer::stats() const { return parts_->listener.stats(); }
 
