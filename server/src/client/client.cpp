@@ -17,8 +17,6 @@ constexpr std::chrono::milliseconds quiet_time{10};
 
 constexpr Fixed longest_frame_seconds = 3600;
 
-Instant client_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
-
 /// Tries the server's addresses in turn. If its name cannot be found, each try says so.
 ClientLink::Dial dial_server(const ClientOptions& options) {
   const Address address = Address::parse(options.address);
@@ -41,16 +39,16 @@ ClientLink::Dial dial_server(const ClientOptions& options) {
 
 struct Client::Parts {
   explicit Parts(ClientOptions options)
-      : link(options, dial_server(options)), session(std::move(options), client_now()) {}
+      : link(options, dial_server(options)), session(std::move(options), steady_now()) {}
   ~Parts() {
     session.leave();
-    link.abandon(session, client_now());
+    link.abandon(session, steady_now());
   }
 
   /// Within `before_frame`, the poll that is under way does it.
   void flush() {
     if (!polling) {
-      link.flush(session, client_now());
+      link.flush(session, steady_now());
     }
   }
 
@@ -85,13 +83,13 @@ bool Client::poll() {
   const std::unique_ptr<bool, void (*)(bool*)> done(&parts_->polling,
                                                     [](bool* on) { *on = false; });
   const std::uint64_t snapshots = stats().snapshots;
-  const Instant now = client_now();
+  const Instant now = steady_now();
   parts_->link.poll(parts_->session, now, now >= std::exchange(parts_->quiet_until, {}));
   return stats().snapshots != snapshots;
 }
 
 void Client::wait(std::span<Client* const> clients, std::chrono::microseconds limit) {
-  const Instant now = client_now();
+  const Instant now = steady_now();
   Instant until = now + std::min<std::chrono::microseconds>(limit, std::chrono::hours(24));
   thread_local std::vector<pollfd> watched;
   watched.clear();
@@ -110,7 +108,7 @@ void Client::wait(std::span<Client* const> clients, std::chrono::microseconds li
   if (ppoll(watched.data(), watched.size(), &timeout, nullptr) < 0) {
     return;
   }
-  const Instant quiet_until = client_now() + quiet_time;
+  const Instant quiet_until = steady_now() + quiet_time;
   for (std::size_t at = 0; at < clients.size(); ++at) {
     clients[at]->parts_->quiet_until = watched[at].revents == 0 ? quiet_until : Instant::zero();
   }
@@ -140,7 +138,7 @@ void Client::forfeit(std::string_view reason, std::size_t player) {
 }
 
 void Client::answer() {
-  parts_->session.answer(client_now());
+  parts_->session.answer(steady_now());
   parts_->flush();
 }
 

@@ -65,7 +65,8 @@ class RowWalk {
 
   /// False if the key has no row.
   bool seek(std::uint32_t key) {
-    if (++row_ < keys_.size() && keys_[row_] == key) [[likely]] {
+    ++row_;
+    if (row_ < keys_.size() && keys_[row_] == key) [[likely]] {
       return true;
     }
     row_ = table_->find(key);
