@@ -57,7 +57,7 @@ class Listing {
     for (const std::string& line : released) {
       gone += lines_.contains(line) ? "" : line + '\n';
     }
-    CHECK(gone == "");
+    CHECK_THAT(gone, Catch::Matchers::Equals(""));
   }
 
  private:

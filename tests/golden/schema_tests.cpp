@@ -90,7 +90,7 @@ std::string problems_after_edit(const std::string& before, const std::string& af
 }
 
 TEST_CASE("the schemas only add to the released ones") {
-  CHECK(conformance_problems(source_path("schema")) == "");
+  CHECK_THAT(conformance_problems(source_path("schema")), Catch::Matchers::Equals(""));
 }
 
 TEST_CASE("each way to break a released schema is caught") {
@@ -112,9 +112,12 @@ TEST_CASE("each way to break a released schema is caught") {
 }
 
 TEST_CASE("a field, an enumerator or a body may be added at the end") {
-  CHECK(problems_after_edit("  traced: bool;", "  traced: bool;\n  extra: [Property];") == "");
-  CHECK(problems_after_edit("  game_error,", "  game_error,\n  extra,") == "");
-  CHECK(problems_after_edit("Leave, Ping }", "Leave, Ping, Extra }\ntable Extra {}") == "");
+  CHECK_THAT(problems_after_edit("  traced: bool;", "  traced: bool;\n  extra: [Property];"),
+             Catch::Matchers::Equals(""));
+  CHECK_THAT(problems_after_edit("  game_error,", "  game_error,\n  extra,"),
+             Catch::Matchers::Equals(""));
+  CHECK_THAT(problems_after_edit("Leave, Ping }", "Leave, Ping, Extra }\ntable Extra {}"),
+             Catch::Matchers::Equals(""));
 }
 
 }  // namespace
