@@ -98,7 +98,7 @@ export async function viewOf(page: Page, pane = 0): Promise<View> {
 export async function ticksPass(server: Server, ticks: number): Promise<void> {
   const now = async (): Promise<number> => {
     const response = await fetch(`http://${server.address}/api/matches`);
-    return ((await response.json()) as { matches: { tick: number }[] }).matches[0]?.tick ?? 0;
+    return ((await response.json()) as { matches: { ticks: number }[] }).matches[0]?.ticks ?? 0;
   };
   const start = await now();
   await until(now, (tick) => tick >= start + ticks);
