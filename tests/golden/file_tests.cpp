@@ -35,6 +35,8 @@ TEST_CASE("a released configuration still starts the same server") {
   const Outcome refused = run_reprise(
       {"bot", "--connect", server.listen(), "--match", "final", "--seat", "5", "--seconds", "1"});
   CHECK_THAT(refused.expect(4).errors, contains("seat 5"));
+  // The replay begins with the first tick.
+  REQUIRE(eventually([&] { return !folder.files(".rpl").empty(); }));
   server.stop().expect(0);
   const JsonValue info = run_reprise({"info", folder.files(".rpl").at(0), "--json"}).json();
   CHECK(info["seed"].integer() == 7);
