@@ -141,7 +141,7 @@ def reprise_load(bench: Workbench, clients: int, transport: str) -> Load:
 def median_loads(bench: Workbench, *measures: Callable[[], Load]) -> list[Load]:
     """Of each server, its median run by CPU. They take turns, so that a slow spell hits all."""
     turns = [[measure() for measure in measures] for _ in range(1 if bench.quick else 3)]
-    ranked = (sorted(loads, key=lambda load: load.rates["cpu"]) for loads in zip(*turns))
+    ranked = (sorted(loads, key=lambda load: float(load.rates["cpu"])) for loads in zip(*turns))
     return [loads[len(loads) // 2] for loads in ranked]
 
 
