@@ -200,7 +200,8 @@ def thousand(bench: Workbench) -> Iterator[Figure]:
 
 def matches(bench: Workbench) -> Iterator[Figure]:
     """ten times as many matches"""
-    many, few = (reprise_load(bench, n, "tcp").check("Reprise") for n in (10 * CLIENTS, CLIENTS))
+    # No more than two slow cores can carry, with the bots on them too.
+    many, few = (reprise_load(bench, 8 * count, "tcp").check("Reprise") for count in (120, 12))
     work, usual = f"`serve`, {many.clients // 8} matches", f"{few.clients // 8} matches"
     yield Figure(f"{work}: CPU a second", many.rates["cpu"], "s", few.rates["cpu"], usual, 11)
     yield Figure(f"{work}: peak memory", many.peak_memory, "B", few.peak_memory, usual, 10)
