@@ -139,10 +139,11 @@ def reprise_load(bench: Workbench, clients: int, transport: str) -> Load:
 
 
 def median_loads(bench: Workbench, *measures: Callable[[], Load]) -> list[Load]:
-    """Of each server, its median run by CPU. They take turns, so that a slow spell hits all."""
-    turns = [[measure() for measure in measures] for _ in range(1 if bench.quick else 3)]
-    ranked = (sorted(loads, key=lambda load: float(load.rates["cpu"])) for loads in zip(*turns))
-    return [loads[len(loads) // 2] for loads in ranked]
+    """Of each server, its median run by CPU."""
+    return [
+        sorted(loads, key=lambda load: load.rates["cpu"])[len(loads) // 2]
+        for loads in bench.samples(*measures, runs=3)
+    ]
 
 
 def hosting(bench: Workbench) -> Iterator[Figure]:

@@ -12,12 +12,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 BASELINES = ROOT / "tests" / "benchmarks" / "baselines"
 # A match ends when the benchmark says so.
 ENDLESS = ("--set", "score_limit=0", "--set", "time_limit=0")
+
+Sample = TypeVar("Sample")
 
 
 class Unmeasured(Exception):
@@ -103,10 +105,13 @@ class Workbench:
         """An amount of work, which is less in a quick run."""
         return max(full // 5, 1) if self.quick else full
 
-    def medians(self, *measures: Callable[[], float], runs: int = 5) -> list[float]:
+    def samples(self, *measures: Callable[[], Sample], runs: int) -> list[tuple[Sample, ...]]:
         """The measures take turns, so that a slow spell of the machine hits them alike."""
         turns = [[measure() for measure in measures] for _ in range(1 if self.quick else runs)]
-        return [statistics.median(samples) for samples in zip(*turns)]
+        return list(zip(*turns))
+
+    def medians(self, *measures: Callable[[], float], runs: int = 5) -> list[float]:
+        return [statistics.median(samples) for samples in self.samples(*measures, runs=runs)]
 
     def peak_memory(self, *words: object) -> int:
         # What the kernel tells Python of a child includes the Python that it was forked from.

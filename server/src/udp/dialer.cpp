@@ -65,8 +65,12 @@ Verdict Dialer::take(ByteView datagram, Instant now) {
   return kind == PacketKind::unknown ? Verdict::malformed : Verdict::stray;
 }
 
+bool Dialer::answers_us(ByteView key_start) const {
+  return std::ranges::equal(key_start, ByteView(keys_.open).first(key_start.size()));
+}
+
 Verdict Dialer::take_challenge(const Challenge& challenge) {
-  if (!std::equal(challenge.key_start.begin(), challenge.key_start.end(), keys_.open.begin())) {
+  if (!answers_us(challenge.key_start)) {
     return Verdict::forged;
   }
   // Only the first is answered at once, so that two ends that disagree cannot rally at full speed.
@@ -89,7 +93,7 @@ Verdict Dialer::take_accept(const Accept& accept) {
 }
 
 Verdict Dialer::take_mismatch(const Mismatch& mismatch) {
-  if (!std::equal(mismatch.key_start.begin(), mismatch.key_start.end(), keys_.open.begin())) {
+  if (!answers_us(mismatch.key_start)) {
     return Verdict::forged;
   }
   foreign_version_ = mismatch.protocol;

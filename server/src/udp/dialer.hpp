@@ -28,6 +28,8 @@ class Dialer {
   }
 
  private:
+  /// An unsealed reply quotes the start of our key, which one who is off the path cannot guess.
+  bool answers_us(ByteView key_start) const;
   Verdict take_challenge(const Challenge& challenge);
   Verdict take_accept(const Accept& accept);
   Verdict take_mismatch(const Mismatch& mismatch);
