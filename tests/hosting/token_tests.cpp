@@ -1,3 +1,4 @@
+#include "access/keys.hpp"
 #include "access/tokens.hpp"
 #include "reprise/error.hpp"
 #include "support/catch.hpp"
@@ -12,7 +13,7 @@ constexpr std::string_view token_secret = "sixteen bytes or more";
 }  // namespace
 
 TEST_CASE("a token gives back its claims until it expires") {
-  const Claims claims{100, std::string(32, '"'), std::string(32, '\\'), true};
+  const Claims claims{100, std::string(64, '"'), std::string(64, '\\'), true};
   const std::string token = mint_token(token_secret, claims);
   CHECK(check_token(token_secret, token, 99) == claims);
   CHECK_THROWS_WITH(check_token(token_secret, token, 100), contains("expired"));
@@ -42,6 +43,29 @@ TEST_CASE("tokens that were signed with Python's hmac module are judged by their
       "eyJhbGciOiJIUzI1NiJ9.eyJhZG1pbiI6dHJ1ZX0.KnlaTDL829rmDMbOiazCFlDYDsMpPoHo8GHnyRB"
       "Sdg0";
   CHECK_THROWS_WITH(check_token(token_secret, everlasting, 0), contains("exp"));
+}
+
+TEST_CASE("a matchmaker's token, with a UUID, many claims and a fractional time, lets a bot in") {
+  const std::string match = "123e4567-e89b-42d3-a456-426614174000";
+  const std::string name =
+      "\u9f8d\u306e\u80cc\u306b\u4e57\u308b\u5c0f\u3055\u306a\u9a0e\u58eb\u56e3\u9577";
+  const auto token_with = [&](std::size_t bytes_of_scope) {
+    const std::string content =
+        to_base64url(R"({"alg":"HS256"})") + '.' +
+        to_base64url(R"({"exp":4102444800.75,"nbf":1.5e9,"match":")" + match + R"(","name":")" +
+                     name + R"(","scope":")" + std::string(bytes_of_scope, 's') + R"("})");
+    return content + '.' + to_base64url(keyed_hash(token_secret, content));
+  };
+  CHECK(check_token(token_secret, token_with(0), 1'500'000'000).expires == 4'102'444'800);
+  CHECK_THROWS_WITH(check_token(token_secret, token_with(4096), 0), contains("longer than 4096"));
+
+  const TempFolder folder;
+  Serve server({"--secret-file", folder.write("secret", token_secret), "--ticks", "20"});
+  run_reprise({"bot", "--connect", server.listen(), "--token", token_with(2500), "--udp"})
+      .expect(0);
+  const JsonValue joined = server.await_event("joined");
+  CHECK(joined["match"].text() == match);
+  CHECK(joined["name"].text() == name);
 }
 
 TEST_CASE("a secret reads the same however its file was saved, and a weak one is refused") {

@@ -2,7 +2,9 @@
 
 #include <sodium.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <fstream>
 
 #include "access/keys.hpp"
@@ -36,6 +38,12 @@ std::string optional_name(const JsonValue& payload, std::string_view key) {
   return name;
 }
 
+/// A JWT's times may have a fraction, which is dropped.
+std::int64_t whole_seconds(const JsonValue& time) {
+  constexpr double limit = 0x1p62;
+  return static_cast<std::int64_t>(std::floor(std::clamp(time.number(), -limit, limit)));
+}
+
 /// Only what bears our signature gets this far.
 Claims read_claims(std::string_view header, std::string_view body, std::int64_t unix_time) {
   const JsonValue parameters = JsonValue::parse(from_base64url(header));
@@ -47,11 +55,11 @@ Claims read_claims(std::string_view header, std::string_view body, std::int64_t 
     reject("it needs " + in_quotes(parameters["crit"].dump()) + "; update the server");
   }
   const JsonValue payload = JsonValue::parse(from_base64url(body));
-  if (payload.has("nbf") && payload["nbf"].integer() > unix_time) {
+  if (payload.has("nbf") && whole_seconds(payload["nbf"]) > unix_time) {
     reject("it is not valid yet");
   }
-  return {payload["exp"].integer(), optional_name(payload, "match"), optional_name(payload, "name"),
-          payload.has("admin") && payload["admin"].boolean()};
+  return {whole_seconds(payload["exp"]), optional_name(payload, "match"),
+          optional_name(payload, "name"), payload.has("admin") && payload["admin"].boolean()};
 }
 
 }  // namespace
@@ -113,9 +121,12 @@ Claims check_token(std::string_view secret, std::string_view token, std::int64_t
   if (token.empty()) {
     reject("this server needs a token");
   }
+  if (token.size() > wire::max_token_bytes) {
+    reject("the token is longer than " + std::to_string(wire::max_token_bytes) + " bytes");
+  }
   const std::size_t first_dot = token.find('.');
   const std::size_t last_dot = token.rfind('.');
-  if (first_dot == last_dot || token.size() > wire::max_token_bytes) {
+  if (first_dot == last_dot) {
     reject("the token is malformed");
   }
   const std::string_view content = token.substr(0, last_dot);
