@@ -56,7 +56,7 @@ TEST_CASE("wrong usage exits with 2, and says what would be right") {
       {{"check", "a.rpl", "--players", "2"}, "takes no --players"},
       {{"bot"}, "--connect"},
       {{"bot", "--connect", "nowhere"}, "HOST:PORT"},
-      {{"bot", "--connect", "127.0.0.1:1", "--name", std::string(40, 'x')}, "--name"},
+      {{"bot", "--connect", "127.0.0.1:1", "--name", std::string(70, 'x')}, "--name"},
       {{"tournament", "--brain", "idle"}, "takes 2 to"},
   }));
   const Outcome outcome = run_reprise(arguments).expect(2);

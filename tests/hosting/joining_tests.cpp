@@ -121,7 +121,7 @@ TEST_CASE("a spectator sees a match, takes no seat and starts none") {
 TEST_CASE("a name that is invalid UTF-8, too long or holds control characters is refused") {
   const auto [name, reason] =
       GENERATE(table<std::string, std::string>({{"Ad\xC3", "UTF-8"},
-                                                {std::string(33, 'a'), "32"},
+                                                {std::string(65, 'a'), "64"},
                                                 {"Ada\nERROR", "control"},
                                                 {"\x1B[2J", "control"}}));
   Rig rig;

@@ -105,7 +105,7 @@ TEST_CASE("a wrong line is refused with its file, its number and what to write")
       {"5 0 down KeyW KeyA", "unexpected 'KeyA'"},
       {"5 1 join \"Bob", "never closed"},
       {"5 1 join Caf\xE9", "UTF-8"},
-      {"5 1 join " + std::string(33, 'x'), "32"},
+      {"5 1 join " + std::string(65, 'x'), "64"},
       {"5 - command " + std::string(257, 'x'), "limit of 256"},
       {"5 0 release " + std::string(70000, ' '), "limit of 65536"},
       {"21 - command late", "comes after the `end` on line 3"},

@@ -99,7 +99,8 @@ void read(const fb::Actions& in, Actions& actions) {
 Welcome read(const fb::Welcome& in) {
   Welcome welcome;
   welcome.protocol = in.protocol();
-  welcome.match = one_line(in.match_name(), max_match_name_bytes, "the match's name");
+  // Names get more room than today's servers give them, so that a later one may allow more.
+  welcome.match = one_line(in.match_name(), max_identifier_bytes, "the match's name");
   welcome.match_id = one_line(in.match_id(), max_identifier_bytes, "the match's id");
   welcome.epoch = in.epoch();
   welcome.game = one_line(in.game(), max_identifier_bytes, "the game's name");
@@ -121,7 +122,8 @@ Welcome read(const fb::Welcome& in) {
         if (seat.seat() >= max_seats) {
           malformed("a seat is out of range");
         }
-        return SeatGrant{seat.seat(), one_line(seat.name(), max_name_bytes, "a player's name"),
+        return SeatGrant{seat.seat(),
+                         one_line(seat.name(), max_identifier_bytes, "a player's name"),
                          secret_of(seat.secret()), seat.received()};
       });
   welcome.settings =

@@ -27,8 +27,7 @@ inline constexpr std::size_t max_server_message_bytes = std::size_t{16} << 20;
 inline constexpr std::size_t max_seats_per_connection = 4;
 inline constexpr std::size_t max_frames_per_message = 256;
 inline constexpr std::size_t max_events_per_frame = 128;
-inline constexpr std::size_t max_match_name_bytes = max_name_bytes;
-inline constexpr std::size_t max_token_bytes = 512;
+inline constexpr std::size_t max_token_bytes = 4096;
 inline constexpr std::size_t max_secret_bytes = 64;
 
 using Secret = std::vector<std::uint8_t>;

@@ -29,9 +29,8 @@ void check_options(const ClientOptions& options) {
       reject("seats are numbered from 0 to " + std::to_string(max_seats - 1));
     }
   }
-  if (options.match.size() > wire::max_match_name_bytes) {
-    reject("a match's name is at most " + std::to_string(wire::max_match_name_bytes) +
-           " bytes long");
+  if (options.match.size() > max_name_bytes) {
+    reject("a match's name is at most " + std::to_string(max_name_bytes) + " bytes long");
   }
   if (options.token.size() > wire::max_token_bytes) {
     reject("a token is at most " + std::to_string(wire::max_token_bytes) + " bytes long");

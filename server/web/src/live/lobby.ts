@@ -3,7 +3,7 @@ import { sentence } from "../state/readings";
 import { button, type Child, clock, h, setText, Slot } from "../ui/dom";
 import { icon } from "../ui/icons";
 import { tokenForm } from "./farewell";
-import { linkTo, mostLocalSeats } from "./route";
+import { linkTo, mostLocalSeats, mostNameBytes } from "./route";
 
 const refreshMilliseconds = 1500;
 const mostNamesShown = 6;
@@ -44,12 +44,12 @@ export class Lobby {
   readonly element: HTMLElement;
 
   private readonly name = h("input", {
-    maxlength: 32,
+    maxlength: mostNameBytes,
     placeholder: "Player",
     autocomplete: "nickname",
   });
   private readonly match = h("input", {
-    maxlength: 32,
+    maxlength: mostNameBytes,
     placeholder: "Any with room",
     autocomplete: "off",
   });

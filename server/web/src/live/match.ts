@@ -16,9 +16,7 @@ import { Status } from "../ui/status";
 import { titleOf, tokenForm } from "./farewell";
 import { LocalPlayers } from "./players";
 import { Playout } from "./playout";
-import { type Destination, linkTo } from "./route";
-
-const mostNameBytes = 32;
+import { type Destination, linkTo, mostNameBytes } from "./route";
 
 /** "Ada", "Ada 2", "Ada 3". */
 function namesFor(seats: number): string[] {

@@ -1,6 +1,7 @@
 // Where the page is, which it keeps after the # of its address so that a reload returns there.
 
 export const mostLocalSeats = 4;
+export const mostNameBytes = 64;
 
 export interface Destination {
   /** Empty for any match with room. */

@@ -70,8 +70,8 @@ struct SeatEvent {
   friend bool operator==(const SeatEvent&, const SeatEvent&) = default;
 };
 
-/// Of a player's name, and of a command or a forfeit's reason.
-inline constexpr std::size_t max_name_bytes = 32;
+/// Of a player's or a match's name, and of a command or a forfeit's reason.
+inline constexpr std::size_t max_name_bytes = 64;
 inline constexpr std::size_t max_command_bytes = 256;
 
 /// A change to who is playing, or a command for the game mode.
@@ -93,7 +93,7 @@ struct SeatChange {
   friend bool operator==(const SeatChange&, const SeatChange&) = default;
 };
 
-/// Why a player's name cannot be used, or an empty string if it can. A name is 1 to 32 bytes of
+/// Why a player's name cannot be used, or an empty string if it can. A name is 1 to 64 bytes of
 /// UTF-8 with no control characters.
 std::string name_problem(std::string_view name);
 
