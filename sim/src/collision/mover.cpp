@@ -78,7 +78,7 @@ Gait::Gait(const CharacterTuning& tuning, const PerTick& rate)
 
 Stride::Stride(const Point& feet, Character& character, const Gait& gait, const MoveIntent& intent)
     : character_(character),
-      feet_(feet),
+      feet_{feet[x_axis], feet[y_axis], feet[z_axis]},
       radius_(gait.radius),
       height_(gait.height),
       step_height_(gait.step_height) {

@@ -29,7 +29,11 @@ void StockSteering::steer(const Input& input, ControlRotation& aim, MoveIntent& 
   if (!seat.motion_) {
     seat.motion_ = motion_of(seat);
   }
-  intent = {seat.motion_->move, aim.yaw, aim.pitch, seat.motion_->buttons};
+  // Field by field, since a temporary would be read back before its writes had landed.
+  intent.move = seat.motion_->move;
+  intent.yaw = aim.yaw;
+  intent.pitch = aim.pitch;
+  intent.buttons = seat.motion_->buttons;
 }
 
 SeatActions::Motion StockSteering::motion_of(const SeatActions& seat) const {

@@ -67,7 +67,11 @@ void Engine::hand_intent_to_pawns() {
       intent.buttons = 0;
     }
     if (controller.pawn && pawn_intent.seek(controller.pawn.value)) {
-      *pawn_intent = intent;
+      // Field by field: a wide read of narrow writes waits until they reach the cache.
+      pawn_intent->move = intent.move;
+      pawn_intent->yaw = aim.yaw;
+      pawn_intent->pitch = aim.pitch;
+      pawn_intent->buttons = intent.buttons;
     }
     if (controller.view_target != controller.pawn) {
       controllers.edit_row(row).view_target = controller.pawn;

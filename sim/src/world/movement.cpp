@@ -1,6 +1,7 @@
 // Runs the character mover over the world's columns.
 
-#include <bit>
+#include <cstring>
+#include <optional>
 
 #include "collision/stride.hpp"
 #include "world/engine.hpp"
@@ -11,14 +12,16 @@ namespace {
 /// From about so many characters, the broad phase no longer stays in the cache.
 constexpr std::size_t crowd = 2000;
 
-/// Without branches, so that it compiles to a few vector instructions.
+/// With one branch, and neither a copy nor a call.
 bool same_tuning(const CharacterTuning& a, const CharacterTuning& b) {
-  using Words = std::array<std::uint64_t, sizeof a / sizeof(std::uint64_t)>;
-  const auto ours = std::bit_cast<Words>(a);
-  const auto theirs = std::bit_cast<Words>(b);
+  const auto word = [](const CharacterTuning& tuning, std::size_t at) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, reinterpret_cast<const char*>(&tuning) + at, sizeof bits);
+    return bits;
+  };
   std::uint64_t difference = 0;
-  for (std::size_t i = 0; i < ours.size(); ++i) {
-    difference |= ours[i] ^ theirs[i];
+  for (std::size_t at = 0; at < sizeof a; at += sizeof difference) {
+    difference |= word(a, at) ^ word(b, at);
   }
   return difference == 0;
 }
@@ -45,9 +48,8 @@ void World::make_character(ActorId actor, const CharacterTuning& tuning) {
   }
   const detail::PerTick per_tick(world.tick_rate());
   // One character is mostly tuned as the one before it, and then has the same gait.
-  static constexpr CharacterTuning usual;
-  const CharacterTuning* last_tuning = &usual;
-  detail::Gait gait(usual, per_tick);
+  const CharacterTuning* last_tuning = nullptr;
+  std::optional<detail::Gait> gait;
   std::vector<detail::Solid>& obstacles = engine.scratch_solids;
   detail::BroadPhase& broad_phase = engine.broad_phase;
   const std::span<const std::uint32_t> slots = engine.proxies;
@@ -66,9 +68,9 @@ void World::make_character(ActorId actor, const CharacterTuning& tuning) {
         !transform.seek(actor.value)) {
       fail("a Character needs a Collider, a MoveIntent and a CharacterTuning: use make_character");
     }
-    if (!same_tuning(*tuning, *last_tuning)) [[unlikely]] {
+    if (last_tuning == nullptr || !same_tuning(*tuning, *last_tuning)) [[unlikely]] {
       last_tuning = &*tuning;
-      gait = detail::Gait(*tuning, per_tick);
+      gait.emplace(*tuning, per_tick);
     }
     if (actors.size() >= crowd) {
       broad_phase.expect(slots.subspan(collider.row()));
@@ -79,7 +81,7 @@ void World::make_character(ActorId actor, const CharacterTuning& tuning) {
     const detail::BroadPhase::Proxy& own = broad_phase[slot];
 
     const detail::Point from = detail::to_place(transform->position);
-    detail::Stride stride(from, character, gait, *intent);
+    detail::Stride stride(from, character, *gait, *intent);
     obstacles.clear();
     broad_phase.around(slot, stride.reach(), [&](const detail::BroadPhase::Proxy& other) {
       if (response(own, other) == Response::block) {
