@@ -20,9 +20,10 @@ def verify(bench: Workbench) -> Iterator[Figure]:
     """a verified tick of 16 players, beside Box2D"""
     seconds = bench.scaled(MATCH_SECONDS)
     replay = bench.replay(16, seconds)
-    ours, box2d = bench.medians(
+    ours, box2d = bench.median_turn(
         lambda: run(bench.reprise, "verify", replay).cpu / (seconds * 60),
         lambda: box2d_step(bench, 16, seconds * 60),
+        runs=21,
     )
     label = "CPU for a tick of 16 players"
     yield Figure(
@@ -45,11 +46,11 @@ def crowd_tick(bench: Workbench, bots: int) -> float:
 
 def crowd(bench: Workbench) -> Iterator[Figure]:
     """a tick of 10,000 AI players, beside Box2D and beside 1,000"""
-    many, few, box2d = bench.medians(
+    many, few, box2d = bench.median_turn(
         functools.partial(crowd_tick, bench, 10_000),
         functools.partial(crowd_tick, bench, 1_000),
         lambda: box2d_step(bench, 10_000, bench.scaled(60)),
-        runs=3,
+        runs=7,
     )
     work, label = "`run`, 10,000 AI players", "CPU for a tick of 10,000 players"
     yield Figure(f"{work}: CPU a tick", many, "s", box2d, "Box2D", 1 / 8, chart_label=label)
@@ -78,10 +79,10 @@ def snapshot(bench: Workbench) -> Iterator[Figure]:
         report = run(program, f"--benchmark_filter=^{name}$", "--benchmark_format=json").json()
         return float(report["benchmarks"][0]["cpu_time"]) * 1e-9
 
-    names = ("snapshot_save", "snapshot_restore", "snapshot_memcpy")
-    save, restore, copy = bench.medians(*(functools.partial(seconds, x) for x in names), runs=3)
-    yield Figure("Snapshot of 16 players", save, "s", copy, "memcpy", 3)
-    yield Figure("Restore of 16 players", restore, "s", copy, "memcpy", 3)
+    for work, name in (("Snapshot", "snapshot_save"), ("Restore", "snapshot_restore")):
+        measures = (functools.partial(seconds, x) for x in (name, "snapshot_memcpy"))
+        ours, copy = bench.median_turn(*measures, runs=7)
+        yield Figure(f"{work} of 16 players", ours, "s", copy, "memcpy", 3)
 
 
 def jobs(bench: Workbench) -> Iterator[Figure]:
@@ -98,7 +99,7 @@ def jobs(bench: Workbench) -> Iterator[Figure]:
             raise Unmeasured("verify skipped some files")
         return files / cost.wall
 
-    two, one = bench.medians(lambda: rate(2), lambda: rate(1))
+    two, one = bench.median_turn(lambda: rate(2), lambda: rate(1), runs=5)
     yield Figure("`verify --jobs 2` on a folder", two, "files/s", one, "one job", at_least=1.8)
 
 
@@ -108,9 +109,10 @@ def length(bench: Workbench) -> Iterator[Figure]:
     replays = bench.replay(8, 10 * seconds), bench.replay(8, seconds)
     work, usual = f"Replay of {seconds // 6} minutes", f"{seconds // 60} minutes"
 
-    long, short = bench.medians(
+    long, short = bench.median_turn(
         lambda: run(bench.reprise, "verify", replays[0]).cpu,
         lambda: run(bench.reprise, "verify", replays[1]).cpu,
+        runs=5,
     )
     yield Figure(f"{work}: CPU to verify", long, "s", short, usual, 11)
     long, short = (bench.peak_memory(bench.reprise, "verify", replay) for replay in replays)

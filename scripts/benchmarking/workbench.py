@@ -113,6 +113,15 @@ class Workbench:
     def medians(self, *measures: Callable[[], float], runs: int = 5) -> list[float]:
         return [statistics.median(samples) for samples in self.samples(*measures, runs=runs)]
 
+    def median_turn(self, *measures: Callable[[], float], runs: int) -> tuple[float, ...]:
+        """The turn with the median ratio of the first measure to the second.
+
+        Separate medians could set one measure's slow spell against the other's fast one.
+        """
+        turns: list[tuple[float, ...]] = list(zip(*self.samples(*measures, runs=runs)))
+        turns.sort(key=lambda turn: turn[0] / turn[1])
+        return turns[len(turns) // 2]
+
     def peak_memory(self, *words: object) -> int:
         # What the kernel tells Python of a child includes the Python that it was forked from.
         report = self.scratch / "peak"
