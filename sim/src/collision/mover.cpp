@@ -78,7 +78,7 @@ Gait::Gait(const CharacterTuning& tuning, const PerTick& rate)
 
 Stride::Stride(const Point& feet, Character& character, const Gait& gait, const MoveIntent& intent)
     : character_(character),
-      feet_{feet[x_axis], feet[y_axis], feet[z_axis]},
+      feet_{feet[x_axis], feet[y_axis], feet[z_axis]},  // a wide copy would wait for the writes
       radius_(gait.radius),
       height_(gait.height),
       step_height_(gait.step_height) {

@@ -67,11 +67,13 @@ void Engine::hand_intent_to_pawns() {
       intent.buttons = 0;
     }
     if (controller.pawn && pawn_intent.seek(controller.pawn.value)) {
-      // Field by field: a wide read of narrow writes waits until they reach the cache.
-      pawn_intent->move = intent.move;
-      pawn_intent->yaw = aim.yaw;
-      pawn_intent->pitch = aim.pitch;
-      pawn_intent->buttons = intent.buttons;
+      // Field by field: a wide read of narrow writes waits until they reach the cache. The
+      // binding stops the build if MoveIntent gains a field.
+      const auto& [move, yaw, pitch, buttons] = intent;
+      pawn_intent->move = move;
+      pawn_intent->yaw = yaw;
+      pawn_intent->pitch = pitch;
+      pawn_intent->buttons = buttons;
     }
     if (controller.view_target != controller.pawn) {
       controllers.edit_row(row).view_target = controller.pawn;
