@@ -1,12 +1,10 @@
-reprise_add_library(server)
-target_link_libraries(reprise_server
-  PUBLIC reprise::replay
-  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> spdlog::spdlog tomlplusplus::tomlplusplus PkgConfig::sodium Threads::Threads)
-target_compile_definitions(reprise_server PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
-include(web/page.cmake)
+# Each library uses only those before it.
+foreach(library IN ITEMS net client host bots web cli)
+  add_subdirectory(${library})
+endforeach()
 
-add_executable(reprise main.cpp)
-target_link_libraries(reprise PRIVATE reprise::server reprise::games)
-set_target_properties(reprise PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-  EXCLUDE_FROM_ALL $<NOT:$<BOOL:${REPRISE_INSTALL}>>)
-reprise_configure(reprise)
+# All of them, under the name that games link.
+add_library(reprise_server INTERFACE)
+add_library(reprise::server ALIAS reprise_server)
+set_target_properties(reprise_server PROPERTIES EXPORT_NAME server)
+target_link_libraries(reprise_server INTERFACE reprise::cli)

@@ -9,7 +9,7 @@ target_compile_definitions(test_support INTERFACE REPRISE_SOURCE_DIR="${PROJECT_
 if(REPRISE_SERVER)
   file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
   add_library(test_programs STATIC ${support_sources})
-  target_include_directories(test_programs PUBLIC ${PROJECT_SOURCE_DIR}/server/src)
+  target_include_directories(test_programs PUBLIC ${PROJECT_SOURCE_DIR}/server/cli/src)
   target_link_libraries(test_programs PUBLIC test_support reprise::server)
   target_compile_definitions(test_programs PUBLIC REPRISE_BINARY="$<TARGET_FILE:reprise>")
   reprise_configure(test_programs)

@@ -17,7 +17,8 @@ endfunction()
 
 reprise_install_libraries(sim sim games)
 if(REPRISE_SERVER)
-  reprise_install_libraries(server schema replay server)
+  reprise_install_libraries(client schema net client)
+  reprise_install_libraries(server replay host bots web cli server)
   install(TARGETS reprise)
 endif()
 

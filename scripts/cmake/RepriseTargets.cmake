@@ -21,16 +21,24 @@ function(reprise_configure target)
   endforeach()
 endfunction()
 
-# Makes reprise::<name> from the current folder's src/ and include/.
+# Makes reprise::<name> from the current folder's src/ and include/, and any further sources.
+# It is position-independent, so that it can go into a plug-in.
 function(reprise_add_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-  add_library(reprise_${name} STATIC ${sources})
+  add_library(reprise_${name} STATIC ${sources} ${ARGN})
   add_library(reprise::${name} ALIAS reprise_${name})
-  set_target_properties(reprise_${name} PROPERTIES EXPORT_NAME ${name})
+  set_target_properties(reprise_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   target_include_directories(reprise_${name}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     PRIVATE src)
+  # Otherwise g++ inlines no exported function, in case another library replaces it.
+  target_compile_options(reprise_${name} PRIVATE -fno-semantic-interposition)
   reprise_configure(reprise_${name})
+endfunction()
+
+# Lets the libraries above include the headers in the current folder's src/, which are not installed.
+function(reprise_share_sources name)
+  target_include_directories(reprise_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/src>)
 endfunction()
 
 # Generates <name>_generated.h for each schema, for `target` alone.

@@ -1,5 +1,6 @@
-# find_package(reprise) gives reprise::sim, reprise::games and reprise::server.
+# find_package(reprise) gives reprise::sim, reprise::games, reprise::client and reprise::server.
 # find_package(reprise COMPONENTS sim) gives the first two, and needs only Boost's headers.
+# find_package(reprise COMPONENTS client) gives the first three, and needs libsodium too.
 
 include(CMakeFindDependencyMacro)
 
@@ -8,14 +9,23 @@ include(${CMAKE_CURRENT_LIST_DIR}/reprise-sim.cmake)
 set(reprise_sim_FOUND TRUE)
 set(reprise_games_FOUND TRUE)
 
-if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/reprise-server.cmake
-    AND (NOT reprise_FIND_COMPONENTS OR "server" IN_LIST reprise_FIND_COMPONENTS))
+set(reprise_wanted ${reprise_FIND_COMPONENTS})
+if(NOT reprise_wanted OR "server" IN_LIST reprise_wanted)
+  set(reprise_wanted client server)
+endif()
+
+if("client" IN_LIST reprise_wanted AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/reprise-client.cmake)
+  find_dependency(PkgConfig)
+  pkg_check_modules(sodium REQUIRED QUIET IMPORTED_TARGET libsodium)
+  include(${CMAKE_CURRENT_LIST_DIR}/reprise-client.cmake)
+  set(reprise_client_FOUND TRUE)
+endif()
+
+if("server" IN_LIST reprise_wanted AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/reprise-server.cmake)
   find_dependency(Threads)
   find_dependency(spdlog CONFIG)
   find_dependency(tomlplusplus CONFIG)
-  find_dependency(PkgConfig)
   pkg_check_modules(zstd REQUIRED QUIET IMPORTED_TARGET libzstd)
-  pkg_check_modules(sodium REQUIRED QUIET IMPORTED_TARGET libsodium)
   include(${CMAKE_CURRENT_LIST_DIR}/reprise-server.cmake)
   include(${CMAKE_CURRENT_LIST_DIR}/RepriseReplayTests.cmake)
   set(reprise_server_FOUND TRUE)
@@ -25,6 +35,6 @@ foreach(reprise_component IN LISTS reprise_FIND_COMPONENTS)
   if(reprise_FIND_REQUIRED_${reprise_component} AND NOT reprise_${reprise_component}_FOUND)
     set(reprise_FOUND FALSE)
     set(reprise_NOT_FOUND_MESSAGE "This installation has no component '${reprise_component}'. "
-      "The components are sim, games and, unless built with REPRISE_SERVER=OFF, server.")
+      "The components are sim, games and, unless built with REPRISE_SERVER=OFF, client and server.")
   endif()
 endforeach()

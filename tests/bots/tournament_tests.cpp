@@ -1,9 +1,9 @@
 #include <cmath>
 #include <map>
 
-#include "bots/delay_histogram.hpp"
-#include "bots/tournament.hpp"
 #include "helpers.hpp"
+#include "matches/delay_histogram.hpp"
+#include "matches/tournament.hpp"
 
 namespace reprise::test {
 namespace {

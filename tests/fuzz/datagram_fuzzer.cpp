@@ -3,13 +3,13 @@
 
 #include <cstdlib>
 
-#include "udp/dialer.hpp"
-#include "udp/listener.hpp"
+#include "link/dialer.hpp"
+#include "sockets/listener.hpp"
 
 namespace reprise::udp {
 namespace {
 
-struct NobodyComes : Doorway {
+struct NobodyComes : ConnectionHandler {
   void accept(std::unique_ptr<Connection> /*connection*/) override { std::abort(); }
 };
 
@@ -20,8 +20,8 @@ void check_size(ByteView datagram) {
 }
 
 void take_raw(ByteView datagram, Instant now) {
-  static NobodyComes doorway;
-  static Listener listener(doorway, 0);
+  static NobodyComes handler;
+  static Listener listener(handler, 0);
   static Dialer dialer;
   dialer.take(datagram, now);
   listener.take({}, datagram, now);

@@ -45,7 +45,7 @@ void host_stream(ByteView stream, bool step_mode) {
                      {.now = [&now] { return now; },
                       .unix_time = [] { return 0; },
                       .random = [] { return 1; },  // and so the epoch is 1
-                      .rouse = [](std::size_t) {}});
+                      .request_wake = [](std::size_t) {}});
   host.accept(std::make_unique<ScriptedConnection>(true, stream));
   host.accept(std::make_unique<ScriptedConnection>(false, stream));
   for (int wake = 0; wake < 16; ++wake) {

@@ -4,9 +4,9 @@
 #include <cstdlib>
 
 #include "codec/bytes.hpp"
-#include "replication/replica_tables.hpp"
+#include "replica/replica_tables.hpp"
+#include "replica/snapshot_decoder.hpp"
 #include "replication/replicator.hpp"
-#include "replication/snapshot_decoder.hpp"
 #include "reprise/games.hpp"
 #include "reprise/testing.hpp"
 #include "state/packed_rows.hpp"

@@ -2,7 +2,7 @@
 // The expected values are those of that match's replay.
 
 #include "golden_file.hpp"
-#include "replication/snapshot_decoder.hpp"
+#include "replica/snapshot_decoder.hpp"
 #include "support/catch.hpp"
 #include "wire/messages.hpp"
 

@@ -2,9 +2,9 @@
 // The client's secret key is all ones, and the server's all twos.
 
 #include "golden_file.hpp"
+#include "link/dialer.hpp"
+#include "sockets/listener.hpp"
 #include "support/catch.hpp"
-#include "udp/dialer.hpp"
-#include "udp/listener.hpp"
 
 namespace reprise::test {
 namespace {
@@ -65,7 +65,7 @@ struct GoldenEnds {
   udp::Channel server{server_cipher, {16384, 65536}};
 };
 
-struct GoldenListener : Doorway {
+struct GoldenListener : ConnectionHandler {
   void accept(std::unique_ptr<Connection> /*connection*/) override {}
 
   Bytes answer(const Bytes& datagram) {

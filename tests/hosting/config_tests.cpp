@@ -1,5 +1,5 @@
-#include "cli/command.hpp"
 #include "commands/serve/serve_options.hpp"
+#include "options/command.hpp"
 #include "reprise/games.hpp"
 #include "support/catch.hpp"
 #include "support/programs.hpp"

@@ -5,7 +5,7 @@
 #include <deque>
 #include <map>
 
-#include "hosting/surroundings.hpp"
+#include "hosting/environment.hpp"
 #include "transport/message_buffer.hpp"
 
 namespace reprise::test {
@@ -24,7 +24,7 @@ struct Pipe {
   explicit Pipe(const Instant& clock) : now(clock) {}
 
   void write(Direction& way, ByteView bytes) const;
-  /// Hands over what has arrived. False once no more will.
+  /// PredictedController over what has arrived. False once no more will.
   bool read(Direction& way, const std::function<void(ByteView)>& deliver) const;
 
   const Instant& now;

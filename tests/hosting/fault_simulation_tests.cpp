@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <set>
 
-#include "client/link.hpp"
+#include "link/link.hpp"
 #include "reprise/games.hpp"
 #include "rig.hpp"
-#include "udp/listener.hpp"
+#include "sockets/listener.hpp"
 
 namespace reprise::test {
 namespace {

@@ -77,14 +77,14 @@ void Rig::start(bool resume) {
   finished = false;
   host.emplace(
       games_, config,
-      hosting::Surroundings{.now = [this] { return now; },
-                            .unix_time = [] { return rig_unix_time; },
-                            .random = [this] { return random_(); },
-                            .threads = threads,
-                            .rouse = [this](std::size_t thread) { alarms_[thread] = now; },
-                            .observer = [this](const HostEvent& event) { events.push_back(event); },
-                            .storage = records ? &disk : nullptr,
-                            .key = key});
+      hosting::Environment{.now = [this] { return now; },
+                           .unix_time = [] { return rig_unix_time; },
+                           .random = [this] { return random_(); },
+                           .threads = threads,
+                           .request_wake = [this](std::size_t thread) { alarms_[thread] = now; },
+                           .observer = [this](const HostEvent& event) { events.push_back(event); },
+                           .storage = records ? &disk : nullptr,
+                           .key = key});
   host->begin(resume);
 }
 

@@ -112,7 +112,10 @@ Bytes RawSocket::read_message() const {
 }
 
 LiveServer::LiveServer(ServerConfig config, std::span<const Game> games)
-    : server_(games, on_free_ports(std::move(config))), thread_([this] { server_.run(); }) {}
+    : server_(games, on_free_ports(std::move(config))) {
+  serve_page(*server_.http(), PageMode::lobby);
+  thread_ = std::thread([this] { server_.run(); });
+}
 
 LiveServer::~LiveServer() {
   server_.stop();

@@ -6,13 +6,13 @@
 #include "reprise/io_error.hpp"
 #include "rig.hpp"
 #include "sockets.hpp"
+#include "sockets/tcp_transport.hpp"
 #include "support/temp_folder.hpp"
-#include "transport/tcp_transport.hpp"
 
 namespace reprise::test {
 namespace {
 
-struct OneConnection : Doorway {
+struct OneConnection : ConnectionHandler {
   void accept(std::unique_ptr<Connection> given) override { connection = std::move(given); }
 
   std::unique_ptr<Connection> connection;
@@ -71,8 +71,8 @@ TEST_CASE("a large message and 100 small ones pass whole and in order through a 
           "[threads]") {
   boost::asio::io_context context;
   TcpTransport transport(context, {.kernel_send_bytes = 1});
-  OneConnection doorway;
-  transport.start(doorway);
+  OneConnection handler;
+  transport.start(handler);
   const RawSocket client(transport.address());
   context.run_one();
 
@@ -82,15 +82,15 @@ TEST_CASE("a large message and 100 small ones pass whole and in order through a 
     wire::Snapshot snapshot{.tick = tick, .state = Bytes(tick == 0 ? 300'000 : tick)};
     std::ranges::generate(snapshot.state, [n = tick]() mutable { return std::byte(n++ % 251); });
     const ByteView message = encoder.encode(snapshot);
-    doorway.connection->send(message, Connection::Delivery::latest);
+    handler.connection->send(message, Connection::Delivery::latest);
     ByteWriter(sent).bytes(message);
   }
   auto received = std::async(std::launch::async, [&] { return client.read(sent.size()); });
   while (received.wait_for(1ms) != std::future_status::ready) {
-    doorway.connection->receive();
+    handler.connection->receive();
   }
   CHECK((received.get() == sent));
-  CHECK(doorway.connection->status() == Connection::Status::open);
+  CHECK(handler.connection->status() == Connection::Status::open);
 }
 
 TEST_CASE("a client that stops reading is dropped at the queue's cap, and the others keep pace",

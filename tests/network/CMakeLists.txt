@@ -4,7 +4,7 @@ endif()
 
 # The example sees only the public headers, as a user's client does.
 add_executable(radar ${PROJECT_SOURCE_DIR}/docs/examples/radar.cpp)
-target_link_libraries(radar PRIVATE reprise::server)
+target_link_libraries(radar PRIVATE reprise::client)
 reprise_configure(radar)
 
 reprise_add_suite(network reprise::server reprise::games)

@@ -1,8 +1,8 @@
 // A real host and real clients over simulated UDP.
 
-#include "client/drawing.hpp"
 #include "network/scenarios.hpp"
 #include "network/simulated_rig.hpp"
+#include "session/drawing.hpp"
 #include "support/catch.hpp"
 
 namespace reprise::test {

@@ -1,9 +1,9 @@
 // Reading a replica by type, and what a mode can keep out of one.
 
-#include "client/scene_camera.hpp"
-#include "replication/local_feed.hpp"
+#include "matches/local_feed.hpp"
 #include "reprise/reprise.hpp"
 #include "reprise/testing.hpp"
+#include "session/scene_camera.hpp"
 #include "support/catch.hpp"
 
 namespace reprise::test {

@@ -1,11 +1,11 @@
 #include <map>
 
 #include "codec/bytes.hpp"
+#include "matches/local_feed.hpp"
 #include "network/pilot.hpp"
-#include "replication/local_feed.hpp"
-#include "replication/replica_tables.hpp"
+#include "replica/replica_tables.hpp"
+#include "replica/snapshot_decoder.hpp"
 #include "replication/replicator.hpp"
-#include "replication/snapshot_decoder.hpp"
 #include "reprise/games.hpp"
 #include "reprise/testing.hpp"
 #include "state/packed_rows.hpp"

@@ -1,9 +1,9 @@
 // One session against a server that the test plays by hand.
 
-#include "client/seat_frames.hpp"
-#include "client/session.hpp"
 #include "network/scenarios.hpp"
 #include "reprise/game.hpp"
+#include "session/seat_frames.hpp"
+#include "session/session.hpp"
 #include "support/catch.hpp"
 #include "transport/message_buffer.hpp"
 

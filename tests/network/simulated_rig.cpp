@@ -32,12 +32,13 @@ class SimulatedRig::Socket final : public ClientSocket {
 SimulatedRig::SimulatedRig(HostConfig config)
     : host_(std::make_unique<hosting::Host>(
           arena_only(), std::move(config),
-          hosting::Surroundings{.now = [this] { return now_; },
-                                .unix_time = [] { return 0; },
-                                .random = [] { return 42; },
-                                .rouse = [this](std::size_t /*thread*/) { roused_ = true; },
-                                .storage = this,
-                                .key = std::string(32, 'k')})),
+          hosting::Environment{
+              .now = [this] { return now_; },
+              .unix_time = [] { return 0; },
+              .random = [] { return 42; },
+              .request_wake = [this](std::size_t /*thread*/) { wake_requested_ = true; },
+              .storage = this,
+              .key = std::string(32, 'k')})),
       listener_(*host_, Limits().send_queue_bytes) {
   host_->begin(false);
 }
@@ -52,7 +53,7 @@ ClientSession& SimulatedRig::join(ClientOptions options, const LinkConditions& l
 void SimulatedRig::run(Instant time, const std::function<void()>& frame) {
   constexpr std::chrono::milliseconds step{1};
   for (const Instant end = now_ + time; now_ < end; now_ += step) {
-    while (!host_stalls && next_wake_ && (roused_ || now_ >= *next_wake_)) {
+    while (!host_stalls && next_wake_ && (wake_requested_ || now_ >= *next_wake_)) {
       wake_host();
     }
     if (clients_stall) {
@@ -72,7 +73,7 @@ void SimulatedRig::wake_host() {
     listener_.take(entry.peer, to_host_.datagram(entry), now_);
   }
   to_host_.clear();
-  roused_ = false;
+  wake_requested_ = false;
   next_wake_ = host_->wake(0);
   udp::Batch replies;
   listener_.flush(now_, replies);

@@ -3,9 +3,9 @@
 #include <deque>
 #include <map>
 
-#include "client/link.hpp"
 #include "hosting/host.hpp"
-#include "udp/listener.hpp"
+#include "link/link.hpp"
+#include "sockets/listener.hpp"
 
 namespace reprise::test {
 
@@ -48,7 +48,7 @@ class SimulatedRig : hosting::Storage {
 
   Instant now_ = std::chrono::hours(1);
   std::optional<Instant> next_wake_ = now_;
-  bool roused_ = false;
+  bool wake_requested_ = false;
   Bytes replay_;
   std::unique_ptr<hosting::Host> host_;
   udp::Listener listener_;

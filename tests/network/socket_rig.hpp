@@ -3,9 +3,9 @@
 #include <deque>
 #include <thread>
 
-#include "client/delay_line.hpp"
-#include "client/system_socket.hpp"
 #include "io/source.hpp"
+#include "link/delay_line.hpp"
+#include "link/system_socket.hpp"
 #include "service/server.hpp"
 #include "support/temp_folder.hpp"
 

@@ -1,7 +1,7 @@
-#include "client/delay_line.hpp"
+#include "link/delay_line.hpp"
+#include "link/dialer.hpp"
+#include "sockets/listener.hpp"
 #include "support/catch.hpp"
-#include "udp/dialer.hpp"
-#include "udp/listener.hpp"
 
 namespace reprise::test {
 namespace {
@@ -36,7 +36,7 @@ udp::PeerAddress test_address(std::uint8_t host, std::uint32_t port) {
 }
 
 /// A dialer and a listener, joined by a simulated network.
-struct UdpPair : Doorway {
+struct UdpPair : ConnectionHandler {
   explicit UdpPair(const LinkConditions& conditions = {})
       : up(conditions, true, 0), down(conditions, true, 1) {}
 
@@ -288,7 +288,7 @@ TEST_CASE("One host cannot take every handshake") {
 }
 
 TEST_CASE("A crowd that dials at one moment is let in within a second") {
-  struct Hall : Doorway {
+  struct Hall : ConnectionHandler {
     void accept(std::unique_ptr<Connection> guest) override { guests.push_back(std::move(guest)); }
     std::vector<std::unique_ptr<Connection>> guests;
   } hall;

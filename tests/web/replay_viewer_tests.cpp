@@ -1,4 +1,4 @@
-#include "http/page.hpp"
+#include "embedded/page.hpp"
 #include "json/json_writer.hpp"
 #include "reprise/games.hpp"
 #include "state/packed_rows.hpp"

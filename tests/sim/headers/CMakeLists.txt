@@ -1,5 +1,5 @@
 # Each public header compiles alone, and with none of the private ones in reach.
-set(folders sim sim/games schema replay server)
+set(folders sim sim/games schema replay server/client server/bots server/cli)
 list(TRANSFORM folders REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/include")
 list(TRANSFORM folders APPEND /*.hpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${patterns})

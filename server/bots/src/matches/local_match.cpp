@@ -1,0 +1,166 @@
+#include "matches/local_match.hpp"
+
+#include <algorithm>
+
+#include "file/writer.hpp"
+#include "io/quantities.hpp"
+#include "reprise/game.hpp"
+
+namespace reprise {
+namespace {
+
+std::vector<SeatId> seats_for_brains(const Simulation& simulation, const LocalPlan& plan) {
+  std::vector<bool> barred(max_seats);
+  const auto bar = [&barred](SeatId seat) {
+    if (seat < barred.size()) {
+      barred[seat] = true;
+    }
+  };
+  if (plan.script) {
+    for (const Script::Entry& entry : plan.script->entries) {
+      bar(entry.seat());
+    }
+  }
+  for (const Standing& standing : simulation.result().standings) {
+    bar(standing.forfeited ? standing.seat.value_or(no_seat) : no_seat);
+  }
+
+  std::vector<SeatId> seats;
+  for (const bool taken : {true, false}) {
+    for (int number = 0; number < simulation.seat_count(); ++number) {
+      const auto seat = static_cast<SeatId>(number);
+      if (!barred[seat] && simulation.seat_taken(seat) == taken) {
+        seats.push_back(seat);
+      }
+    }
+  }
+  return seats;
+}
+
+}  // namespace
+
+LocalMatch::LocalMatch(Simulation& simulation, LocalPlan plan)
+    : simulation_(&simulation), plan_(std::move(plan)), first_(simulation.ticks()) {
+  seat_brains();
+  last_ = length();
+}
+
+void LocalMatch::seat_brains() {
+  const std::vector<SeatId> seats = seats_for_brains(*simulation_, plan_);
+  if (seats.size() < plan_.brains.size()) {
+    reject("cannot seat " + counted(plan_.brains.size(), "brain") + " with " +
+           counted(seats.size(), "seat") + " to spare; try --set seats=N");
+  }
+  const Game& game = simulation_->game();
+  players_.reserve(plan_.brains.size());
+  for (const BrainChoice& choice : plan_.brains) {
+    const SeatId seat = seats[players_.size()];
+    BrainContext context{.game = game.name,
+                         .tick_rate = game.tick_rate,
+                         .bindings = game.bindings,
+                         .seat = seat,
+                         .seed = brain_seed(simulation_->setup().seed, seat)};
+    Player& player = players_.emplace_back(
+        Player{Bot(choice, std::move(context), plan_.bots), LocalFeed(*simulation_, {seat})});
+    if (!simulation_->seat_taken(seat)) {
+      record_.changes.push_back({SeatChange::Verb::join, seat, choice.player_name});
+      continue;
+    }
+    record_.events.push_back({seat, InputEvent::release()});
+    if (const auto view = player.feed.update().player(seat); view && view->away) {
+      record_.changes.push_back({SeatChange::Verb::take_back, seat, ""});
+    }
+  }
+}
+
+Tick LocalMatch::length() const {
+  if (plan_.ticks) {
+    return *plan_.ticks;
+  }
+  if (plan_.script) {
+    return plan_.script->ticks;
+  }
+  const auto scripted = [](const Player& player) { return player.bot.script_ticks().has_value(); };
+  if (players_.empty() || !std::ranges::all_of(players_, scripted)) {
+    return first_ + static_cast<Tick>(longest_seconds * simulation_->game().tick_rate);
+  }
+  Tick longest = 2;  // the join, and one decision
+  for (const Player& player : players_) {
+    longest = std::max(longest, *player.bot.script_ticks());
+  }
+  return first_ + longest;
+}
+
+void LocalMatch::step(ReplayWriter* writer) {
+  const Tick tick = simulation_->ticks();
+  if (plan_.script) {
+    plan_.script->append_to(record_, tick);
+  }
+  if (tick > first_ && (tick - first_ - 1) % plan_.bots.decide_every == 0) {
+    collect_decisions();
+  }
+  if (writer != nullptr) {
+    writer->step(*simulation_, record_);
+  } else {
+    simulation_->step(record_);
+  }
+  record_.clear();
+  if (deserted()) {
+    last_ = simulation_->ticks();
+  }
+}
+
+bool LocalMatch::deserted() const {
+  return !plan_.ticks && !plan_.script && simulation_->setup().bots == 0 && !players_.empty() &&
+         std::ranges::none_of(players_, [](const Player& player) { return player.bot.playing(); });
+}
+
+void LocalMatch::collect_decisions() {
+  const auto note_forfeit = [this](const Bot& bot) {
+    if (bot.forfeit()) {
+      forfeits_.push_back(*bot.forfeit());
+    }
+  };
+  const std::size_t known_forfeits = forfeits_.size();
+  for (Player& player : players_) {
+    if (player.bot.playing()) {
+      player.bot.ask({player.feed.update(), simulation_->ticks()});
+      note_forfeit(player.bot);
+    }
+  }
+  for (Player& player : players_) {
+    if (!player.bot.thinking()) {
+      continue;
+    }
+    const SeatId seat = player.bot.seat();
+    const Decision* decision = player.bot.answer(Bot::Moment::max());
+    if (decision == nullptr) {
+      note_forfeit(player.bot);
+      continue;
+    }
+    for (const InputEvent& event : decision->events) {
+      record_.events.push_back({seat, event});
+    }
+    for (const std::string& command : decision->commands) {
+      record_.changes.push_back({SeatChange::Verb::command, seat, command});
+    }
+    if (decision->leave) {
+      record_.changes.push_back({SeatChange::Verb::leave, seat, ""});
+    }
+  }
+  for (const Forfeit& forfeit : std::span(forfeits_).subspan(known_forfeits)) {
+    record_.changes.push_back({SeatChange::Verb::forfeit, forfeit.seat, forfeit.reason});
+  }
+}
+
+void LocalMatch::finish(ReplayWriter* writer) {
+  if (writer != nullptr) {
+    writer->finish(*simulation_);
+  }
+  const MatchResult result = simulation_->result();
+  for (Player& player : players_) {
+    player.bot.finish(result);
+  }
+}
+
+}  // namespace reprise

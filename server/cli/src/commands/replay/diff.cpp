@@ -1,0 +1,144 @@
+#include "checks/diff.hpp"
+
+#include "commands/commands.hpp"
+#include "commands/replay/explanation.hpp"
+#include "commands/replay/replay_files.hpp"
+#include "console/terminal.hpp"
+#include "console/text_table.hpp"
+#include "io/quantities.hpp"
+
+namespace reprise::cli {
+namespace {
+
+constexpr std::array<std::string_view, 2> side_keys{"a", "b"};
+
+struct DiffArguments {
+  std::array<std::string, 2> paths;
+  bool json = false;
+};
+
+bool results_differ(const ReplayDifference& difference) {
+  const auto& [first, second] = difference.results;
+  return first && second && *first != *second;
+}
+
+void write_input_difference(JsonWriter& json, const ReplayDifference::Input& input) {
+  json.begin_object().field("tick", input.tick);
+  for (std::size_t side = 0; side < side_keys.size(); ++side) {
+    json.key(side_keys[side]).begin_array();
+    for (const std::string& line : input.lines[side]) {
+      json.value(line);
+    }
+    json.end_array();
+  }
+  json.end_object();
+}
+
+std::string difference_as_json(const DiffArguments& arguments, const ReplayDifference& difference) {
+  std::string text;
+  JsonWriter json(text);
+  json.begin_object().field("same", !difference.any());
+  for (std::size_t side = 0; side < side_keys.size(); ++side) {
+    const ReplaySummary& file = difference.files[side];
+    json.key(side_keys[side]).begin_object().field("path", arguments.paths[side]);
+    json.field("status", name_of(file.status)).field("ticks", file.ticks).end_object();
+  }
+  json.key("setup").begin_array();
+  for (const ReplayDifference::Option& option : difference.setup) {
+    json.begin_object().field("name", option.name);
+    json.field("a", option.values[0]).field("b", option.values[1]).end_object();
+  }
+  json.end_array().key("input");
+  if (difference.input) {
+    write_input_difference(json, *difference.input);
+  } else {
+    json.null();
+  }
+  json.key("state");
+  if (const auto& state = difference.state) {
+    json.begin_object().field("tick", state->tick).field("fields_tick", state->fields_tick);
+    write_fields(json.key("fields"), state->difference.fields);
+    json.field("fields_total", state->difference.total).end_object();
+  } else {
+    json.null();
+  }
+  json.field("result_changed", results_differ(difference)).end_object();
+  return text + '\n';
+}
+
+std::string input_difference_as_text(const ReplayDifference::Input& input) {
+  std::string text = "The input first differs at tick " + std::to_string(input.tick) + ":\n";
+  for (std::size_t side = 0; side < input.lines.size(); ++side) {
+    for (const std::string& line : input.lines[side]) {
+      text += (side == 0 ? "  A  " : "  B  ") + printable(line) + '\n';
+    }
+  }
+  return text;
+}
+
+std::string state_difference_as_text(const ReplayDifference::State& state) {
+  const std::string text = "The state first differs at tick " + std::to_string(state.tick);
+  if (!state.fields_tick) {
+    return text + "; this build cannot play both there, and no keyframes show the fields.\n";
+  }
+  return text +
+         (state.fields_tick == state.tick
+              ? ":\n"
+              : "; this build cannot play both there, so these are the keyframes of tick " +
+                    std::to_string(*state.fields_tick) + ":\n") +
+         fields_table(state.difference, "A", "B", "  ");
+}
+
+std::string difference_as_text(const DiffArguments& arguments, const ReplayDifference& difference) {
+  const auto& [first, second] = difference.files;
+  std::string text = "A  " + printable(arguments.paths[0]) + ", " + counted(first.ticks, "tick") +
+                     "\nB  " + printable(arguments.paths[1]) + ", " +
+                     counted(second.ticks, "tick") + "\n\n";
+  if (!difference.setup.empty()) {
+    TextTable table({"", "A", "B"});
+    for (const ReplayDifference::Option& option : difference.setup) {
+      table.add({printable(option.name), printable(option.values[0]), printable(option.values[1])});
+    }
+    text += "The setup differs:\n" + table.text("  ");
+  }
+  const std::string span = first.ticks == second.ticks ? ".\n" : " for as long as both last.\n";
+  text += difference.input ? input_difference_as_text(*difference.input)
+                           : "The input is the same" + span;
+  text += difference.state ? state_difference_as_text(*difference.state)
+                           : "The state is the same" + span;
+  if (results_differ(difference)) {
+    text += "From A to B: " + result_change(*difference.results[0], *difference.results[1]) + '\n';
+  }
+  return text;
+}
+
+Exit print_difference(const Program& program, const DiffArguments& arguments) {
+  const std::array sources{Source::file(arguments.paths[0]), Source::file(arguments.paths[1])};
+  for (std::size_t side = 0; side < sources.size(); ++side) {
+    about_replay(arguments.paths[side], [&] { const ReplayReader has_header(sources[side]); });
+  }
+  const ReplayDifference difference = diff_replays(sources[0], sources[1], program.games);
+  print((arguments.json ? difference_as_json : difference_as_text)(arguments, difference));
+  Exit exit = Exit::success;
+  for (std::size_t side = 0; side < sources.size(); ++side) {
+    const ReplaySummary& file = difference.files[side];
+    exit = std::max(exit, report_status(arguments.paths[side], file.status, file.problem));
+  }
+  return difference.any() ? Exit::check_failed : exit;
+}
+
+}  // namespace
+
+void add_diff_command(CommandLine& line) {
+  Command& command = line.add("diff", "Find the first input and state in which two replays differ",
+                              "diff match.rpl fork.rpl");
+  auto& arguments = command.keep<DiffArguments>();
+  command.argument("A", arguments.paths[0], "A replay").required();
+  command.argument("B", arguments.paths[1], "Another").required();
+  command.json_flag(arguments.json);
+  command.run = [&arguments](const Program& program) {
+    return print_difference(program, arguments);
+  };
+}
+
+}  // namespace reprise::cli

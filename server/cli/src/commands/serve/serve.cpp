@@ -1,0 +1,73 @@
+
+#include <csignal>
+
+#include "commands/commands.hpp"
+#include "commands/serve/event_printer.hpp"
+#include "commands/serve/serve_options.hpp"
+#include "console/terminal.hpp"
+#include "embedded/page.hpp"
+#include "json/json_writer.hpp"
+#include "process/open_files.hpp"
+#include "service/server.hpp"
+
+namespace reprise::cli {
+namespace {
+
+void prepare_process() {
+  // A closed pipe or a file that is too large should fail a write, and not end every match.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  allow_many_open_files();
+}
+
+void announce_server(const Program& program, const ServerConfig& config, const Server& server,
+                     bool as_json) {
+  const std::string listen = server.listen_address().text();
+  const std::optional<Address> http = server.http_address();
+  if (as_json) {
+    std::string line;
+    JsonWriter json(line);
+    json.begin_object().field("event", "ready").field("listen", listen);
+    json.field("http", http ? std::optional(http->text()) : std::nullopt).end_object();
+    print_line(line);
+    return;
+  }
+  print_line("Serving " + choose_game(program.games, config.host.plan.game).name + " on " +
+             styled(Style::cyan, listen) + " (TCP and UDP). Ctrl-C stops.");
+  print_line(config.record.empty() ? "  Not recording; add --record DIR to keep replays."
+                                   : "  Recording in " + printable(config.record.string()));
+  if (http) {
+    print_line("  Play or watch: " + styled(Style::cyan, "http://" + http->text() + '/'));
+  }
+  const bool needs_token = !config.host.secret.empty() && !config.host.open;
+  print_line("  Add bots: " + program.name + " bot --connect " + listen + " --count 4" +
+             (needs_token ? " --token TOKEN" : ""));
+}
+
+Exit serve(const Program& program, const ServeOptions& options) {
+  const ServerConfig config = options.config(program);
+  prepare_process();
+  EventPrinter printer(options.json);
+  Server server(program.games, config, [&printer](const HostEvent& event) { printer.add(event); });
+  if (HttpServer* http = server.http()) {
+    serve_page(*http, PageMode::lobby);
+  }
+  announce_server(program, config, server, options.json);
+  printer.start();
+  return server.run() ? Exit::success : Exit::io_failed;
+}
+
+}  // namespace
+
+void add_serve_command(CommandLine& line) {
+  Command& command = line.add("serve", "Host matches over TCP, UDP and WebSocket",
+                              "serve --record replays --http :8080\n"
+                              "serve --config server.toml --resume\n"
+                              "serve --step --players 2 --matches 1");
+  command.notes = "A match starts when its first player joins. Without --seed, each draws its own.";
+  auto& options = command.keep<ServeOptions>();
+  options.declare(command);
+  command.run = [&options](const Program& program) { return serve(program, options); };
+}
+
+}  // namespace reprise::cli

@@ -1,0 +1,186 @@
+#include "commands/serve/serve_options.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <variant>
+
+#include "access/tokens.hpp"
+#include "options/command.hpp"
+#include "reprise/error.hpp"
+#include "text/words.hpp"
+
+namespace reprise::cli {
+namespace {
+
+struct LimitKey {
+  std::string_view name;
+  std::variant<std::size_t Limits::*, std::chrono::milliseconds Limits::*, bool Limits::*> member;
+  double least = 0;
+  double most = 0;
+};
+
+constexpr double day_ms = 86'400'000;
+
+constexpr std::array<LimitKey, 15> limit_keys{{
+    {"matches", &Limits::matches, 1, 1e5},
+    {"connections", &Limits::connections, 1, 1e6},
+    {"connections_per_address", &Limits::connections_per_address, 1, 1e6},
+    {"limit_loopback", &Limits::limit_loopback},
+    {"spectators", &Limits::spectators, 0, 1e6},
+    {"messages_per_second", &Limits::messages_per_second, 1, 1e6},
+    {"send_queue_bytes", &Limits::send_queue_bytes, 1024, 1 << 30},
+    {"record_queue_bytes", &Limits::record_queue_bytes, 1024, 1 << 30},
+    {"handshake_ms", &Limits::handshake, 1, day_ms},
+    {"silence_ms", &Limits::silence, 50, day_ms},
+    {"timeout_ms", &Limits::timeout, 50, day_ms},
+    {"grace_ms", &Limits::grace, 0, day_ms},
+    {"empty_match_ms", &Limits::empty_match, 0, day_ms},
+    {"rewind_ms", &Limits::rewind, 0, 250},
+    {"sync_ms", &Limits::sync, 10, day_ms},
+}};
+
+void store_limit(const LimitKey& key, const std::string& text, Limits& limits) {
+  Option reader;
+  std::visit(
+      [&]<class T>(T Limits::* member) {
+        if constexpr (std::is_same_v<T, bool>) {
+          limits.*member = reader.choices({"true", "false"}).read_text(text) == "true";
+        } else {
+          limits.*member = T(reader.range(key.least, key.most).read_unsigned(text, UINT32_MAX));
+        }
+      },
+      key.member);
+}
+
+void set_limit(const std::string& assignment, Limits& limits) {
+  if (assignment.find('=') == std::string::npos) {
+    reject("expected KEY=VALUE, but got " + in_quotes(assignment));
+  }
+  SettingValue limit = parse_setting(assignment);
+  std::ranges::replace(limit.name, '-', '_');
+  std::vector<std::string_view> names;
+  for (const LimitKey& key : limit_keys) {
+    if (same_word(key.name, limit.name)) {
+      try {
+        store_limit(key, limit.text, limits);
+      } catch (const InputError& error) {
+        reject(std::string(key.name) + ": " + error.what());
+      }
+      return;
+    }
+    names.push_back(key.name);
+  }
+  reject(unknown_word("limit", limit.name, names));
+}
+
+/// Declares an option that is parsed as it is stored, so that an error in a file has its line.
+Option& parsed_option(Command& command, std::string_view usage, std::string help,
+                      std::function<void(const std::string&)> parse) {
+  Option& option = command.option(usage, command.keep<std::string>(), std::move(help));
+  option.store = [take = std::move(parse)](const Option&, const std::string& text) { take(text); };
+  return option;
+}
+
+}  // namespace
+
+void ServeOptions::declare(Command& command) {
+  HostConfig& host = config_.host;
+  declare_config_file(command);
+  parsed_option(command, "--listen HOST:PORT", "For TCP and UDP; port 0 picks a free one",
+                [this](const std::string& text) { config_.listen = Address::parse(text); })
+      .usual = config_.listen.text();
+  parsed_option(command, "--http HOST:PORT",
+                "For the web page, WebSocket, health, metrics and admin API",
+                [this](const std::string& text) { config_.http = Address::parse(text); });
+  command.option("--record DIR", record_, "Record every match in this folder");
+  command.flag("--resume", config_.resume, "Go on with the folder's unfinished matches");
+  match_.declare(command);
+  command.option("--matches N", host.matches, "Host so many matches, and then exit").range(1, 1e9);
+  command.option("--start NAME", host.start, "Start this match at once; repeatable");
+  command.flag("--no-create", no_create_, "Players may join matches, but not start them");
+  command.option("--threads N", config_.threads, "Spread matches over so many").range(1, 256);
+  command.option("--snapshot-rate HZ", host.snapshot_rate, "Snapshots a second").range(1, 240);
+  command.option("--snapshot-bytes N", host.snapshot_bytes, "A client's budget for each snapshot")
+      .range(100, 1 << 22);
+  declare_step_mode(command);
+  declare_access(command);
+  parsed_option(command, "--limit KEY=VALUE", "Change a limit, such as grace_ms; repeatable",
+                [&host](const std::string& text) { set_limit(text, host.limits); })
+      .repeats = true;
+  command.flag("--agones", config_.agones, "Report to the Agones sidecar");
+  command.flag("--json", json, "Print a line of JSON for each event");
+}
+
+/// Options are stored in the order of their declaration, so every flag overrides the file.
+void ServeOptions::declare_config_file(Command& command) {
+  parsed_option(command, "--config FILE", "A TOML file whose keys are these flags",
+                [this, &command](const std::string& path) {
+                  file_entries_ = apply_config_file(path, command);
+                  file_levels_ = std::exchange(match_.levels, {});
+                  file_start_ = std::exchange(config_.host.start, {});
+                });
+}
+
+void ServeOptions::declare_step_mode(Command& command) {
+  StepMode& step = config_.host.step;
+  command.flag("--step", step.enabled, "No clock: play a tick as soon as every seat has answered");
+  command.option("--players N", step.players, "With --step: wait for so many, not for every seat")
+      .range(1, max_seats);
+  command.option("--decide-every N", step.decide_every, "With --step: ticks for each answer")
+      .range(1, 3600);
+  command
+      .option("--deadline SECONDS", deadline_, "With --step: a slower answer forfeits (default 5)")
+      .range(0.001, 86'400);
+}
+
+void ServeOptions::declare_access(Command& command) {
+  command.option("--secret-file FILE", secret_file_, "Ask for tokens signed with this secret");
+  command.flag("--open", config_.host.open, "Let anyone play, even on a public address");
+  command.option("--http-host NAME", config_.http_hosts, "A DNS name of this server; repeatable");
+  command.option("--http-origin URL", config_.http_origins,
+                 "Another site whose pages may call this server; repeatable");
+}
+
+/// A game and its settings can be judged only once both the file and the flags have been read.
+void ServeOptions::check_file_entries(const Program& program) const {
+  for (const ConfigEntry& entry : file_entries_) {
+    try {
+      if (entry.flag == "--game") {
+        choose_game(program.games, entry.value);
+      } else if (entry.flag == "--set" &&
+                 (match_.game.empty() || find_game(program.games, match_.game))) {
+        MatchOptions{.game = match_.game, .settings = {entry.value}}.setup(program);
+      }
+    } catch (const InputError& error) {
+      reject(entry.where + ": " + error.what());
+    }
+  }
+}
+
+ServerConfig ServeOptions::config(const Program& program) const {
+  check_file_entries(program);
+  MatchOptions match = match_;
+  match.levels = match.levels.empty() ? file_levels_ : match.levels;
+
+  ServerConfig config = config_;
+  config.record = record_;
+  config.handle_signals = true;
+  HostConfig& host = config.host;
+  host.plan = {match.game, match.setup(program), !match.seed, match.ticks};
+  host.start = host.start.empty() ? file_start_ : host.start;
+  host.create_on_join = !no_create_;
+  host.stop_when_idle = config.agones && host.matches == 0;
+  if (deadline_) {
+    host.step.deadline =
+        std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(*deadline_));
+  }
+  if (!host.step.enabled && (host.step.players != 0 || host.step.decide_every != 1 || deadline_)) {
+    reject("--players, --decide-every and --deadline are for step mode; add --step");
+  }
+  if (secret_file_) {
+    host.secret = read_secret_file(*secret_file_);
+  }
+  return config;
+}
+
+}  // namespace reprise::cli

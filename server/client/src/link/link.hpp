@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "session/session.hpp"
+#include "udp/packet.hpp"
+
+namespace reprise {
+
+/// A client's socket, or a simulation of one. It never blocks, and destroying it closes it.
+class ClientSocket {
+ public:
+  virtual ~ClientSocket() = default;
+
+  /// Calls `deliver` with each datagram, or piece of the stream, that has come. Once nothing more
+  /// can come, gives the reason.
+  virtual std::optional<std::string> read(const udp::Emit& deliver) = 0;
+  /// One datagram, or more of the stream. A failure shows at the next `read`.
+  virtual void write(ByteView bytes) = 0;
+};
+
+/// Carries a session's messages over one socket after another, as TCP or UDP, through the
+/// simulated conditions if there are any. It does no I/O of its own.
+class ClientLink {
+ public:
+  /// Opens a socket to the server, with a new port each time. It may throw IoError.
+  using Dial = std::function<std::unique_ptr<ClientSocket>()>;
+
+  ClientLink(const ClientOptions& options, Dial dial);
+  ClientLink(ClientLink&&) noexcept;
+  ClientLink& operator=(ClientLink&&) noexcept;
+  ~ClientLink();
+
+  /// Reads, advances the session, dials if it wants that, and writes.
+  void poll(ClientSession& session, Instant now, bool readable = true);
+  /// Only writes.
+  void flush(ClientSession& session, Instant now);
+  /// For a session that has ended: sends its last words without waiting, and closes the socket.
+  void abandon(ClientSession& session, Instant now);
+
+  /// When `poll` next has something to do, apart from the session's own deadline.
+  Instant next_deadline() const;
+  /// Null unless there is one that may yet be read.
+  ClientSocket* socket() const;
+
+ private:
+  class Attempt;
+
+  bool udp_;
+  LinkConditions conditions_;
+  Dial dial_;
+  std::uint64_t attempts_ = 0;
+  std::unique_ptr<Attempt> attempt_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "reprise/replica.hpp"
+#include "snapshot/layout.hpp"
+#include "state/packed_rows.hpp"
+
+namespace reprise {
+
+/// A replica's rows by index into `Description::tables`. Keys rise.
+class ReplicaTables {
+ public:
+  explicit ReplicaTables(const Replica& replica) : replica_(&replica) {}
+
+  std::optional<std::size_t> table_index(std::string_view component) const {
+    return replica_->layout_->index_of(component);
+  }
+  TableView table(std::size_t index) const { return replica_->table(index); }
+  /// Null if there is no such row.
+  const std::byte* row(std::size_t index, EntityId entity) const {
+    return replica_->row(index, entity);
+  }
+  std::span<const Leaf> leaves(std::size_t index) const {
+    return replica_->layout_->tables.at(index).leaves;
+  }
+
+ private:
+  const Replica* replica_;
+};
+
+/// The way into a replica, for those that fill it.
+class ReplicaWriter {
+ public:
+  static const StateLayout& layout(const Replica& replica) { return *replica.layout_; }
+  static TableImage& table(Replica& replica, std::size_t index) {
+    return replica.image_.tables[index];
+  }
+  static void set_tick(Replica& replica, Tick tick) { replica.tick_ = tick; }
+};
+
+}  // namespace reprise

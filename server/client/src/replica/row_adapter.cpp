@@ -1,0 +1,59 @@
+#include "replica/row_adapter.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "reprise/error.hpp"
+#include "state/packed_rows.hpp"
+
+namespace reprise {
+namespace {
+
+void copy_whole_characters(const std::byte* from, std::size_t size, std::byte* to,
+                           std::size_t room) {
+  std::size_t kept = std::min(size, room);
+  while (kept > 0 && kept < size && (from[kept] & std::byte{0xC0}) == std::byte{0x80}) {
+    --kept;
+  }
+  std::fill(std::copy_n(from, kept, to), to + room, std::byte{0});
+}
+
+}  // namespace
+
+RowAdapter::RowAdapter(const Field& sent, const Field& own) {
+  const auto refuse = [&](const std::string& why) {
+    reject("the server's " + own.name + why + "; read it by name, or rebuild the client");
+  };
+  const std::vector<Leaf> offered = leaves(sent);
+  for (const Leaf& wanted : leaves(own)) {
+    const auto twin = std::ranges::find(offered, wanted.path, &Leaf::path);
+    if (twin == offered.end()) {
+      continue;
+    }
+    if (twin->kind != wanted.kind) {
+      refuse("." + wanted.path + " is of another type than this client's");
+    }
+    parts_.push_back(
+        {wanted.field->kind, twin->offset, wanted.offset, twin->size, wanted.field->count});
+  }
+  if (parts_.empty() && !own.children.empty()) {
+    refuse(" has other fields than this client's");
+  }
+}
+
+void RowAdapter::copy(const std::byte* sent, std::byte* own) const {
+  for (const Part& part : parts_) {
+    if (part.kind == Kind::text) {
+      copy_whole_characters(sent + part.from, part.size, own + part.to, part.capacity);
+    } else if (part.kind == Kind::list) {
+      std::uint16_t size = 0;
+      std::memcpy(&size, sent + part.from, sizeof size);
+      size = static_cast<std::uint16_t>(std::min<std::uint32_t>(size, part.capacity));
+      std::memcpy(own + part.to, &size, sizeof size);
+    } else {
+      std::memcpy(own + part.to, sent + part.from, part.size);
+    }
+  }
+}
+
+}  // namespace reprise

@@ -1,0 +1,335 @@
+#include "session/session.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "text/utf8.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr std::chrono::seconds stale_hello_time{10};
+constexpr std::chrono::milliseconds first_retry{50};
+constexpr std::chrono::milliseconds longest_retry{1'000};
+/// How long the server may take over a ping or a reclaim before another link is tried.
+constexpr std::chrono::seconds patience_with_retry{3};
+constexpr std::chrono::seconds patience_without_retry{30};
+constexpr std::size_t max_queued_commands = 64;
+constexpr std::chrono::seconds max_simulated_delay{10};
+
+void check_options(const ClientOptions& options) {
+  if (options.players.size() > wire::max_seats_per_connection) {
+    reject("a client has at most " + std::to_string(wire::max_seats_per_connection) + " players");
+  }
+  for (const PlayerOptions& player : options.players) {
+    if (const std::string problem = name_problem(player.name); !problem.empty()) {
+      reject("cannot play as " + in_quotes(player.name) + ": " + problem);
+    }
+    if (player.seat >= max_seats) {
+      reject("seats are numbered from 0 to " + std::to_string(max_seats - 1));
+    }
+  }
+  if (options.match.size() > max_name_bytes) {
+    reject("a match's name is at most " + std::to_string(max_name_bytes) + " bytes long");
+  }
+  if (options.token.size() > wire::max_token_bytes) {
+    reject("a token is at most " + std::to_string(wire::max_token_bytes) + " bytes long");
+  }
+  const LinkConditions& link = options.link;
+  if (const bool is_share = link.loss >= 0 && link.loss <= 1; !is_share) {
+    reject("the simulated loss is a share from 0 to 1");
+  }
+  if (std::min(link.round_trip, link.jitter).count() < 0 ||
+      std::max(link.round_trip, link.jitter) > max_simulated_delay) {
+    reject("the simulated round trip and jitter are each from 0 to 10 seconds");
+  }
+}
+
+/// `now + wait`, where a wait of centuries means for ever.
+Instant deadline_after(Instant now, std::chrono::milliseconds wait) {
+  constexpr std::chrono::milliseconds longest = std::chrono::years(100);
+  return now + std::min(wait, longest);
+}
+
+}  // namespace
+
+ClientSession::ClientSession(ClientOptions options, Instant now)
+    : options_(std::move(options)),
+      retry_at_(now),
+      retry_wait_(first_retry),
+      give_up_at_(deadline_after(now, options_.connect_timeout)) {
+  check_options(options_);
+  outbox_.lossy = options_.udp;
+  players_.assign(options_.players.size(), LocalPlayer(match_.bindings));
+}
+
+std::size_t ClientSession::checked(std::size_t index) const {
+  if (index >= players_.size()) {
+    reject("this client has no player " + std::to_string(index));
+  }
+  return index;
+}
+
+std::vector<LocalPlayer*> ClientSession::remaining_players() {
+  std::vector<LocalPlayer*> remaining;
+  for (LocalPlayer& local : players_) {
+    if (!local.gone) {
+      remaining.push_back(&local);
+    }
+  }
+  return remaining;
+}
+
+void ClientSession::finish(ClientStatus final_status, std::string why) {
+  if (active()) {
+    status_ = final_status;
+    problem_ = std::move(why);
+    link_ = Link::none;
+  }
+}
+
+void ClientSession::link_opened(Instant now) {
+  wire::Hello hello{.match = play_ ? match_.name : options_.match, .token = options_.token};
+  greeted_ = remaining_players();
+  for (const LocalPlayer* local : greeted_) {
+    const PlayerOptions& wish = options_.players[static_cast<std::size_t>(local - players_.data())];
+    hello.seats.push_back(
+        {wish.name, play_ ? local->seat : wish.seat.value_or(no_seat), local->secret});
+  }
+  outbox_.clear();
+  outbox_.put(hello);
+  link_ = Link::greeting;
+  // A first Hello is not given up on, since a second could take a second seat.
+  greeting_expires_ = play_ ? now + patience_with_retry : Instant::max();
+}
+
+void ClientSession::lose_link(Instant now, std::string_view reason) {
+  const Link lost = std::exchange(link_, Link::none);
+  outbox_.clear();
+  last_fault_ = reason;
+  if (lost == Link::greeting && play_) {
+    stale_hello_until_ = now + stale_hello_time;
+  }
+  if (result_) {
+    finish(ClientStatus::ended, "the match is over");
+  } else if (lost == Link::joined && !may_reconnect()) {
+    finish(ClientStatus::failed, "lost the connection to " + options_.address + ": " + last_fault_);
+  } else if (lost == Link::joined) {
+    status_ = ClientStatus::reconnecting;
+    give_up_at_ = deadline_after(now, options_.reconnect_timeout);
+    retry_wait_ = first_retry;
+  }
+  retry_at_ = now + retry_wait_;
+  retry_wait_ = std::min<Instant>(2 * retry_wait_, longest_retry);
+}
+
+void ClientSession::hear(wire::Welcome& welcome, Instant now) {
+  if (link_ != Link::greeting || welcome.seats.size() != greeted_.size()) {
+    malformed("a welcome came unasked, or with other seats");
+  }
+  if (play_ && !greeted_.empty() && welcome.match_id != match_id_) {
+    finish(ClientStatus::failed, "the match " + in_quotes(match_.name) + " is gone");
+    return;
+  }
+  if (play_) {
+    ++stats_.reconnects;
+    last_replica_ = replica();
+    const std::span<const Pose> poses = scene();
+    last_scene_ = std::vector(poses.begin(), poses.end());
+  } else {
+    last_replica_ = Replica(welcome.description);
+  }
+  match_ = {welcome.match, welcome.game, welcome.tick_rate, welcome.step_mode, welcome.bindings};
+  for (std::size_t at = 0; at < greeted_.size(); ++at) {
+    greeted_[at]->seat = welcome.seats[at].seat;
+    greeted_[at]->secret = std::move(welcome.seats[at].secret);
+    greeted_[at]->pressed_seeing.reset();
+    greeted_[at]->input.rejoin(welcome.seats[at].received, welcome.epoch != epoch_);
+  }
+  for (const LocalPlayer& local : players_) {
+    match_.seats.push_back(local.seat);
+  }
+  match_id_ = welcome.match_id;
+  epoch_ = welcome.epoch;
+  link_ = Link::joined;
+  give_up_at_ = Instant::max();
+  liveness_ = Liveness(now, std::chrono::milliseconds(welcome.silence_ms),
+                       may_reconnect() ? patience_with_retry : patience_without_retry);
+  play_ =
+      std::make_unique<Play>(Play::Context{options_, match_, stats_, outbox_}, welcome, greeted_);
+  for (LocalPlayer* local : greeted_) {
+    if (local->gone) {
+      outbox_.put(wire::Leave{local->seat});
+    }
+  }
+}
+
+void ClientSession::hear(const wire::Goodbye& goodbye, Instant now) {
+  using wire::Farewell;
+  const Farewell code = goodbye.code;
+  const std::string reason =
+      goodbye.reason.empty() ? std::string(wire::name_of(code)) : goodbye.reason;
+  // A Hello that was given up on may yet arrive, and take the seats from the one that followed.
+  const bool by_itself = code == Farewell::replaced && now < stale_hello_until_;
+  const bool passing = by_itself || code == Farewell::timed_out || code == Farewell::too_slow ||
+                       code == Farewell::server_full;
+  if (!play_) {
+    finish(ClientStatus::failed, options_.address + " refused: " + reason);
+  } else if (passing) {
+    lose_link(now, reason);
+  } else {
+    const bool orderly =
+        code == Farewell::match_over || code == Farewell::left || code == Farewell::shutting_down;
+    finish(orderly ? ClientStatus::ended : ClientStatus::failed, reason);
+  }
+}
+
+void ClientSession::hear_in_play(Instant now) {
+  if (const auto* snapshot = std::get_if<wire::Snapshot>(&message_)) {
+    if (play_->hear(*snapshot, now)) {
+      status_ = ClientStatus::playing;
+    }
+  } else if (const auto* pong = std::get_if<wire::Pong>(&message_)) {
+    play_->hear(*pong, now);
+  } else if (const auto* pause = std::get_if<wire::Pause>(&message_)) {
+    play_->hear(*pause, now);
+  } else if (const auto* released = std::get_if<wire::Released>(&message_)) {
+    play_->hear(*released);
+  } else if (auto* ending = std::get_if<wire::Result>(&message_)) {
+    result_ = std::move(ending->result);
+  }
+}
+
+void ClientSession::give_up(LocalPlayer& local, const std::string& forfeit) {
+  if (!local.gone && link_ == Link::joined) {
+    play_->give_up(local, forfeit);
+  }
+  local.gone = true;
+}
+
+Instant ClientSession::next_ping() const {
+  using Need = Liveness::Need;
+  const Need idle = play_->sending_frames() ? Need::measure : Need::keep_alive;
+  return liveness_.next_ping(play_->wants_pong() ? Need::synchronise : idle);
+}
+
+bool ClientSession::wants_link(Instant now) const {
+  return active() && !has_link() && now >= retry_at_;
+}
+
+void ClientSession::link_lost(Instant now, std::string_view reason) {
+  if (active()) {
+    lose_link(now, reason);
+  }
+}
+
+void ClientSession::receive(std::span<const std::byte> message, Instant now) {
+  if (!has_link()) {
+    return;
+  }
+  try {
+    wire::decode(message, message_);
+    liveness_.heard(now);
+    if (auto* welcome = std::get_if<wire::Welcome>(&message_)) {
+      hear(*welcome, now);
+    } else if (const auto* goodbye = std::get_if<wire::Goodbye>(&message_)) {
+      hear(*goodbye, now);
+    } else if (link_ == Link::joined) {
+      hear_in_play(now);
+    }
+  } catch (const std::exception& error) {
+    finish(ClientStatus::failed, "cannot read what " + options_.address + " sent: " + error.what());
+  }
+}
+
+void ClientSession::advance(Instant now) {
+  if (link_ == Link::joined && now >= liveness_.dead_at()) {
+    lose_link(now, "the server stopped answering");
+  } else if (link_ == Link::greeting && now >= greeting_expires_) {
+    lose_link(now, "no answer");
+  }
+  if (now >= give_up_at_ && active()) {
+    finish(ClientStatus::failed, (play_ ? "cannot reconnect to " : "cannot connect to ") +
+                                     options_.address + ": " + last_fault_);
+  }
+  if (link_ == Link::joined) {
+    play_->advance(now);
+  }
+  if (link_ == Link::joined && now >= next_ping()) {
+    outbox_.put(wire::Ping{static_cast<std::uint64_t>(now.count())}, Connection::Delivery::latest);
+    liveness_.pinged(now);
+  }
+}
+
+Instant ClientSession::next_deadline() const {
+  if (!active()) {
+    return Instant::max();
+  }
+  if (link_ == Link::joined) {
+    return std::min({play_->next_deadline(), next_ping(), liveness_.dead_at()});
+  }
+  return std::min(give_up_at_, has_link() ? greeting_expires_ : retry_at_);
+}
+
+void ClientSession::send(const InputEvent& event, std::size_t player) {
+  using Verb = InputEvent::Verb;
+  LocalPlayer& local = players_[checked(player)];
+  if (!is_valid(event)) {
+    reject("the event is not valid; a key goes down and up, and an axis takes a value");
+  }
+  if (event.names_action() && play_ && match().bindings.find(Name::from_hash(event.target)) < 0) {
+    reject("the game " + in_quotes(match().game) + " has no such action to set");
+  }
+  local.input.queue(event);
+  const bool press = event.verb == Verb::down || (event.verb == Verb::set && event.x != 0);
+  if (press && play_ && !local.pressed_seeing) {
+    local.pressed_seeing = play_->seen();
+  }
+}
+
+void ClientSession::command(std::string_view text, std::size_t player) {
+  LocalPlayer& local = players_[checked(player)];
+  if (text.empty() || text.size() > max_command_bytes || printable(text) != text) {
+    reject("a command is one line of 1 to " + std::to_string(max_command_bytes) +
+           " bytes of UTF-8");
+  }
+  if (local.commands.size() == max_queued_commands) {
+    reject("at most " + std::to_string(max_queued_commands) + " commands can wait to be sent");
+  }
+  local.commands.emplace_back(text);
+}
+
+void ClientSession::leave() {
+  for (LocalPlayer& local : players_) {
+    give_up(local, {});
+  }
+  finish(ClientStatus::ended, "this client has left");
+}
+
+void ClientSession::forfeit(std::string_view reason, std::size_t player) {
+  give_up(players_[checked(player)],
+          reason.empty() ? "gave up" : printable(reason, max_command_bytes));
+  if (remaining_players().empty()) {
+    finish(ClientStatus::ended, "this client has forfeited");
+  }
+}
+
+bool ClientSession::awaiting_answer() const {
+  return link_ == Link::joined && !result() && play_->awaiting_answer();
+}
+
+void ClientSession::answer(Instant now) {
+  if (awaiting_answer()) {
+    play_->answer(now);
+  }
+}
+
+ControlRotation ClientSession::aim(std::size_t player) const {
+  const LocalPlayer& local = players_[checked(player)];
+  if (has_snapshot()) {
+    return play_->aim(local);
+  }
+  return replica().player(local.seat).value_or(PlayerView{}).aim;
+}
+
+}  // namespace reprise

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+
+#include "hosting/config.hpp"
+#include "hosting/environment.hpp"
+#include "hosting/metrics.hpp"
+#include "reprise/game.hpp"
+
+namespace reprise::hosting {
+
+/// What every part of a host shares. Only the metrics change once it runs.
+struct Context {
+  std::span<const Game> games;
+  HostConfig config;
+  Environment environment;
+  Metrics metrics;
+
+  void report(const HostEvent& event) const {
+    if (environment.observer) {
+      environment.observer(event);
+    }
+  }
+  void warn(const std::string& what) const {
+    report({.kind = HostEvent::Kind::warning, .detail = what});
+  }
+};
+
+}  // namespace reprise::hosting

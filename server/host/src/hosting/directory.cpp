@@ -1,0 +1,149 @@
+#include "hosting/directory.hpp"
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+
+#include "json/json_writer.hpp"
+
+namespace reprise::hosting {
+
+Directory::Directory(const Context& context)
+    : context_(context), usual_seat_count_(seat_count_of(context.config.plan, context.games)) {}
+
+Directory::Placement Directory::place(Arrival& arrival) {
+  if (arrival.spectates()) {
+    return {place_spectator(arrival.hello.match)};
+  }
+  if (!arrival.reclaims()) {
+    return place_player(arrival.hello);
+  }
+  std::shared_ptr<Listing> listing = find(arrival.hello.match);
+  if (!listing) {
+    throw Refusal(wire::Farewell::seat_lost,
+                  "match " + in_quotes(arrival.hello.match) + " is no longer running");
+  }
+  return {std::move(listing)};
+}
+
+std::shared_ptr<Listing> Directory::place_spectator(const std::string& name) {
+  std::shared_ptr<Listing> listing =
+      name.empty() && !listings_.empty() ? listings_.front() : find(name);
+  if (!listing) {
+    throw Refusal(wire::Farewell::no_such_match, name.empty()
+                                                     ? "there is no match to watch"
+                                                     : "there is no match " + in_quotes(name));
+  }
+  if (const std::size_t limit = context_.config.limits.spectators; !listing->add_spectator(limit)) {
+    throw Refusal(wire::Farewell::match_full, "match " + in_quotes(listing->label.name) +
+                                                  " is at its limit of " + std::to_string(limit) +
+                                                  " spectators");
+  }
+  return listing;
+}
+
+Directory::Placement Directory::place_player(wire::Hello& hello) {
+  if (draining_) {
+    throw Refusal(wire::Farewell::server_full, "the server is draining, and takes no new players");
+  }
+  const std::shared_ptr<Listing> named = find(hello.match);
+  std::optional<std::string> no_room;
+  for (const std::shared_ptr<Listing>& listing : listings_) {
+    const bool is_open = !listing->label.by_name_only && !listing->paused;
+    if (hello.match.empty() ? is_open : listing == named) {
+      no_room = listing->reserve(hello.seats);
+      if (!no_room) {
+        return {listing};
+      }
+    }
+  }
+
+  const HostConfig& config = context_.config;
+  if (no_room && (named || !config.create_on_join || quota_is_spent(listings_.size()))) {
+    throw Refusal(wire::Farewell::match_full, *no_room);
+  }
+  if (!config.create_on_join) {
+    throw Refusal(wire::Farewell::no_such_match,
+                  hello.match.empty() ? "there is no match to join"
+                                      : "there is no match " + in_quotes(hello.match));
+  }
+  MatchLabel label =
+      new_label(hello.match, game_of(config.plan, context_.games), usual_seat_count_);
+  label.by_name_only = !hello.match.empty();
+  const std::shared_ptr<Listing> listing = add(std::move(label));
+  if (const std::optional<std::string> never_fits = listing->reserve(hello.seats)) {
+    remove(*listing, false);
+    throw Refusal(wire::Farewell::match_full, *never_fits);
+  }
+  return {listing, true};
+}
+
+std::shared_ptr<Listing> Directory::open(const std::string& name, const Game& game,
+                                         int seat_count) {
+  if (find(name)) {
+    throw Refusal(wire::Farewell::bad_name, "there is a match " + in_quotes(name) + " already");
+  }
+  return add(new_label(name, game, seat_count));
+}
+
+MatchLabel Directory::new_label(const std::string& name, const Game& game, int seat_count) {
+  const HostConfig& config = context_.config;
+  if (draining_ || quota_is_spent(listings_.size())) {
+    throw Refusal(wire::Farewell::server_full, "the server will start no more matches");
+  }
+  if (listings_.size() >= config.limits.matches) {
+    throw Refusal(
+        wire::Farewell::server_full,
+        "the server is at its limit of " + std::to_string(config.limits.matches) + " matches");
+  }
+  const bool waits_for_fewer = config.step.enabled && config.step.players != 0;
+  MatchLabel label{
+      name,       new_id(),
+      game.name,  game.tick_rate,
+      seat_count, waits_for_fewer ? std::min(config.step.players, seat_count) : seat_count};
+  while (label.name.empty() || find(label.name)) {
+    label.name = "match-" + std::to_string(++last_number_);
+  }
+  return label;
+}
+
+std::string Directory::new_id() const {
+  const auto seconds = static_cast<std::time_t>(context_.environment.unix_time());
+  std::tm utc{};
+  gmtime_r(&seconds, &utc);
+  std::array<char, 32> date{};
+  const std::size_t size = std::strftime(date.data(), date.size(), "%Y%m%d-%H%M%S-", &utc);
+  return std::string(date.data(), size) + hash_text(context_.environment.random()).substr(0, 8);
+}
+
+std::shared_ptr<Listing> Directory::add(MatchLabel label) {
+  std::vector<std::size_t> load(context_.environment.threads.size());
+  for (const std::shared_ptr<Listing>& listing : listings_) {
+    ++load[listing->label.thread];
+  }
+  label.thread = static_cast<std::size_t>(std::ranges::min_element(load) - load.begin());
+  return listings_.emplace_back(std::make_shared<Listing>(std::move(label)));
+}
+
+void Directory::remove(const Listing& listing, bool counts) {
+  std::erase_if(listings_, [&](const auto& listed) { return listed.get() == &listing; });
+  ended_ += counts ? 1 : 0;
+}
+
+std::shared_ptr<Listing> Directory::find(std::string_view name) const {
+  const auto found = std::ranges::find_if(listings_, [name](const auto& listing) {
+    return listing->label.name == name || listing->label.id == name;
+  });
+  return found == listings_.end() ? nullptr : *found;
+}
+
+bool Directory::quota_is_spent(std::size_t matches) const {
+  return context_.config.matches != 0 && ended_ + matches >= context_.config.matches;
+}
+
+bool Directory::exhausted() const {
+  const bool gone_idle = context_.config.stop_when_idle && ended_ != 0;
+  return listings_.empty() && (draining_ || gone_idle || quota_is_spent(0));
+}
+
+}  // namespace reprise::hosting

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "reprise/simulation.hpp"
+
+namespace reprise {
+
+/// Something that an operator would want to know. Match logic logs nothing itself.
+struct HostEvent {
+  enum class Kind : std::uint8_t {
+    match_started,
+    match_resumed,
+    match_paused,
+    match_unpaused,
+    match_ended,  ///< `detail` is why; `ticks`, `hash`, `result` and `replay` are set
+    game_failed,
+    joined,
+    dropped,
+    reconnected,
+    left,
+    forfeited,
+    refused,
+    recorder_failed,
+    resume_failed,
+    draining,
+    warning,  ///< `detail` says of what
+  };
+
+  Kind kind = Kind::match_started;
+  std::string match;
+  std::string detail;
+  SeatId seat = no_seat;
+  std::string player;
+  std::string address;
+  std::string replay;  ///< the file, if there is one
+  Tick ticks = 0;
+  std::uint64_t hash = 0;
+  MatchResult result;
+};
+
+/// Called from any of the server's threads.
+using HostObserver = std::function<void(const HostEvent&)>;
+
+}  // namespace reprise

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <utility>
+
+#include "hosting/input_queue.hpp"
+#include "hosting/metrics.hpp"
+#include "wire/messages.hpp"
+
+namespace reprise::hosting {
+
+/// A player's place in a match, from its join to its exit, across any number of connections.
+/// All that it does reaches the match through its queue, in order.
+class Seat {
+ public:
+  enum class State : std::uint8_t {
+    present,
+    away,     ///< its connection is lost, and it may be reclaimed
+    leaving,  ///< its exit is queued
+  };
+
+  /// How a match stands when a frame comes.
+  struct Moment {
+    Tick tick = 0;      ///< the next to be played
+    Tick max_lead = 0;  ///< how far ahead a frame may be kept
+    bool lossless = true;
+    bool discarding = false;  ///< the match is paused
+  };
+
+  Seat(SeatId id, std::string name, wire::Secret secret)
+      : id_(id), name_(std::move(name)), secret_(std::move(secret)) {}
+
+  // These two throw Refusal if too much is queued.
+  void take_frame(const wire::Frame& frame, std::span<const InputEvent> events,
+                  const Moment& moment, Metrics& metrics);
+  void take_command(std::string text);
+  /// Throws Refusal unless the queue can take one more entry with so many events.
+  void need_room(std::size_t events) const;
+  /// What the seat held before a crash is not known here.
+  void assume_held() { may_hold_ = true; }
+  /// Queues a release, unless there has been no event since the last. Says whether it did.
+  bool release();
+  /// Whether events were discarded since this was last asked.
+  bool lost_events() { return std::exchange(lost_events_, false); }
+
+  void go_away(Instant now);
+  void come_back();
+  /// Leaves, or with a reason forfeits.
+  void exit(std::string forfeit = {});
+
+  /// Adds what is due to a tick's record. True if that was the seat's exit.
+  bool play(Tick tick, TickRecord& record, Metrics& metrics);
+  /// The same in step mode.
+  bool play_answer(TickRecord& record) { return queue_.take_answer(id_, record).exit; }
+  bool has_answer() const { return queue_.has_answer(); }
+
+  /// For a snapshot. It starts the next measurement of the lead.
+  wire::SeatProgress progress() { return {queue_.applied(), std::exchange(lead_, std::nullopt)}; }
+  wire::SeatGrant grant() const { return {id_, name_, secret_, received_}; }
+
+  SeatId id() const { return id_; }
+  const std::string& name() const { return name_; }
+  const wire::Secret& secret() const { return secret_; }
+  State state() const { return state_; }
+  Instant away_since() const { return away_since_; }
+  std::uint32_t late_frames() const { return late_frames_; }
+
+ private:
+  SeatId id_;
+  std::string name_;
+  wire::Secret secret_;
+  State state_ = State::present;
+  Instant away_since_{};
+  InputQueue queue_;
+  std::uint32_t received_ = 0;
+  std::uint32_t late_frames_ = 0;
+  std::optional<std::int32_t> lead_;
+  bool timed_ = false;  ///< its last frame named a tick
+  bool may_hold_ = false;
+  bool lost_events_ = false;
+};
+
+}  // namespace reprise::hosting

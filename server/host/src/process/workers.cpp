@@ -1,0 +1,218 @@
+#include "process/workers.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <list>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "file/game_error.hpp"
+#include "io/quantities.hpp"
+#include "process/child_process.hpp"
+#include "process/interrupt.hpp"
+#include "reprise/error.hpp"
+#include "reprise/io_error.hpp"
+
+namespace reprise {
+namespace {
+
+using Work = std::function<std::string(Pulse&)>;
+
+constexpr int watch_milliseconds = 100;
+
+/// The last byte that a worker sends says what came before it.
+enum class Reply : char { result = 'R', input_error = 'U', io_error = 'I', threw = 'T' };
+
+std::string reply_to(const Work& work, Pulse& pulse) {
+  try {
+    return work(pulse) + static_cast<char>(Reply::result);
+  } catch (const InputError&) {
+    return current_error() + static_cast<char>(Reply::input_error);
+  } catch (const IoError&) {
+    return current_error() + static_cast<char>(Reply::io_error);
+  } catch (...) {
+    return current_error() + static_cast<char>(Reply::threw);
+  }
+}
+
+WorkerResult result_of(std::string reply, const Pulse& pulse) {
+  const auto kind = static_cast<Reply>(reply.back());
+  reply.pop_back();
+  throw_if_interrupted();
+  if (kind == Reply::input_error) {
+    reject(reply);
+  }
+  if (kind == Reply::io_error) {
+    throw IoError(reply);
+  }
+  if (kind == Reply::threw) {
+    return {"", "threw: " + reply, pulse.tick(), pulse.divergence()};
+  }
+  return {std::move(reply)};
+}
+
+struct Unmap {
+  void operator()(Pulse* pulse) const { ::munmap(pulse, sizeof(Pulse)); }
+};
+
+std::unique_ptr<Pulse, Unmap> shared_pulse() {
+  void* memory =
+      ::mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) {
+    throw IoError("cannot share memory with a worker", errno);
+  }
+  return std::unique_ptr<Pulse, Unmap>(new (memory) Pulse);
+}
+
+class Worker {
+ public:
+  Worker(std::size_t job_number, const Work& work, double timeout)
+      : job(job_number), pulse_(shared_pulse()), timeout_(timeout) {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
+      throw IoError("cannot make a pipe for a worker", errno);
+    }
+    pipe_ = Descriptor(ends[0]);
+    const Descriptor reply_end(ends[1]);
+    std::fflush(nullptr);
+    id_ = ::fork();
+    if (id_ < 0) {
+      throw IoError("cannot start a worker", errno);
+    }
+    if (id_ == 0) {
+      ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+      ::dup2(STDERR_FILENO, STDOUT_FILENO);  // What a game prints must not spoil the report.
+      const int error = reply_end.write_all(bytes_of(reply_to(work, *pulse_)));
+      std::fflush(nullptr);
+      ::_exit(error == 0 ? 0 : 1);
+    }
+    ::fcntl(pipe_.get(), F_SETFL, O_NONBLOCK);
+  }
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  /// Gives one that is still at work a moment to remove its temporary files.
+  ~Worker() {
+    if (id_ > 0) {
+      ::kill(id_, SIGTERM);
+      pollfd closed{pipe_.get(), 0, 0};
+      ::poll(&closed, 1, 10 * watch_milliseconds);
+      ::kill(id_, SIGKILL);
+      reap();
+    }
+  }
+
+  int descriptor() const { return pipe_.get(); }
+
+  /// Gives the result once there is one.
+  std::optional<WorkerResult> check() {
+    if (pipe_.read_all(reply_, SIZE_MAX) != EAGAIN) {
+      const int status = reap();
+      if (WIFSIGNALED(status)) {
+        return died("crashed: " + std::string(::strsignal(WTERMSIG(status))));
+      }
+      if (WEXITSTATUS(status) != 0 || reply_.empty()) {
+        return died("ended its process with exit code " + std::to_string(WEXITSTATUS(status)));
+      }
+      return result_of(std::move(reply_), *pulse_);
+    }
+    if (pulse_->moved(beats_)) {
+      deadline_ = seconds_from_now(timeout_);
+    } else if (Deadline::clock::now() > deadline_) {
+      ::kill(id_, SIGKILL);
+      reap();
+      return died("hung for " + as_duration(timeout_));
+    }
+    return std::nullopt;
+  }
+
+  const std::size_t job;
+
+ private:
+  int reap() {
+    int status = 0;
+    while (::waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+    }
+    id_ = 0;
+    return status;
+  }
+
+  WorkerResult died(std::string how) const {
+    throw_if_interrupted();
+    return {"", std::move(how), pulse_->tick(), pulse_->divergence()};
+  }
+
+  std::unique_ptr<Pulse, Unmap> pulse_;
+  double timeout_;
+  Deadline deadline_ = seconds_from_now(timeout_);
+  std::uint64_t beats_ = 0;
+  Descriptor pipe_;
+  pid_t id_ = 0;
+  std::string reply_;
+};
+
+void await_any(const std::list<Worker>& workers) {
+  std::vector<pollfd> pipes;
+  pipes.reserve(workers.size());
+  for (const Worker& worker : workers) {
+    pipes.push_back({worker.descriptor(), POLLIN, 0});
+  }
+  ::poll(pipes.data(), pipes.size(), watch_milliseconds);
+  throw_if_interrupted();
+}
+
+}  // namespace
+
+void Pulse::beat(Tick tick, std::optional<Tick> divergence) {
+  constexpr auto relaxed = std::memory_order_relaxed;
+  beats_.store(beats_.load(relaxed) + 1, relaxed);
+  tick_.store(tick, relaxed);
+  divergence_.store(divergence.value_or(none), relaxed);
+  resting_.store(false, relaxed);
+  throw_if_interrupted();
+}
+
+bool Pulse::moved(std::uint64_t& beats) const {
+  const std::uint64_t before = std::exchange(beats, beats_);
+  return beats != before || resting_;
+}
+
+void run_workers(std::size_t count, const WorkerOptions& options,
+                 const std::function<std::string(std::size_t job, Pulse& pulse)>& work,
+                 const std::function<void(std::size_t job, const WorkerResult& result)>& done) {
+  catch_interrupts();
+  std::list<Worker> workers;
+  for (std::size_t next = 0; next < count || !workers.empty();) {
+    const Work next_work = [&](Pulse& pulse) { return work(next, pulse); };
+    if (options.in_process) {
+      Pulse pulse;
+      done(next, result_of(reply_to(next_work, pulse), pulse));
+      ++next;
+    } else if (next < count && workers.size() < static_cast<std::size_t>(options.jobs)) {
+      workers.emplace_back(next, next_work, options.timeout);
+      ++next;
+    } else {
+      await_any(workers);
+      workers.remove_if([&](Worker& worker) {
+        const std::optional<WorkerResult> result = worker.check();
+        if (result) {
+          done(worker.job, *result);
+        }
+        return result.has_value();
+      });
+    }
+  }
+}
+
+}  // namespace reprise

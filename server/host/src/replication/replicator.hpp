@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "reprise/math/vector.hpp"
+#include "reprise/state/handles.hpp"
+#include "snapshot/delta.hpp"
+
+namespace reprise {
+
+class Simulation;
+
+/// How much snapshot payload a connection may be sent. What does not fit is left out, farthest
+/// first. The match's own state and the connection's own players are sent whatever they cost.
+struct ByteBudget {
+  std::uint32_t per_snapshot = 1000;  ///< 0 for no limit, which step mode needs
+  std::uint32_t burst = 16'000;       ///< how much unspent budget is saved up, as for a new level
+};
+
+/// What one connection is shown of a match, and what it is known to have.
+/// A new connection needs a new feed.
+class Feed {
+ public:
+  /// No seats make a spectator. On a link that is not `lossy`, all that is encoded must be sent,
+  /// and counts as acknowledged at once.
+  explicit Feed(std::vector<SeatId> seats = {}, bool lossy = false, ByteBudget budget = {});
+
+  /// The client has decoded the snapshot of this tick. A tick that it was not sent does nothing.
+  void acknowledge(Tick tick);
+  /// No capture before this one can be its baseline again.
+  std::uint64_t oldest_needed() const { return acknowledged_; }
+
+ private:
+  friend class Replicator;
+  struct Sent {
+    Tick tick = 0;
+    bool trimmed = false;       ///< to fit the budget
+    bool whole = true;          ///< if not, `choices_` says which of the capture's rows were sent
+    std::uint64_t capture = 0;  ///< counts from 1
+  };
+
+  const std::vector<bool>& rows_of(const Sent& sent) const;
+  std::vector<bool>& choose_rows(Sent& sent);
+
+  std::vector<SeatId> seats_;
+  bool lossy_;
+  ByteBudget budget_;
+  std::int64_t credit_;
+  std::uint64_t acknowledged_ = 0;
+  Tick acknowledged_tick_ = 0;
+  std::uint64_t previous_ = 0;  ///< the last capture sent
+  std::vector<Sent> sent_{snapshot_history};
+  std::vector<std::vector<bool>> choices_;  ///< beside `sent_`, once any is not whole
+  std::vector<Vec3> viewpoints_;
+};
+
+/// Encodes one match's replicated state for its connections, as docs/replication.md lays out.
+/// Rows are compared and encoded once for each baseline in use, however many feeds share it.
+class Replicator {
+ public:
+  /// The simulation must outlive this, and stay where it is.
+  explicit Replicator(const Simulation& simulation);
+  Replicator(Replicator&&) noexcept;
+  Replicator& operator=(Replicator&&) noexcept;
+  ~Replicator();
+
+  /// The state after the last tick played, for this feed. Call it on the same ticks for all feeds:
+  /// each new tick takes one place in the history. A second call on one tick has no baseline.
+  /// Before the first step, the state is labelled as tick 2^32 - 1.
+  Delta encode(Feed& feed);
+  /// Gives up the captures that are older than every feed's `oldest_needed`. It is never required,
+  /// but with good links a match then keeps two or three, and not the whole history.
+  void forget_before(std::uint64_t capture);
+
+ private:
+  std::span<const std::byte> write(Feed& feed, const Feed::Sent& baseline, Feed::Sent& sent);
+
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,46 @@
+# Builds the page and embeds it in a library. All that npm, flatc and esbuild make stays in the
+# build folder.
+
+set(web_source ${CMAKE_CURRENT_LIST_DIR})
+set(web_build ${CMAKE_CURRENT_BINARY_DIR})
+
+if(REPRISE_WEB)
+  find_program(REPRISE_NPM npm)
+  if(NOT REPRISE_NPM)
+    message(FATAL_ERROR "The web page needs Node.js 18 or later, and npm. Install them, or build "
+      "without the page: -DREPRISE_WEB=OFF")
+  endif()
+
+  set(manifests ${web_source}/package.json ${web_source}/package-lock.json)
+  add_custom_command(OUTPUT ${web_build}/node_modules/.package-lock.json
+    COMMAND ${CMAKE_COMMAND} -E copy ${manifests} .
+    COMMAND ${REPRISE_NPM} ci --ignore-scripts --no-audit --no-fund --loglevel=error
+      --$<IF:$<BOOL:${REPRISE_TESTS}>,include,omit>=dev
+    DEPENDS ${manifests} WORKING_DIRECTORY ${web_build}
+    COMMENT "Installing the page's npm packages" VERBATIM)
+
+  file(GLOB web_schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schema/*.fbs)
+  file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS ${web_source}/src/*)
+  add_custom_command(OUTPUT ${web_build}/page.js ${web_build}/page.css
+    COMMAND flatbuffers::flatc --ts -o generated ${web_schemas}
+    # An alias is looked up from the working folder, and not from beside the source.
+    COMMAND node_modules/.bin/esbuild ${web_source}/src/main.ts --outfile=page.js
+      --bundle --minify --format=esm --target=es2022 --log-level=warning
+      --alias:three=three --alias:flatbuffers=flatbuffers --alias:@schema=./generated/reprise/fb
+    DEPENDS ${web_build}/node_modules/.package-lock.json ${web_schemas} ${web_sources}
+    WORKING_DIRECTORY ${web_build} COMMENT "Bundling the page" VERBATIM)
+
+  set(page_files ${web_source}/index.html ${web_source}/icon.svg
+    ${web_build}/page.js ${web_build}/page.css)
+else()
+  set(page_files ${web_source}/absent.html)
+endif()
+
+add_custom_command(OUTPUT ${web_build}/page_files.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${page_files}" -DOUTPUT=${web_build}/page_files.cpp
+    -P ${web_source}/embed.cmake
+  DEPENDS ${page_files} ${web_source}/embed.cmake COMMENT "Embedding the page" VERBATIM)
+
+reprise_add_library(web embedded/page.cpp ${web_build}/page_files.cpp)
+target_include_directories(reprise_web PUBLIC $<BUILD_INTERFACE:${web_source}>)
+target_link_libraries(reprise_web PUBLIC reprise::host)

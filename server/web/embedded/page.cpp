@@ -1,0 +1,48 @@
+#include "embedded/page.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "http/http_server.hpp"
+
+namespace reprise {
+namespace {
+
+std::string content_type_of(std::string_view name) {
+  if (name.ends_with(".js")) {
+    return "text/javascript; charset=utf-8";
+  }
+  if (name.ends_with(".css")) {
+    return "text/css; charset=utf-8";
+  }
+  return name.ends_with(".svg") ? "image/svg+xml" : "text/html; charset=utf-8";
+}
+
+void serve_text(HttpServer& http, std::string path, const std::string& type,
+                std::string_view text) {
+  http.route("GET", std::move(path), [type, text](const HttpRequest& /*request*/) {
+    return HttpResponse{
+        .content_type = type,
+        .body = std::string(text),
+        // The browser then loads nothing from elsewhere, and runs no script but ours.
+        .headers = {{"Content-Security-Policy", "default-src 'self'; frame-ancestors 'self'"},
+                    {"Cache-Control", "no-cache"}}};
+  });
+}
+
+}  // namespace
+
+bool has_page() {
+  return std::ranges::any_of(page_files(),
+                             [](const PageFile& file) { return file.name.ends_with(".js"); });
+}
+
+void serve_page(HttpServer& http, PageMode mode) {
+  for (const PageFile& file : page_files()) {
+    const std::string path = file.name.ends_with(".html") ? "/" : "/" + std::string(file.name);
+    serve_text(http, path, content_type_of(file.name), file.content);
+  }
+  serve_text(http, "/mode", "text/plain", mode == PageMode::lobby ? "lobby" : "replay");
+}
+
+}  // namespace reprise
