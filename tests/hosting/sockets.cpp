@@ -6,6 +6,7 @@
 
 #include <cerrno>
 
+#include "embedded/page.hpp"
 #include "reprise/io_error.hpp"
 
 namespace reprise::test {
