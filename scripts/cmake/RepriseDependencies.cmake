@@ -3,6 +3,7 @@
 find_package(Boost 1.81 CONFIG REQUIRED)
 
 if(REPRISE_SERVER)
+  find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
   find_package(Threads REQUIRED)
   find_package(FlatBuffers CONFIG REQUIRED)
   find_package(CLI11 CONFIG REQUIRED)

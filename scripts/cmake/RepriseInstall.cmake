@@ -38,6 +38,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What building a game against the libraries needs. The binary runs without them.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libboost-dev (>= 1.81) | libboost1.81-dev, libspdlog-dev, \
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libboost-dev (>= 1.81) | libboost1.81-dev, \
+libboost-url-dev (>= 1.81) | libboost-url1.81-dev, libspdlog-dev, \
 libtomlplusplus-dev, libzstd-dev, libsodium-dev, pkg-config")
 include(CPack)

@@ -75,6 +75,17 @@ TEST_CASE("a script saved as UTF-16 reads too") {
         "0 0 join Zoë \U0001F600\n0 - end\n");
 }
 
+TEST_CASE("half of a UTF-16 pair is refused in a name, and costs no line in a comment") {
+  const TempFolder folder;
+  const auto read = [&](std::u16string text) {
+    text[text.find(u'?')] = 0xD83D;
+    const std::string bytes(text_of(std::as_bytes(std::span(text))));
+    return printed(read_script(folder.write("moves.txt", bytes), arena_bindings()));
+  };
+  CHECK(read(u"\uFEFF# cut short ?\n0 0 join Ada\n") == "0 0 join Ada\n0 - end\n");
+  CHECK_THROWS_WITH(read(u"\uFEFF0 0 join Ada?\n"), contains("UTF-8"));
+}
+
 TEST_CASE("any name survives a script") {
   const std::string name = GENERATE(as<std::string>{}, "O'Brien", "'tis", "'Ada'", "\"Ace\" Rimmer",
                                     " padded ", "a#b", "back\\slash", "\\x41", "\u00A0", "\u201C");

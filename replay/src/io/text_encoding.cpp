@@ -1,38 +1,30 @@
 #include "io/text_encoding.hpp"
 
-#include <array>
+#include <boost/endian/conversion.hpp>
+#include <boost/nowide/utf/utf.hpp>
+#include <iterator>
 #include <string_view>
 
 namespace reprise {
 namespace {
 
-void append_character(std::string& out, char32_t code) {
-  constexpr std::array<char32_t, 4> leads{0x00, 0xC0, 0xE0, 0xF0};
-  const unsigned tail =
-      (code >= 0x80 ? 1 : 0) + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  out += static_cast<char>(leads[tail] | (code >> (6 * tail)));
-  for (unsigned left = tail; left > 0; --left) {
-    out += static_cast<char>(0x80U | ((code >> (6 * (left - 1))) & 0x3FU));
+template <boost::endian::order Order>
+std::string from_utf16(std::string_view bytes) {
+  namespace utf = boost::nowide::utf;
+  std::u16string units;
+  for (; bytes.size() >= 2; bytes.remove_prefix(2)) {
+    units += boost::endian::endian_load<char16_t, 2, Order>(
+        reinterpret_cast<const unsigned char*>(bytes.data()));
   }
-}
-
-/// A lone surrogate becomes malformed UTF-8, which the reader then reports with its line.
-std::string from_utf16(std::string_view bytes, std::size_t high_byte) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    if (at + 1 >= bytes.size()) {
-      return 0;
-    }
-    return static_cast<char32_t>(static_cast<unsigned char>(bytes[at + high_byte]) << 8U) |
-           static_cast<unsigned char>(bytes[at + 1 - high_byte]);
-  };
+  // Not convert_string, which would hide a lone surrogate and swallow a line's end after it. Here
+  // it becomes malformed UTF-8, which the reader reports with its line.
   std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xFC00U) == 0xD800 && (unit(at + 2) & 0xFC00U) == 0xDC00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
-    }
-    append_character(text, code);
+  for (auto at = units.cbegin(); at != units.cend();) {
+    auto next = at;
+    const utf::code_point code = utf::utf_traits<char16_t>::decode(next, units.cend());
+    const bool whole = utf::is_valid_codepoint(code);
+    utf::utf_traits<char>::encode(whole ? code : *at, std::back_inserter(text));
+    at = whole ? next : at + 1;
   }
   return text;
 }
@@ -40,8 +32,11 @@ std::string from_utf16(std::string_view bytes, std::size_t high_byte) {
 }  // namespace
 
 std::string as_utf8(std::string bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    return from_utf16(std::string_view(bytes).substr(2), bytes[0] == '\xFF' ? 1 : 0);
+  if (bytes.starts_with("\xFF\xFE")) {
+    return from_utf16<boost::endian::order::little>(std::string_view(bytes).substr(2));
+  }
+  if (bytes.starts_with("\xFE\xFF")) {
+    return from_utf16<boost::endian::order::big>(std::string_view(bytes).substr(2));
   }
   if (bytes.starts_with("\xEF\xBB\xBF")) {
     bytes.erase(0, 3);

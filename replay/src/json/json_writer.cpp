@@ -3,13 +3,18 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdio>
 
 #include "text/utf8.hpp"
 
 namespace reprise {
 namespace {
 
-constexpr std::string_view hex_digits = "0123456789abcdef";
+std::string padded_hex(unsigned long long number, int width) {
+  std::array<char, 17> digits{};
+  std::snprintf(digits.data(), digits.size(), "%0*llx", width, number);
+  return digits.data();
+}
 
 void append_escaped(std::string& out, char letter) {
   const auto code = static_cast<unsigned char>(letter);
@@ -18,7 +23,7 @@ void append_escaped(std::string& out, char letter) {
   } else if (letter == '\n') {
     out += "\\n";
   } else if (code < 0x20 || code == 0x7F) {
-    out += {'\\', 'u', '0', '0', hex_digits[code >> 4U], hex_digits[code & 0xFU]};
+    out += "\\u" + padded_hex(code, 4);
   } else {
     out += letter;
   }
@@ -88,12 +93,6 @@ JsonWriter& JsonWriter::close(char bracket) {
   return *this;
 }
 
-std::string hash_text(std::uint64_t hash) {
-  std::string text(16, '0');
-  for (auto digit = text.rbegin(); digit != text.rend(); ++digit, hash >>= 4U) {
-    *digit = hex_digits[hash & 0xFU];
-  }
-  return text;
-}
+std::string hash_text(std::uint64_t hash) { return padded_hex(hash, 16); }
 
 }  // namespace reprise

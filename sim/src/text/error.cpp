@@ -1,6 +1,7 @@
 #include "reprise/error.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -29,7 +30,6 @@ void fail(std::string_view message) { raise_error<ContractError>(message); }
 void reject(std::string_view message) { raise_error<InputError>(message); }
 
 std::string in_quotes(std::string_view text) {
-  constexpr std::string_view hex = "0123456789abcdef";
   std::string quoted = "'";
   while (!text.empty() && quoted.size() <= longest_quote) {
     const std::size_t size = utf8_character_size(text);
@@ -38,8 +38,9 @@ std::string in_quotes(std::string_view text) {
       quoted += character;
     } else {
       for (const char letter : character) {
-        const auto byte = static_cast<unsigned char>(letter);
-        quoted += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+        std::array<char, 5> escape{};
+        std::snprintf(escape.data(), escape.size(), "\\x%02x", static_cast<unsigned char>(letter));
+        quoted += escape.data();
       }
     }
     text.remove_prefix(character.size());

@@ -10,6 +10,10 @@ namespace reprise {
 /// Overlong forms and surrogates are not well formed.
 std::size_t utf8_character_size(std::string_view text);
 bool is_utf8(std::string_view text);
+bool starts_utf8_character(char byte);
+
+/// As much of `text` as fits in `max_bytes` with no character cut in two.
+std::string_view utf8_prefix(std::string_view text, std::size_t max_bytes);
 
 /// Whether one character is a control, breaks a line, or reverses the text around it.
 bool disturbs_line(std::string_view character);

@@ -8,6 +8,7 @@
 #include "brains/exec_brain.hpp"
 #include "brains/script_brain.hpp"
 #include "brains/wander.hpp"
+#include "text/utf8.hpp"
 #include "text/words.hpp"
 
 namespace reprise {
@@ -28,14 +29,6 @@ BrainType without_argument(std::string name, std::string summary,
   return {std::move(name), std::move(summary), checked};
 }
 
-std::string shortened(std::string_view name, std::size_t bytes) {
-  std::size_t end = std::min(name.size(), bytes);
-  while (end > 0 && end < name.size() && (static_cast<unsigned char>(name[end]) & 0xC0) == 0x80) {
-    --end;
-  }
-  return std::string(name.substr(0, end));
-}
-
 /// The last file that an argument mentions tells more than "exec" does.
 std::string player_name_for(const BrainType& type, const std::string& argument) {
   std::string name = type.name;
@@ -47,7 +40,7 @@ std::string player_name_for(const BrainType& type, const std::string& argument) 
       name = std::filesystem::path(word).stem();
     }
   }
-  name = shortened(name, max_name_bytes);
+  name.resize(utf8_prefix(name, max_name_bytes).size());
   return name_problem(name).empty() ? name : "bot";
 }
 
@@ -107,7 +100,7 @@ std::vector<BrainChoice> choose_brains(std::span<const std::string> texts,
 
 std::string numbered_name(std::string_view name, std::size_t number) {
   const std::string suffix = '-' + std::to_string(number);
-  return shortened(name, max_name_bytes - suffix.size()) + suffix;
+  return std::string(utf8_prefix(name, max_name_bytes - suffix.size())) + suffix;
 }
 
 }  // namespace reprise

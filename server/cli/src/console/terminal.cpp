@@ -10,18 +10,13 @@
 #include "reprise/io_error.hpp"
 
 namespace reprise {
-namespace {
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
-
-}  // namespace
 
 std::size_t width_of(std::string_view text) {
   std::size_t width = 0;
   bool in_escape = false;
   for (const char byte : text) {
     in_escape = in_escape || byte == '\x1b';
-    width += in_escape || continues_character(byte) ? 0 : 1;
+    width += !in_escape && starts_utf8_character(byte) ? 1 : 0;
     in_escape = in_escape && byte != 'm';
   }
   return width;

@@ -5,16 +5,14 @@
 
 #include "reprise/error.hpp"
 #include "state/packed_rows.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 namespace {
 
 void copy_whole_characters(const std::byte* from, std::size_t size, std::byte* to,
                            std::size_t room) {
-  std::size_t kept = std::min(size, room);
-  while (kept > 0 && kept < size && (from[kept] & std::byte{0xC0}) == std::byte{0x80}) {
-    --kept;
-  }
+  const std::size_t kept = utf8_prefix({reinterpret_cast<const char*>(from), size}, room).size();
   std::fill(std::copy_n(from, kept, to), to + room, std::byte{0});
 }
 

@@ -1,7 +1,7 @@
 #include "http/router.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <boost/url/url.hpp>
 
 #include "json/json_writer.hpp"
 #include "reprise/error.hpp"
@@ -10,31 +10,7 @@
 namespace reprise {
 namespace {
 
-bool percent_decode(std::string_view text, bool plus_is_space, std::string& out) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '%') {
-      out += plus_is_space && text[at] == '+' ? ' ' : text[at];
-      continue;
-    }
-    const std::string digits(text.substr(at + 1, 2));
-    const char* const end = digits.data() + digits.size();
-    unsigned char byte = 0;
-    if (digits.size() != 2 || std::from_chars(digits.data(), end, byte, 16).ptr != end) {
-      return false;
-    }
-    out += static_cast<char>(byte);
-    at += 2;
-  }
-  return true;
-}
-
-/// Takes what comes before `separator` off the front of `text`, and the separator too.
-std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view front = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), front.size() + 1));
-  return front;
-}
-
+/// Not parse_authority, which in Boost 1.81 refuses a name that starts as an IPv4 address does.
 std::string_view without_port(std::string_view host) {
   if (host.starts_with('[')) {
     return host.substr(1, host.find(']') - 1);
@@ -55,17 +31,22 @@ HttpResponse HttpResponse::error(int status, std::string_view message) {
 }
 
 bool parse_target(std::string_view target, HttpRequest& request) {
-  if (!target.starts_with('/') || !percent_decode(take_until(target, '?'), false, request.path)) {
+  // Not parse_origin_form: browsers and curl leave '|', '[' and more unescaped, which it refuses.
+  const std::size_t mark = std::min(target.find('?'), target.size());
+  const auto path = boost::urls::make_pct_string_view(target.substr(0, mark));
+  const auto query =
+      boost::urls::make_pct_string_view(target.substr(std::min(mark + 1, target.size())));
+  if (!target.starts_with('/') || !path || !query) {
     return false;
   }
-  while (!target.empty()) {
-    std::string_view pair = take_until(target, '&');
-    std::string key;
-    std::string value;
-    if (!percent_decode(take_until(pair, '='), true, key) || !percent_decode(pair, true, value)) {
-      return false;
+  request.path = path->decode();
+  if (!query->empty()) {
+    boost::urls::encoding_opts form;
+    form.space_as_plus = true;
+    boost::urls::url url;
+    for (const auto& parameter : url.set_encoded_query(*query).encoded_params()) {
+      request.query[parameter.key.decode(form)] = parameter.value.decode(form);
     }
-    request.query[key] = value;
   }
   return true;
 }
