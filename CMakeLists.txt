@@ -8,6 +8,7 @@ option(REPRISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REPRISE_BENCHMARKS "Build the benchmarks" OFF)
 option(REPRISE_CHECKED "Report fixed-point overflow as an error" OFF)
 option(REPRISE_WERROR "Treat warnings as errors" OFF)
+option(REPRISE_WHOLE_UNITS "Compile each library as one unit, and not each folder" OFF)
 option(REPRISE_INSTALL "Add the install rules and packages" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
