@@ -20,6 +20,12 @@ if(REPRISE_SERVER)
   reprise_install_libraries(client schema net client)
   reprise_install_libraries(server replay host bots web cli server)
   install(TARGETS reprise)
+  # Laid out as in the source, where the bots look for the schemas.
+  set(data_folder ${CMAKE_INSTALL_DATADIR}/reprise)
+  file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schema/*.fbs)
+  install(FILES ${schemas} DESTINATION ${data_folder}/schema)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts/bots DESTINATION ${data_folder}/scripts
+    USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 endif()
 
 write_basic_package_version_file(reprise-config-version.cmake COMPATIBILITY AnyNewerVersion)
@@ -30,6 +36,7 @@ install(FILES
   DESTINATION ${package_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+include(RepriseNotices)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The Reprise maintainers")
@@ -41,4 +48,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libboost-dev (>= 1.81) | libboost1.81-dev, \
 libboost-url-dev (>= 1.81) | libboost-url1.81-dev, libspdlog-dev, \
 libtomlplusplus-dev, libzstd-dev, libsodium-dev, pkg-config")
+# What the example bots need.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, python3-flatbuffers, flatbuffers-compiler")
 include(CPack)

@@ -5,7 +5,8 @@ WORKDIR /src
 COPY scripts/setup scripts/setup
 RUN scripts/setup build && apt-get install -y --no-install-recommends ca-certificates
 COPY . .
-RUN scripts/build && strip build/release/reprise
+RUN scripts/build && strip build/release/reprise \
+  && cmake --install build/release --component notices
 
 FROM debian:12-slim
 RUN apt-get update \
@@ -14,6 +15,7 @@ RUN apt-get update \
   && rm -rf /var/lib/apt/lists/* \
   && install -d -o 65532 -g 65532 /replays
 COPY --from=build /src/build/release/reprise /usr/local/bin/reprise
+COPY --from=build /usr/local/share/doc/reprise /usr/local/share/doc/reprise
 USER 65532:65532
 VOLUME /replays
 EXPOSE 7777/tcp 7777/udp 8080/tcp

@@ -5,6 +5,11 @@ if(REPRISE_SERVER)
   target_link_libraries(tag PRIVATE reprise::server)
   set_target_properties(tag PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   reprise_configure(tag)
+
+  # The plug-in is here only to be linted.
+  add_library(plugin_sources OBJECT EXCLUDE_FROM_ALL plugin/walker.cpp plugin/loader.cpp)
+  target_link_libraries(plugin_sources PRIVATE reprise::client)
+  reprise_configure(plugin_sources)
 endif()
 
 add_executable(walk sim_only/walk.cpp)
