@@ -1,4 +1,5 @@
-// The cost of a tick of `arena` with its hash, and of saving and restoring the state.
+// The cost of a new match of `arena`, of a tick with its hash, and of saving and restoring the
+// state.
 
 #include <benchmark/benchmark.h>
 
@@ -26,6 +27,17 @@ Simulation fight_of(std::int64_t players) {
   }
   return match;
 }
+
+void new_match(benchmark::State& state) {
+  MatchSetup setup;
+  setup.bots = static_cast<std::uint32_t>(state.range(0));
+  for ([[maybe_unused]] auto round : state) {
+    ++setup.seed;
+    const Simulation match(arena_game, setup);
+    benchmark::DoNotOptimize(&match);
+  }
+}
+BENCHMARK(new_match)->Arg(0)->Arg(16)->Arg(1000)->Arg(20000)->Unit(benchmark::kMicrosecond);
 
 void tick_and_hash(benchmark::State& state) {
   Simulation match = fight_of(state.range(0));

@@ -18,12 +18,13 @@ foreach(program IN ITEMS tag radar)
 endforeach()
 reprise_add_replay_tests(golden_programs TARGET released_tag FOLDER programs)
 
-# Plays scripts/<name>.txt with these options, and compares it with replays/<name>.rpl.
+# Plays scripts/<name>.txt with these options, under the rules that it was released with,
+# and compares it with replays/<name>.rpl.
 function(add_golden_script name)
   add_test(NAME golden/script/${name}
     COMMAND sh -c [["$0" run --out "$@" && "$0" diff "replays/${1##*/}" "$1"]]
       $<TARGET_FILE:reprise> ${CMAKE_CURRENT_BINARY_DIR}/${name}.rpl
-      --script scripts/${name}.txt ${ARGN}
+      --script scripts/${name}.txt --engine-rules 1 ${ARGN}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 

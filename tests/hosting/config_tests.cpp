@@ -43,6 +43,15 @@ TEST_CASE("a server listens on loopback, and a public address needs a secret or 
   }
 }
 
+TEST_CASE("a server takes its engine rules from a flag or from its file") {
+  const TempFolder folder;
+  CHECK(configured_by({"--engine-rules", "1"}).host.plan.setup.engine_rules == 1);
+  const std::string file = folder.write("old.toml", "engine-rules = 1");
+  CHECK(configured_by({"--config", file}).host.plan.setup.engine_rules == 1);
+  CHECK_THROWS_WITH(configured_by({"--config", folder.write("new.toml", "engine-rules = 9")}),
+                    contains("new.toml:1") && contains("versions 1 to 2"));
+}
+
 TEST_CASE("options that do not go together are refused") {
   CHECK_THROWS_WITH(configured_by({"--resume"}), contains("needs --record"));
   CHECK_THROWS_WITH(configured_by({"--resume", "--record", "r", "--step"}), contains("forfeit"));

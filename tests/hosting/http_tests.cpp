@@ -26,10 +26,10 @@ TEST_CASE("the admin API creates, lists, pauses, resumes, kicks, ends, fetches a
   const TempFolder folder;
   LiveServer server({.record = folder.path(), .threads = 2});
   const std::string path = "/api/matches/a%2Fb%20%3Ci%3E";
-  const JsonValue made =
-      json_of(server.call("POST", "/api/matches",
-                          R"({"name": "a/b <i>", "seed": 7, "settings": {"seats": 2}})"),
-              201);
+  const JsonValue made = json_of(
+      server.call("POST", "/api/matches",
+                  R"({"name": "a/b <i>", "seed": 7, "engine_rules": 1, "settings": {"seats": 2}})"),
+      201);
   const std::string replay = "/api/replays/" + made["id"].text();
   CHECK(made["seats"].integer() == 2);
   CHECK(server.call("POST", "/api/matches", R"({"name": "a/b <i>"})").status == 409);
@@ -66,6 +66,7 @@ TEST_CASE("the admin API creates, lists, pauses, resumes, kicks, ends, fetches a
   const Source fetched = Source::memory(Bytes(bytes_of(body).begin(), bytes_of(body).end()));
   CHECK(verify_replay(fetched, tally_games()).status == ReplayStatus::ok);
   CHECK(ReplayReader(fetched).header().setup.seed == 7);
+  CHECK(ReplayReader(fetched).header().setup.engine_rules == 1);
   CHECK(server.call("GET", "/api/replays/.seat-key").status == 404);
   CHECK(server.call("GET", "/api/replays/..%2F" + made["id"].text()).status == 404);
 
@@ -83,6 +84,7 @@ TEST_CASE("a wrong request is told what is wrong", "[threads]") {
   CHECK_THAT(create(R"({"game": "telly"})"), contains("did you mean 'tally'"));
   CHECK_THAT(create(R"({"name": "a\nb"})"), contains("control"));
   CHECK_THAT(create(R"({"ticks": -1})"), contains("must be from 1"));
+  CHECK_THAT(create(R"({"engine_rules": 9})"), contains("this build has versions 1 to 2"));
   CHECK_THAT(create("{"), contains("JSON"));
   CHECK(server.call("POST", "/api/matches", std::string(70'000, ' ')).status == 413);
   CHECK(server.call("GET", "/" + std::string(20'000, 'a')).status == 431);

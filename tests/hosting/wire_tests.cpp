@@ -69,6 +69,7 @@ TEST_CASE("the released messages of servers still read the same") {
   const auto welcome = from_server<Welcome>("server-welcome", again);
   CHECK((welcome.match == "final" && welcome.match_id == "id" && welcome.game == "tally"));
   CHECK((welcome.epoch == 2 && welcome.rules_version == 3 && welcome.tick_rate == 30));
+  CHECK(welcome.engine_rules == 1);
   CHECK((welcome.tick == 4 && welcome.snapshot_interval == 5 && welcome.seat_count == 8));
   CHECK((welcome.step_mode && welcome.paused && welcome.silence_ms == 6 && welcome.grace_ms == 7));
   CHECK(welcome.seats == std::vector<SeatGrant>{{1, "Ada", {9}, 10}});

@@ -48,6 +48,25 @@ TEST_CASE("On a clean link the predicted pawn is never corrected") {
   CHECK(delivered.stats.input_delay.latest < round_trip + 60ms);
 }
 
+TEST_CASE("A client predicts presses that come close together by the rules of its match") {
+  HostConfig config = arena_config(1, {{"boxes", "0"}});
+  config.plan.setup.engine_rules = GENERATE(1U, 2U);
+  SimulatedRig rig(config);
+  ClientSession& client = rig.join({}, {100ms});
+  rig.run(1s);
+  CHECK(client.match().engine_rules == config.plan.setup.engine_rules);
+  client.send(InputEvent::down(control("KeyW")));
+  for (int round = 0; round < 4; ++round) {
+    for (const char* key : {"Space", "KeyC", "KeyC", "KeyC", "KeyC"}) {
+      client.send(InputEvent::up(control(key)));
+      client.send(InputEvent::down(control(key)));
+    }
+    rig.run(1s);
+  }
+  CHECK(client.stats().predictions > 50);
+  CHECK(client.stats().corrections == 0);
+}
+
 TEST_CASE("A pawn that runs into a parked buggy is not corrected either") {
   SimulatedRig rig(arena_config(1, {{"boxes", "0"}, {"size", "15.003"}}));
   ClientSession& client = rig.join({}, {100ms});

@@ -37,6 +37,16 @@ struct Kit {
 REPRISE_COMPONENT(Kit, weight)
 }  // namespace retyped
 
+namespace renamed {
+struct Pack {
+  Fixed mass;
+  std::int32_t added = 0;
+};
+REPRISE_COMPONENT(Pack, mass, added)
+REPRISE_REPLICATE(Pack, mass, added)
+REPRISE_RENAMED(Pack, mass was weight, Pack was Kit)
+}  // namespace renamed
+
 /// Seat 1 is not sent pawns, by their `Entity` alone, and seat 2 is not sent where they are.
 struct SecretiveMode : GameMode {
   bool visible(const World& world, SeatId seat, EntityId entity,
@@ -62,6 +72,22 @@ struct KitRoom {
 };
 
 }  // namespace
+
+TEST_CASE("A typed read follows REPRISE_RENAMED, whichever end is the newer") {
+  const auto served_as = [](const auto& component) {
+    Game game("kits");
+    game.bindings.move_and_look();
+    game.components<std::remove_cvref_t<decltype(component)>>();
+    TestMatch match(game);
+    const ControllerId player = match.join(0);
+    match.world().set(player, component);
+    return std::pair(Replica(LocalFeed(match.simulation(), {0}).update()), player);
+  };
+  const auto [from_older, first] = served_as(served::Kit{});
+  CHECK(from_older.find<renamed::Pack>(first).value().mass == 2.5_fx);
+  const auto [from_newer, second] = served_as(renamed::Pack{4, 1});
+  CHECK(from_newer.find<older::Kit>(second).value().weight == 4);
+}
 
 TEST_CASE_METHOD(KitRoom, "A client reads the fields that it shares with another build's server") {
   world.set<served::Kit>(player).weight = 1;

@@ -49,13 +49,13 @@ void play(const char* title, const Game& game, const MatchSetup& setup, int play
               simulation.ticks(), states.value, event_count, events.value);
 }
 
-}  // namespace
-}  // namespace reprise::test
-
-int main() {
-  using reprise::test::play;
-  const reprise::Game arena = reprise::games::arena();
-  const reprise::Game paddles = reprise::games::paddles();
+void play_all(std::uint32_t engine_rules) {
+  Game arena = games::arena();
+  Game paddles = games::paddles();
+  Game blast = blast_game();
+  for (Game* game : {&arena, &paddles, &blast}) {
+    game->engine_rules = engine_rules;
+  }
   play("arena", arena, {.seed = 1, .bots = 4, .settings = {{"stand_ins", "true"}}}, 8, 3600);
   play("arena rounds", arena,
        {.seed = 2,
@@ -66,5 +66,16 @@ int main() {
        {.seed = UINT64_MAX, .bots = 200, .settings = {{"size", "100"}, {"warmup", "0"}}}, 2, 300);
   play("paddles", paddles, {.seed = 3}, 2, 3600);
   play("paddles AI", paddles, {.seed = 4}, 1, 3600);
-  play("blast", reprise::test::blast_game(), {.seed = 5}, 1, 600);
+  play("blast", blast, {.seed = 5}, 1, 600);
+}
+
+}  // namespace
+}  // namespace reprise::test
+
+int main() {
+  reprise::test::play_all(1);
+  for (std::uint32_t rules = 2; rules <= reprise::engine_rules_version; ++rules) {
+    std::printf("engine rules %" PRIu32 "\n", rules);
+    reprise::test::play_all(rules);
+  }
 }

@@ -246,10 +246,10 @@ TEST_CASE("a newer version's chunks are skipped unless they are essential") {
 TEST_CASE("a newer format, or newer engine rules, are refused with both versions") {
   const Game game = purse_game();
   Bytes replay = record(game, leap_script);
-  const Verdict rules =
-      verify(with_header(replay, [](ReplayHeader& header) { header.engine_rules = 9; }), game);
+  const Verdict rules = verify(
+      with_header(replay, [](ReplayHeader& header) { header.setup.engine_rules = 9; }), game);
   CHECK(rules.status == ReplayStatus::incompatible);
-  CHECK_THAT(rules.message, contains("engine rules version 9, and this build has version 1"));
+  CHECK_THAT(rules.message, contains("engine rules version 9, and this build has versions 1 to 2"));
 
   replay[8] = std::byte{2};
   replay[12] = ~std::byte{2};

@@ -45,7 +45,8 @@ TEST_CASE("info, state and export agree with the run that made the replay") {
   // The brains drew random numbers of their own, and are not there for any of this.
   bench.reprise({"verify", "a.rpl"}).expect(0);
   bench.write("a.txt", bench.reprise({"export", "a.rpl", "--what", "inputs"}).expect(0).output);
-  CHECK_THAT(bench.read("a.txt"), contains("run --game arena --seed 9 --bots 2 --script"));
+  CHECK_THAT(bench.read("a.txt"),
+             contains("run --game arena --seed 9 --engine-rules 2 --bots 2 --script"));
   const Arguments again{"run", "--script", "a.txt", "--seed", "9", "--bots", "2", "--json"};
   CHECK(bench.reprise(again).json()["hash"] == run["hash"]);
   Arguments shorter = again;

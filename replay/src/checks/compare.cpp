@@ -63,7 +63,7 @@ class Owners {
       case Scope::timer:
         return labelled("timer", key, event_of(key));
       case Scope::pair:
-        return "contact " + std::to_string(key);
+        return "row " + std::to_string(key);
       case Scope::match:
         break;
     }

@@ -15,7 +15,7 @@ std::map<std::string, std::string> setup_facts(const ReplayHeader& header) {
   std::map<std::string, std::string> facts{
       {"game", header.game},
       {"rules version", std::to_string(header.setup.rules_version)},
-      {"engine rules version", std::to_string(header.engine_rules)},
+      {"engine rules version", std::to_string(header.setup.engine_rules)},
       {"tick rate", std::to_string(header.tick_rate)},
       {"seed", std::to_string(header.setup.seed)},
       {"bots", std::to_string(header.setup.bots)}};

@@ -1,7 +1,7 @@
 #include "editing/fork.hpp"
 
 #include "file/game_error.hpp"
-#include "state/projection.hpp"
+#include "world/projection.hpp"
 
 namespace reprise {
 namespace {

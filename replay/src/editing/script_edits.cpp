@@ -33,14 +33,15 @@ std::vector<std::size_t> looks_of(const Script& script, SeatId seat) {
   return looks;
 }
 
-Script without(const Script& script,
-               const std::function<bool(std::size_t index, const Script::Entry& entry)>& doomed) {
+Script without(
+    const Script& script,
+    const std::function<bool(std::size_t index, const Script::Entry& entry)>& is_dropped) {
   Script rest{{}, script.ticks};
   std::vector<bool> taken(max_seats);
   for (std::size_t index = 0; index < script.entries.size(); ++index) {
     const Script::Entry& entry = script.entries[index];
     const SeatId seat = entry.seat();
-    if (doomed(index, entry) || (seat != no_seat && taken[seat] == is_join(entry))) {
+    if (is_dropped(index, entry) || (seat != no_seat && taken[seat] == is_join(entry))) {
       continue;
     }
     if (const auto* change = std::get_if<SeatChange>(&entry.what);

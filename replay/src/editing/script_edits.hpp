@@ -20,8 +20,9 @@ bool is_join(const Script::Entry& entry);
 std::vector<std::size_t> looks_of(const Script& script, SeatId seat);
 
 /// Also leaves out what would then be for an empty seat, or would join a taken one.
-Script without(const Script& script,
-               const std::function<bool(std::size_t index, const Script::Entry& entry)>& doomed);
+Script without(
+    const Script& script,
+    const std::function<bool(std::size_t index, const Script::Entry& entry)>& is_dropped);
 Script first_ticks(const Script& script, Tick count);
 /// The events of those ticks go, their changes stay, and all that is later comes sooner.
 Script without_ticks(const Script& script, Tick from, Tick count);

@@ -56,9 +56,9 @@ class Shrinker {
     return accept(std::move(candidate));
   }
 
-  template <class Doomed>
-  bool drop_if(Doomed doomed) {
-    return accept_fewer(without(*best_, doomed));
+  template <class Predicate>
+  bool drop_if(Predicate is_dropped) {
+    return accept_fewer(without(*best_, is_dropped));
   }
 
   /// Grows from the start, since a short candidate is cheap, and then bisects.

@@ -56,9 +56,8 @@ class ReplayWriter::State {
 
   void write_header(const Simulation& simulation, const Metadata& metadata) {
     const Game& game = simulation.game();
-    const Bytes setup =
-        encode_header({game.name, engine_rules_version, game.tick_rate, simulation.setup(),
-                       game.bindings, simulation.description(), metadata, written_.traced});
+    const Bytes setup = encode_header({game.name, game.tick_rate, simulation.setup(), game.bindings,
+                                       simulation.description(), metadata, written_.traced});
     // Better to refuse a match now than to find its recording unreadable later.
     try {
       decode_header(setup);

@@ -97,8 +97,8 @@ void write_match_tables(JsonWriter& json, const StateView& state) {
   write_components(json, state, tables_in(state, Scope::match), 0, false);
 }
 
-void write_keyed_tables(JsonWriter& json, const StateView& state, Scope scope) {
-  const std::vector<TableRows> tables = tables_in(state, scope);
+void write_keyed_tables(JsonWriter& json, const StateView& state,
+                        const std::vector<TableRows>& tables) {
   json.begin_array();
   for (const std::uint32_t key : keys_of(tables)) {
     write_components(json.begin_object().field("id", key).key("components"), state, tables, key,

@@ -3,6 +3,7 @@
 // Described state and results as JSON.
 
 #include "described/state_view.hpp"
+#include "described/table_rows.hpp"
 #include "json/json_writer.hpp"
 #include "state/packed_rows.hpp"
 
@@ -25,8 +26,9 @@ void write_players(JsonWriter& json, const StateView& state);
 void write_entities(JsonWriter& json, const StateView& state);
 /// The tables of one row, such as the mode's: `{"MatchState": {...}}`.
 void write_match_tables(JsonWriter& json, const StateView& state);
-/// The tables of any scope, by key: `[{"id": 0, "components": {...}}]`.
-void write_keyed_tables(JsonWriter& json, const StateView& state, Scope scope);
+/// Tables of one scope, by key: `[{"id": 0, "components": {...}}]`.
+void write_keyed_tables(JsonWriter& json, const StateView& state,
+                        const std::vector<TableRows>& tables);
 
 /// `{"finished", "winners": [name], "standings": [{"index", "seat", "name", "bot", "score", "won",
 /// "forfeited"}]}`.

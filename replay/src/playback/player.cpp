@@ -35,7 +35,7 @@ ReplayPlayer::ReplayPlayer(Source source, std::span<const Game> games,
       simulation_(simulation_for(header(), games, options)),
       projection_(projection_for(header(), simulation_)),
       keyframes_fit_(header().description == simulation_.description() &&
-                     header().engine_rules == engine_rules_version &&
+                     header().setup.engine_rules == simulation_.setup().engine_rules &&
                      header().setup.rules_version == simulation_.setup().rules_version &&
                      options.settings.empty()) {
   hash_ = projection_.hash(simulation_);

@@ -27,13 +27,11 @@ const Game& recorded_game(const ReplayHeader& header, std::span<const Game> game
 void check_rules(const ReplayHeader& header, const Game& game) {
   const std::string advice =
       "; use the build that recorded it, `verify --current-rules` or `bless`";
-  if (header.engine_rules != engine_rules_version) {
-    incompatible("it needs engine rules version " + std::to_string(header.engine_rules) +
-                 ", and this build has version " + std::to_string(engine_rules_version) + advice);
-  }
-  if (const std::string problem = rules_problem(game, header.setup.rules_version);
-      !problem.empty()) {
-    incompatible("it " + problem + advice);
+  for (const std::string& problem : {engine_rules_problem(header.setup.engine_rules),
+                                     rules_problem(game, header.setup.rules_version)}) {
+    if (!problem.empty()) {
+      incompatible("it " + problem + advice);
+    }
   }
   if (header.tick_rate != game.tick_rate) {
     incompatible("it runs at " + std::to_string(header.tick_rate) + " ticks a second, and " +
@@ -65,6 +63,7 @@ Simulation simulation_for(const ReplayHeader& header, std::span<const Game> game
   MatchSetup setup = header.setup;
   if (options.current_rules) {
     setup.rules_version = 0;
+    setup.engine_rules = 0;
     std::erase_if(setup.settings, [&](const SettingValue& value) {
       return find_setting(game, value.name) == nullptr;
     });

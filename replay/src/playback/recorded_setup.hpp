@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "file/reader.hpp"
-#include "state/projection.hpp"
+#include "world/projection.hpp"
 
 namespace reprise {
 

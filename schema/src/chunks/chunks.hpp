@@ -28,7 +28,6 @@ using Metadata = std::map<std::string, std::string, std::less<>>;
 /// All that makes a replay self-contained.
 struct ReplayHeader {
   std::string game;
-  std::uint32_t engine_rules = engine_rules_version;
   int tick_rate = 60;
   MatchSetup setup;
   Bindings bindings;  ///< as recorded, to name actions; a rerun uses the build's own

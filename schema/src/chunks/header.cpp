@@ -82,7 +82,7 @@ Bytes encode_header(const ReplayHeader& header) {
   const auto description = encode(builder, header.description);
   const auto metadata = encode_properties(builder, header.metadata);
   builder.FinishSizePrefixed(fb::file::CreateSetup(
-      builder, game, header.engine_rules, header.setup.rules_version,
+      builder, game, header.setup.engine_rules, header.setup.rules_version,
       static_cast<std::uint32_t>(header.tick_rate), header.setup.seed, header.setup.bots, settings,
       levels, bindings, description, metadata, header.traced));
   const ByteView bytes = bytes_of(builder);
@@ -100,11 +100,13 @@ ReplayHeader decode_header(ByteView bytes) {
 
   ReplayHeader header;
   header.game = decode_identifier(setup.game(), "the game's name");
-  header.engine_rules = setup.engine_rules();
   header.tick_rate = static_cast<int>(setup.tick_rate());
-  header.setup = {setup.seed(), setup.game_rules(), setup.bots(),
+  header.setup = {setup.seed(),
+                  setup.game_rules(),
+                  setup.bots(),
                   checked_list(setup.settings(), max_properties, "settings", decode_property),
-                  decode_levels(setup)};
+                  decode_levels(setup),
+                  setup.engine_rules()};
   header.bindings = decode(bindings);
   header.description = decode(required(setup.description(), "the description of the state"));
   for (SettingValue& label :

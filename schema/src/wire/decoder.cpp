@@ -105,6 +105,7 @@ Welcome read(const fb::Welcome& in) {
   welcome.epoch = in.epoch();
   welcome.game = one_line(in.game(), max_identifier_bytes, "the game's name");
   welcome.rules_version = in.rules_version();
+  welcome.engine_rules = in.engine_rules();
   welcome.tick_rate = in.tick_rate();
   welcome.tick = in.tick();
   welcome.snapshot_interval = in.snapshot_interval();

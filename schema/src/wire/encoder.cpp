@@ -112,6 +112,7 @@ ByteView Encoder::encode(const Welcome& message) {
   welcome.add_epoch(message.epoch);
   welcome.add_game(game);
   welcome.add_rules_version(message.rules_version);
+  welcome.add_engine_rules(message.engine_rules);
   welcome.add_tick_rate(static_cast<std::uint16_t>(message.tick_rate));
   welcome.add_tick(message.tick);
   welcome.add_snapshot_interval(static_cast<std::uint16_t>(message.snapshot_interval));

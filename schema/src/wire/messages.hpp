@@ -117,6 +117,7 @@ struct Welcome {
   std::vector<SettingValue> settings;
   Bindings bindings;
   Description description;
+  std::uint32_t engine_rules = 1;
 };
 
 /// How far the server has come with one seat's frames.

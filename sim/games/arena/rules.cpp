@@ -96,6 +96,15 @@ void end_round(World& world) {
   world.open_next_level();
 }
 
+/// Those for whom the floor has no room wait above it, in storeys, so that each meets only a few
+/// others however many there are. Engine rules 1 heap them all on one.
+Fixed storey_height(const World& world, ControllerId player) {
+  const auto* state = world.find<PlayerState>(player);
+  const Fixed size = world.setting(settings::size);
+  const std::int64_t on_each = (size * size / 2).floor();
+  return state == nullptr || world.engine_rules() == 1 ? 0 : Fixed(3 * (state->index / on_each));
+}
+
 void catch_fallers(World& world) {
   world.each<const Character>([&](ActorId pawn, const Character& character) {
     if (!character.grounded && world.position(pawn).y < kill_height) {
@@ -158,12 +167,13 @@ struct Deathmatch : GameMode {
     return world.setting(settings::stand_ins);
   }
 
-  Transform spawn_point(World& world, ControllerId /*player*/) const override {
+  Transform spawn_point(World& world, ControllerId player) const override {
     constexpr Fixed radius = 0.5_fx;
     Random& random = world.random(spawn_stream);
     const Found<ActorId> points = world.by_tag("spawn");
     if (points.empty()) {
-      return {free_spot(world, random, radius)};
+      const Vec3 spot = free_spot(world, random, radius);
+      return {spot.y == 0 ? spot : spot + Vec3{0, storey_height(world, player), 0}};
     }
     const std::size_t first = random.below(points.size());
     for (std::size_t i = 0; i < points.size(); ++i) {

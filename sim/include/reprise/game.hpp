@@ -27,7 +27,8 @@ void move_characters(World& world);
 
 namespace detail {
 
-class Engine;
+class LayoutCache;
+class MatchConfig;
 
 /// How long a table's rows last.
 enum class Lifetime : std::uint8_t { entity, level, match };
@@ -60,7 +61,7 @@ struct ClassEntry {
 struct LevelEntry {
   std::string name;
   std::function<void(World&)> build;
-  std::shared_ptr<const Level> data{};  ///< if set, each match makes its `build` from this
+  std::shared_ptr<const Level> data{};  ///< if set, it is built from this
 };
 
 /// All that a game has declared.
@@ -103,6 +104,8 @@ class Game {
   std::uint32_t rules_version = 1;
   /// The oldest rules that this build can still play. 0 means `rules_version` alone.
   std::uint32_t oldest_rules_version = 0;
+  /// Pins the engine's rules for matches whose setup names none. 0 means the newest.
+  std::uint32_t engine_rules = 0;
   Bindings bindings;
   /// Room for the game's own actors and for its timers. Players, and the actors of level files,
   /// get room on top of it. Only the settings may be read.
@@ -111,7 +114,7 @@ class Game {
   /// Offers these to `--set`. Read one with `World::setting`.
   template <class... T>
   Game& settings(const Setting<T>&... setting) {
-    (registry_.add(setting), ...);
+    (edit().add(setting), ...);
     return *this;
   }
 
@@ -119,19 +122,19 @@ class Game {
   /// `end_play(World&, ActorId)`, which come before its actor's, in order of component name.
   template <class... T>
   Game& components() {
-    (registry_.add({&detail::row_type<T>, detail::Lifetime::entity}), ...);
+    (edit().add({&detail::row_type<T>, detail::Lifetime::entity}), ...);
     return *this;
   }
   /// State that starts afresh on each level. Reach it with `World::state`.
   template <class T>
   Game& mode_state() {
-    registry_.add({&detail::row_type<T>, detail::Lifetime::level});
+    edit().add({&detail::row_type<T>, detail::Lifetime::level});
     return *this;
   }
   /// The game instance's state, which carries over between levels. Reach it with `World::state`.
   template <class T>
   Game& instance_state() {
-    registry_.add({&detail::row_type<T>, detail::Lifetime::match});
+    edit().add({&detail::row_type<T>, detail::Lifetime::match});
     return *this;
   }
   /// A stream for `World::random`.
@@ -151,7 +154,7 @@ class Game {
     } else {
       entry.ai = std::move(object);
     }
-    registry_.add(std::move(entry));
+    edit().add(std::move(entry));
     return *this;
   }
 
@@ -160,11 +163,11 @@ class Game {
   template <class Mode, class... Events>
   Game& mode(Mode object = {}) {  // NOLINT(performance-unnecessary-value-param)
     const auto shared = std::make_shared<const Mode>(std::move(object));
-    registry_.mode = shared;
-    registry_.pawn_class = class_of_mode<typename Mode::Pawn>();
-    registry_.player_class = class_of_mode<typename Mode::Player>();
-    registry_.ai_class = class_of_mode<typename Mode::Ai>();
-    registry_.filters_visibility =
+    edit().mode = shared;
+    edit().pawn_class = class_of_mode<typename Mode::Pawn>();
+    edit().player_class = class_of_mode<typename Mode::Player>();
+    edit().ai_class = class_of_mode<typename Mode::Ai>();
+    edit().filters_visibility =
         !std::is_same_v<decltype(&Mode::visible), decltype(&GameMode::visible)>;
     static_assert((hears<Mode, Events> && ...),
                   "the mode needs `void on(World&, Event) const` for each event listed with it");
@@ -176,13 +179,14 @@ class Game {
   /// Events that only observers hear.
   template <class... Events>
   Game& events() {
-    (registry_.event(detail::row_type<Events>), ...);
+    (edit().event(detail::row_type<Events>), ...);
     return *this;
   }
   /// Has `handler(World&, const Event&)` hear an event. Handlers run in declared order.
   template <class Event, class Handler>
   Game& on(Handler handler) {  // NOLINT(performance-unnecessary-value-param)
-    registry_.event(detail::row_type<Event>)
+    edit()
+        .event(detail::row_type<Event>)
         .handlers.emplace_back([handler](World& world, const void* event) {
           handler(world, *static_cast<const Event*>(event));
         });
@@ -201,7 +205,10 @@ class Game {
   const std::vector<SettingInfo>& settings() const { return registry_.settings; }
 
  private:
-  friend detail::Engine;
+  friend detail::MatchConfig;
+
+  /// The one way to change the registry, since it forgets what was worked out from it.
+  detail::Registry& edit();
 
   template <class Mode, class Event>
   static constexpr bool hears =
@@ -230,6 +237,7 @@ class Game {
   }
 
   detail::Registry registry_;
+  std::shared_ptr<detail::LayoutCache> layouts_;  ///< shared with copies, until one is edited
 };
 
 }  // namespace reprise

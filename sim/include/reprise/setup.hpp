@@ -48,6 +48,7 @@ struct MatchSetup {
   std::uint32_t bots = 0;              ///< AI players inside the simulation; they take no seat
   std::vector<SettingValue> settings;  ///< the last value for a name wins
   std::vector<Level> levels;           ///< if any, played in place of the game's own
+  std::uint32_t engine_rules = 0;      ///< 0 for those that the game pins, or else the newest
 };
 
 }  // namespace reprise

@@ -15,10 +15,17 @@
 namespace reprise {
 
 class Game;
+class Simulation;
 class World;
+namespace detail {
+class Engine;
+/// Its caches may be stale.
+Engine& engine_of(Simulation& simulation);
+}  // namespace detail
 
-/// Raised when the same input would give another state. Replays name the one they were made under.
-inline constexpr std::uint32_t engine_rules_version = 1;
+/// The engine's newest rules, raised when the same input would give another state. Every older
+/// version can still be played: see `MatchSetup::engine_rules`.
+inline constexpr std::uint32_t engine_rules_version = 2;
 
 /// One player's line in the result.
 struct Standing {
@@ -81,7 +88,7 @@ class Simulation {
   bool seat_taken(SeatId seat) const;
 
   const Game& game() const;
-  /// As given, but with the rules version and every setting spelled out.
+  /// As given, but with both rules versions and every setting spelled out.
   const MatchSetup& setup() const;
   const World& world() const;
 
@@ -96,7 +103,7 @@ class Simulation {
 
   /// The fast way to keep the state, as for rollback.
   void save(Snapshot& snapshot) const;
-  /// Takes a snapshot of this match, or of one with the same game and setup.
+  /// Takes a snapshot of this match, or of one with the same game and setup. Fails for any other.
   void restore(const Snapshot& snapshot);
 
   /// The portable way, as for a file.
@@ -106,6 +113,7 @@ class Simulation {
 
  private:
   friend class TestMatch;
+  friend detail::Engine& detail::engine_of(Simulation& simulation);
   std::unique_ptr<World> world_;
 };
 

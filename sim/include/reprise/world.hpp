@@ -82,6 +82,8 @@ class World {
   Tick ticks_in(Delay delay) const;
   /// Those of this match, which on replay may be older than the game's newest.
   std::uint32_t rules_version() const;
+  /// The same for the engine's rules.
+  std::uint32_t engine_rules() const;
   template <class T>
   T setting(const Setting<T>& setting) const {
     return Setting<T>::from_raw(raw_setting(setting));
@@ -107,43 +109,42 @@ class World {
 
   // Components
 
-  /// Adds a component, or overwrites the one that is there.
+  /// Adds a component, or overwrites the one that is there. The fields of a `Controller` or a
+  /// `PlayerState` that the engine writes stay as they are.
   template <class T>
   detail::Access<T>& set(EntityId entity, const T& value = {}) {
     static_assert(
         !detail::read_only<T> || std::is_same_v<T, Transform> || std::is_same_v<T, Collider>,
         "only the engine writes this component");
-    detail::Table& rows = table<T>();
-    const std::uint32_t row = find_or_add(rows, entity);
-    T& stored = rows.write<T>()[row] = value;
-    if constexpr (detail::read_only<T>) {
-      placed(ActorId{entity});
+    if constexpr (std::is_same_v<T, Controller> || std::is_same_v<T, PlayerState>) {
+      return set_game_fields(entity, value);
+    } else {
+      detail::Table& rows = table<T>();
+      const std::uint32_t row = find_or_add(rows, entity);
+      T& stored = rows.write<T>()[row] = value;
+      if constexpr (detail::read_only<T>) {
+        placed(ActorId{entity});
+      }
+      return stored;
     }
-    return stored;
   }
   /// Null if the entity lacks the component, or is gone.
   template <class T>
   detail::Access<T>* find(EntityId entity) {
-    detail::Table& rows = table<T>();
-    const std::uint32_t row = rows.find(entity.value);
-    return row == detail::Table::absent ? nullptr : column<T>(rows) + row;
+    return find_row<T>(entity);
   }
   template <class T>
   const T* find(EntityId entity) const {
-    return const_cast<World*>(this)->find<const T>(entity);
+    return find_row<const T>(entity);
   }
   /// An error if the entity lacks the component.
   template <class T>
   detail::Access<T>& get(EntityId entity) {
-    auto* component = find<T>(entity);
-    if (component == nullptr) {
-      fail_missing(detail::row_type<std::remove_const_t<T>>, entity);
-    }
-    return *component;
+    return get_row<T>(entity);
   }
   template <class T>
   const T& get(EntityId entity) const {
-    return const_cast<World*>(this)->get<const T>(entity);
+    return get_row<const T>(entity);
   }
   template <class T>
   bool has(EntityId entity) const {
@@ -163,22 +164,11 @@ class World {
   /// in the order in which they got `First`. With `ControllerId`, visits controllers instead.
   template <class First, class... Rest, class Visit>
   void each(Visit visit) {
-    constexpr bool actors = std::is_invocable_v<Visit, ActorId, First&, Rest&...>;
-    using Id = std::conditional_t<actors, ActorId, ControllerId>;
-    detail::Table& rows = table<First>();
-    const bool mixed = holds_other_kind(rows, actors);
-    [&](auto... others) {
-      for (std::uint32_t row = 0, end = rows.size(); row < end; ++row) {
-        const Id id{{rows.key(row)}};
-        if ((!(mixed || any_destroyed_) || visits(id, mixed, actors)) && (others.seek(id) && ...)) {
-          visit(id, column<First>(rows)[row], others.value()...);
-        }
-      }
-    }(Cursor<Rest>{&table<Rest>()}...);
+    each_row<First, Rest...>(visit);
   }
   template <class First, class... Rest, class Visit>
   void each(Visit visit) const {
-    const_cast<World*>(this)->each<const First, const Rest...>(visit);
+    each_row<const First, const Rest...>(visit);
   }
 
   // Actors
@@ -288,7 +278,7 @@ class World {
 
  private:
   friend detail::Engine;
-  World() = default;
+  explicit World(int tick_rate) : tick_rate_(tick_rate) {}
 
   template <class T>
   detail::Table& table() const {
@@ -317,6 +307,37 @@ class World {
     detail::Access<T>& value() const { return column<T>(*rows)[row]; }
   };
 
+  // These serve the const and the writable forms alike: `T` says which is wanted.
+  template <class T>
+  detail::Access<T>* find_row(EntityId entity) const {
+    detail::Table& rows = table<T>();
+    const std::uint32_t row = rows.find(entity.value);
+    return row == detail::Table::absent ? nullptr : column<T>(rows) + row;
+  }
+  template <class T>
+  detail::Access<T>& get_row(EntityId entity) const {
+    auto* component = find_row<T>(entity);
+    if (component == nullptr) {
+      fail_missing(detail::row_type<std::remove_const_t<T>>, entity);
+    }
+    return *component;
+  }
+  template <class First, class... Rest, class Visit>
+  void each_row(Visit& visit) const {
+    constexpr bool actors = std::is_invocable_v<Visit, ActorId, First&, Rest&...>;
+    using Id = std::conditional_t<actors, ActorId, ControllerId>;
+    detail::Table& rows = table<First>();
+    const bool mixed = holds_other_kind(rows, actors);
+    [&](auto... others) {
+      for (std::uint32_t row = 0, end = rows.size(); row < end; ++row) {
+        const Id id{{rows.key(row)}};
+        if ((!(mixed || any_destroyed_) || visits(id, mixed, actors)) && (others.seek(id) && ...)) {
+          visit(id, column<First>(rows)[row], others.value()...);
+        }
+      }
+    }(Cursor<Rest>{&table<Rest>()}...);
+  }
+
   detail::Engine& engine();
   const detail::Engine& engine() const;
   detail::Table& search_table(const detail::RowType& type) const;
@@ -325,6 +346,8 @@ class World {
   bool holds_other_kind(const detail::Table& rows, bool actors) const;
   bool visits(EntityId entity, bool check_kind, bool actors) const;
   void placed(ActorId actor);
+  Controller& set_game_fields(EntityId entity, const Controller& value);
+  PlayerState& set_game_fields(EntityId entity, const PlayerState& value);
   std::int64_t raw_setting(const SettingInfo& setting) const;
   ActorId construct_actor(Name type, std::string_view type_name, const Transform& transform);
   void begin_actor(ActorId actor);
@@ -338,7 +361,7 @@ class World {
     detail::Table* table = nullptr;
   };
   std::array<Slot, 256> slots_{};
-  int tick_rate_ = 0;
+  int tick_rate_;
   bool any_destroyed_ = false;
 };
 

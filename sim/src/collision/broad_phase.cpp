@@ -5,6 +5,8 @@ namespace {
 
 /// What a moving proxy claims beyond its needs: about a fifth of a second's walk.
 constexpr std::int64_t territory_margin = 3 * Fixed::raw_one / 4;
+/// A proxy joins the crowd where a cell lists so many, and stays until it lists half as many.
+constexpr std::size_t full_cell = 48;
 /// The bounds of a free slot, which touch nothing.
 constexpr Bounds nowhere{{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
 
@@ -17,6 +19,7 @@ void BroadPhase::clear() {
   neighbours_.clear();
   free_slots_.clear();
   watchers_.clear();
+  crowd_.clear();
   any_neighbours_known_ = false;
   resize(grid_.side());
 }
@@ -34,10 +37,12 @@ std::uint32_t BroadPhase::insert(const Proxy& proxy) {
   const std::uint32_t slot = free_slots_.back();
   free_slots_.pop_back();
   filed_[slot] = {proxy, proxy.solid.bounds};
-  link(slot);
   neighbours_[slot] = {};
-  if (any_neighbours_known_) {
-    meet_neighbours(slot);
+  if (!join_crowd(slot, full_cell)) {
+    link(slot);
+    if (any_neighbours_known_) {
+      meet_neighbours(slot);
+    }
   }
   if (proxy.watches()) {
     watchers_.push_back(slot);
@@ -70,14 +75,64 @@ void BroadPhase::replace(std::uint32_t slot, const Proxy& proxy) {
 void BroadPhase::claim(std::uint32_t slot, Bounds needed) {
   Filed& filed = filed_[slot];
   const Bounds territory = needed.joined(filed.proxy.solid.bounds).grown(territory_margin);
-  if (Grid::Span(territory) == Grid::Span(filed.territory)) {
+  const bool crowded = crowd_.holds(slot);
+  if (!crowded && Grid::Span(territory) == Grid::Span(filed.territory)) {
     filed.territory = territory;
   } else {
     unlink(slot);
+    if (join_crowd(slot, crowded ? full_cell / 2 : full_cell)) {
+      return;
+    }
     filed.territory = territory;
     link(slot);
   }
   meet_neighbours(slot);
+}
+
+bool BroadPhase::join_crowd(std::uint32_t slot, std::size_t least_load) {
+  const Bounds& bounds = filed_[slot].proxy.solid.bounds;
+  if (grid_.load(Grid::Span(bounds)) < least_load || !Crowd::takes(bounds)) {
+    return false;
+  }
+  filed_[slot].territory = bounds;
+  neighbours_[slot] = {};
+  crowd_.add(slot, bounds);
+  return true;
+}
+
+std::span<const std::uint32_t> BroadPhase::find_around(std::uint32_t slot, Bounds bounds) {
+  const WideBounds wide(bounds);
+  const auto near_crowd = [&] { return crowd_.holds(slot) || crowd_.may_touch(wide); };
+  if (!near_crowd() && !wide.lies_in(filed_[slot].territory)) {
+    claim(slot, bounds);
+  }
+  // Asked again, since a claim may end in the crowd.
+  if (!near_crowd()) {
+    const Neighbours& known = neighbours_[slot];
+    return known.count == Neighbours::unknown ? find_neighbours(slot)
+                                              : std::span(known.slots.data(), known.count);
+  }
+  found_.clear();
+  const auto test = [&](std::uint32_t other) {
+    if (other != slot && wide.touches(filed_[other].proxy.solid.bounds)) {
+      found_.push_back(other);
+    }
+  };
+  search(bounds, channel::all, test);
+  crowd_.search(bounds, test);
+  std::ranges::sort(found_, {}, [this](std::uint32_t other) { return spawn_order(other); });
+  return found_;
+}
+
+boost::container::small_vector<std::uint32_t, 64> BroadPhase::find_in_crowd(Bounds bounds) const {
+  const WideBounds wide(bounds);
+  boost::container::small_vector<std::uint32_t, 64> found;
+  crowd_.search(bounds, [&](std::uint32_t slot) {
+    if (wide.touches(filed_[slot].proxy.solid.bounds)) {
+      found.push_back(slot);
+    }
+  });
+  return found;
 }
 
 void BroadPhase::meet_neighbours(std::uint32_t slot) {
@@ -139,7 +194,7 @@ void BroadPhase::resize(int side) {
   found_.reserve(room);
   oversized_.clear();
   for (std::uint32_t slot = 0; slot < filed_.size(); ++slot) {
-    if (filed_[slot].proxy.solid.actor) {
+    if (filed_[slot].proxy.solid.actor && !crowd_.holds(slot)) {
       link(slot);
     }
   }
@@ -154,7 +209,9 @@ void BroadPhase::link(std::uint32_t slot) {
 }
 
 void BroadPhase::unlink(std::uint32_t slot) {
-  if (const Grid::Span span(filed_[slot].territory); span.widest() > most_cells_across) {
+  if (crowd_.holds(slot)) {
+    crowd_.remove(slot);
+  } else if (const Grid::Span span(filed_[slot].territory); span.widest() > most_cells_across) {
     std::erase(oversized_, slot);
   } else {
     grid_.remove(slot, span);

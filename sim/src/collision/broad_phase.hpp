@@ -1,11 +1,13 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "collision/crowd.hpp"
 #include "collision/grid.hpp"
-#include "memory/working_set.hpp"
+#include "memory/prefetch.hpp"
 
 namespace reprise::detail {
 
@@ -14,6 +16,9 @@ namespace reprise::detail {
 /// Each proxy is filed under its territory, a box that holds its solid. One that moves claims more
 /// than it needs, so it is filed again only every few ticks, and until then it can keep the list of
 /// its neighbours: those whose territories touch its own.
+///
+/// Where the grid is full, a small proxy joins the crowd instead. There it claims no more than its
+/// solid and keeps no neighbours, since it would have too many.
 ///
 /// All this is a cache. It finds exactly the solids that touch a box, but `query` finds them in an
 /// order that depends on its history, so each caller sorts or breaks ties by actor.
@@ -27,6 +32,7 @@ class BroadPhase {
     bool reports_hits = false;
 
     bool watches() const { return overlaps != 0 || reports_hits; }
+    friend bool operator==(const Proxy&, const Proxy&) = default;
   };
 
   BroadPhase();
@@ -47,22 +53,22 @@ class BroadPhase {
   /// The slots of the proxies that want to hear of contacts.
   std::span<const std::uint32_t> watchers() const { return watchers_; }
 
-  void list_working_set(WorkingSet& set) const {
-    set.add_items(filed_);
-    set.add_items(neighbours_);
-    set.add_items(watchers_);
-  }
-
   /// Calls `visit(proxy)` once for each proxy that touches `bounds`. It may skip those that are on
   /// none of `channels`.
   template <class Visit>
   void query(const Bounds& bounds, Channels channels, Visit visit) const {
     const WideBounds wide(bounds);
-    search(bounds, channels, [&](std::uint32_t slot) {
+    const auto test = [&](std::uint32_t slot) {
       if (const Proxy& proxy = filed_[slot].proxy; wide.touches(proxy.solid.bounds)) {
         visit(proxy);
       }
-    });
+    };
+    search(bounds, channels, test);
+    if (crowd_.may_touch(wide)) [[unlikely]] {
+      for (const std::uint32_t slot : find_in_crowd(bounds)) {
+        test(slot);
+      }
+    }
   }
 
   /// Calls `visit(proxy)`, in spawn order, for each other proxy that touches `bounds`, which lie
@@ -70,13 +76,11 @@ class BroadPhase {
   template <class Visit>
   void around(std::uint32_t slot, const Bounds& bounds, Visit visit) {
     const WideBounds wide(bounds);
-    if (!wide.lies_in(filed_[slot].territory)) {
-      claim(slot, bounds);
-    }
     const Neighbours& known = neighbours_[slot];
-    for (const std::uint32_t other : known.count == Neighbours::unknown
-                                         ? find_neighbours(slot)
-                                         : std::span(known.slots.data(), known.count)) {
+    const bool listed = wide.lies_in(filed_[slot].territory) &&
+                        known.count != Neighbours::unknown && !crowd_.may_touch(wide);
+    for (const std::uint32_t other :
+         listed ? std::span(known.slots.data(), known.count) : find_around(slot, bounds)) {
       if (const Proxy& proxy = filed_[other].proxy; wide.touches(proxy.solid.bounds)) {
         visit(proxy);
       }
@@ -112,7 +116,8 @@ class BroadPhase {
     std::array<std::uint32_t, 7> slots{};
   };
 
-  /// Calls `test(slot)` once for each slot whose territory touches `bounds`, and for some others.
+  /// Calls `test(slot)` once for each slot outside the crowd whose territory touches `bounds`, and
+  /// for some others.
   template <class Test>
   void search(const Bounds& bounds, Channels channels, Test test) const {
     // Over a wider span, the wrap could bring one slot round twice.
@@ -131,13 +136,21 @@ class BroadPhase {
       std::for_each_n(gathered.begin(), count, test);
     } else {
       for (std::uint32_t slot = 0; slot < filed_.size(); ++slot) {
-        test(slot);
+        if (!crowd_.holds(slot)) {
+          test(slot);
+        }
       }
     }
   }
 
   [[gnu::noinline]] void claim(std::uint32_t slot, Bounds needed);
-  [[gnu::noinline]] std::span<const std::uint32_t> find_neighbours(std::uint32_t slot);
+  /// In spawn order, at least the other slots that touch `bounds`.
+  [[gnu::noinline]] std::span<const std::uint32_t> find_around(std::uint32_t slot, Bounds bounds);
+  [[gnu::noinline]] boost::container::small_vector<std::uint32_t, 64> find_in_crowd(
+      Bounds bounds) const;
+  /// Puts it in the crowd, if that is its place.
+  bool join_crowd(std::uint32_t slot, std::size_t least_load);
+  std::span<const std::uint32_t> find_neighbours(std::uint32_t slot);
   void meet_neighbours(std::uint32_t slot);
   void introduce(std::uint32_t slot, std::uint32_t to);
   std::uint32_t spawn_order(std::uint32_t slot) const {
@@ -148,6 +161,7 @@ class BroadPhase {
   void unlink(std::uint32_t slot);
 
   Grid grid_;
+  Crowd crowd_;
   std::vector<Filed> filed_;
   std::vector<Neighbours> neighbours_;
   std::vector<std::uint32_t> free_slots_;

@@ -39,7 +39,8 @@ void Grid::push(std::uint32_t at, Entry entry) {
       cells_.emplace_back();
     }
     const std::uint32_t spare = std::exchange(free_spare_, cells_[free_spare_].more);
-    cells_[spare] = std::exchange(cells_[at], {0, spare});
+    const auto spares = static_cast<std::uint16_t>(std::min(cells_[at].spares + 1, UINT16_MAX));
+    cells_[spare] = std::exchange(cells_[at], {0, spares, spare});
   }
   Cell& first = cells_[at];
   first.entries[first.count++] = entry;

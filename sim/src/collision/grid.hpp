@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "collision/solid.hpp"
-#include "memory/working_set.hpp"
+#include "memory/prefetch.hpp"
 
 namespace reprise::detail {
 
@@ -36,6 +36,11 @@ class Grid {
   /// A span is narrower than the grid.
   void add(std::uint32_t slot, const Span& span, Channels channels);
   void remove(std::uint32_t slot, const Span& span);
+
+  /// About how many slots the first cell of a span lists.
+  std::size_t load(const Span& span) const {
+    return cells_[index(span.low_x, span.low_z)].spares * Cell{}.entries.size();
+  }
 
   /// Calls `visit(slot)` once for each slot that shares a cell with `span` and may be on one of
   /// `channels`. Through the wrap it also finds some that are far away.
@@ -76,8 +81,9 @@ class Grid {
   static constexpr unsigned slot_shift = 10;
 
   struct alignas(32) Cell {
-    std::uint32_t count = 0;
-    std::uint32_t more = 0;  ///< a spare cell that goes on with the list, or 0
+    std::uint16_t count = 0;
+    std::uint16_t spares = 0;  ///< how many follow, or as many as it can count
+    std::uint32_t more = 0;    ///< a spare cell that goes on with the list, or 0
     std::array<Entry, 6> entries{};
   };
 

@@ -53,6 +53,8 @@ struct Bounds {
   std::array<std::int32_t, 3> low{};
   std::array<std::int32_t, 3> high{};
 
+  friend constexpr bool operator==(const Bounds&, const Bounds&) = default;
+
   /// From `margin` below one point to `margin` above another.
   static constexpr Bounds around(const Point& low, const Point& high, std::int64_t margin) {
     return {{narrow(low[0] - margin), narrow(low[1] - margin), narrow(low[2] - margin)},
@@ -156,6 +158,7 @@ struct Solid {
   constexpr std::int64_t past_core(std::size_t axis, std::int64_t at) const {
     return at - std::min(std::max(at, core_low(axis)), core_high(axis));
   }
+  friend constexpr bool operator==(const Solid&, const Solid&) = default;
 };
 
 constexpr std::int64_t raw_radius(Fixed radius) { return clamp(radius, 0, max_radius).raw(); }

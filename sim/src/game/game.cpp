@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reprise/world.hpp"
+#include "game/layout_cache.hpp"
 
 namespace reprise {
 namespace detail {
@@ -56,10 +56,15 @@ Game::Game(std::string game_name, std::string game_summary)
   add_class<Actor>().add_class<Box>().add_class<SpawnPoint>().mode<GameMode>();
 }
 
+detail::Registry& Game::edit() {
+  layouts_ = std::make_shared<detail::LayoutCache>();
+  return registry_;
+}
+
 Game& Game::random_stream(RandomStream stream) {
   if (std::ranges::find(registry_.streams, stream.id, &RandomStream::id) ==
       registry_.streams.end()) {
-    registry_.streams.push_back(stream);
+    edit().streams.push_back(stream);
   }
   return *this;
 }
@@ -67,9 +72,9 @@ Game& Game::random_stream(RandomStream stream) {
 Game& Game::system(std::function<void(World&)> system) {
   const auto* function = system.target<void (*)(World&)>();
   if (function != nullptr && *function == &move_characters) {
-    registry_.lists_movement = true;
+    edit().lists_movement = true;
   }
-  registry_.systems.push_back(std::move(system));
+  edit().systems.push_back(std::move(system));
   return *this;
 }
 
@@ -78,13 +83,13 @@ Game& Game::level(std::string level_name, std::function<void(World&)> build) {
       registry_.levels.end()) {
     fail("two levels are named " + in_quotes(level_name));
   }
-  registry_.levels.push_back({std::move(level_name), std::move(build)});
+  edit().levels.push_back({std::move(level_name), std::move(build)});
   return *this;
 }
 
 Game& Game::level(Level level) {
   this->level(level.name, {});
-  registry_.levels.back().data = std::make_shared<const Level>(std::move(level));
+  edit().levels.back().data = std::make_shared<const Level>(std::move(level));
   return *this;
 }
 

@@ -2,9 +2,23 @@
 
 #include <algorithm>
 
+#include "reprise/simulation.hpp"
 #include "text/words.hpp"
 
 namespace reprise {
+namespace {
+
+std::string version_problem(const std::string& whose, std::uint32_t version, std::uint32_t oldest,
+                            std::uint32_t newest) {
+  if (version >= oldest && version <= newest) {
+    return {};
+  }
+  return "needs " + whose + " rules version " + std::to_string(version) + ", and this build has " +
+         (oldest == newest ? "version " : "versions " + std::to_string(oldest) + " to ") +
+         std::to_string(newest);
+}
+
+}  // namespace
 
 const SettingInfo* find_setting(const Game& game, std::string_view typed) {
   const auto plain = [](std::string_view name) {
@@ -32,13 +46,11 @@ const SettingInfo& setting_named(const Game& game, std::string_view typed) {
 std::string rules_problem(const Game& game, std::uint32_t version) {
   const std::uint32_t newest = game.rules_version;
   const std::uint32_t oldest = game.oldest_rules_version == 0 ? newest : game.oldest_rules_version;
-  if (version >= oldest && version <= newest) {
-    return {};
-  }
-  return "needs " + game.name + " rules version " + std::to_string(version) +
-         ", and this build has " +
-         (oldest == newest ? "version " : "versions " + std::to_string(oldest) + " to ") +
-         std::to_string(newest);
+  return version_problem(game.name, version, oldest, newest);
+}
+
+std::string engine_rules_problem(std::uint32_t version) {
+  return version_problem("engine", version, 1, engine_rules_version);
 }
 
 }  // namespace reprise

@@ -17,5 +17,7 @@ const SettingInfo& setting_named(const Game& game, std::string_view typed);
 
 /// "needs ..., and this build has ...", or an empty string if the game can play these rules.
 std::string rules_problem(const Game& game, std::uint32_t version);
+/// The same for the engine's rules.
+std::string engine_rules_problem(std::uint32_t version);
 
 }  // namespace reprise

@@ -46,12 +46,13 @@ void hold_action(HeldActions& held, Name action, std::int32_t value) {
   }
 }
 
-[[noreturn, gnu::cold]] void fail_unknown(Action action, const Bindings& bindings) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail_unknown(std::string_view action,
+                                                         const Bindings& bindings) {
   std::vector<std::string_view> names;
   for (const ActionInfo& known : bindings.actions()) {
     names.emplace_back(known.name);
   }
-  fail(unknown_word("action", action.name, names));
+  fail(unknown_word("action", action, names));
 }
 
 void count_edge(std::uint16_t& edges) { edges += edges < UINT16_MAX ? 1 : 0; }
@@ -118,23 +119,48 @@ void SeatActions::resolve(const HeldControls& controls, const HeldActions* actio
 }
 
 void SeatActions::close_frame() {
-  for_each_bit(pressed_ | released_, [this](std::size_t action) {
+  if (const std::uint64_t edges = pressed_ | released_; edges != 0) {
+    for_each_bit(edges, [this](std::size_t action) {
+      presses_[action] = 0;
+      releases_[action] = 0;
+    });
     motion_.reset();
-    presses_[action] = 0;
-    releases_[action] = 0;
-  });
-  pressed_ = 0;
-  released_ = 0;
+    pressed_ = 0;
+    released_ = 0;
+  }
   aimed_.reset();
   yaw_turn_ = {};
   pitch_turn_ = 0;
 }
 
+SeatActions SeatActions::without(std::uint64_t swallowed) const {
+  SeatActions rest = with_at_rest(swallowed & held_throughout());
+  for_each_bit(swallowed & released_, [&](std::size_t action) { --rest.releases_[action]; });
+  return rest;
+}
+
+SeatActions SeatActions::with_at_rest(std::uint64_t actions) const {
+  SeatActions rest = *this;
+  for_each_bit(actions, [&](std::size_t action) {
+    rest.values_[action] = 0;
+    rest.presses_[action] = 0;
+    rest.releases_[action] = 0;
+  });
+  rest.held_ &= ~actions;
+  rest.pressed_ &= ~actions;
+  rest.released_ &= ~actions;
+  rest.motion_.reset();
+  return rest;
+}
+
 ControlRotation SeatActions::turned(ControlRotation aim) const {
   constexpr std::int64_t limit = ControlRotation::pitch_limit.steps();
   const ControlRotation from = aimed_.value_or(aim);
-  const std::int64_t pitch = clamp(from.pitch, ControlRotation::pitch_limit).steps() + pitch_turn_;
-  return {from.yaw + yaw_turn_, Angle::from_steps(std::clamp(pitch, -limit, limit))};
+  const Angle pitch = clamp(from.pitch, ControlRotation::pitch_limit);
+  return {from.yaw + yaw_turn_,
+          pitch_turn_ == 0
+              ? pitch
+              : Angle::from_steps(std::clamp(pitch.steps() + pitch_turn_, -limit, limit))};
 }
 
 void SeatActions::update(std::uint64_t changed, bool arm, const HeldControls& controls,
@@ -180,34 +206,31 @@ std::int32_t SeatActions::strongest(std::size_t action, const HeldControls& cont
   return info.resolution == Resolution::digital && best != 0 ? full_value : best;
 }
 
-Fixed Input::value(Action action) const { return seat_->value(index_of(action)); }
+Fixed Input::value(Action action) const { return value_at(index_of(action)); }
 
 bool Input::active(Action action) const {
-  return ((seat_->active() >> index_of(action)) & 1U) != 0;
+  return (((seat_->active() & ~swallowed_) >> index_of(action)) & 1U) != 0;
 }
 
 bool Input::pressed(Action action) {
   const std::size_t index = index_of(action);
-  if (seat_->presses(index) == 0 || taken().presses[index] == seat_->presses(index)) {
-    return false;
-  }
-  ++taken().presses[index];
-  return true;
+  return seat_->presses(index) != 0 && take(&Taken::presses, index, seat_->presses(index));
 }
 
 bool Input::released(Action action) {
   const std::size_t index = index_of(action);
-  if (seat_->releases(index) == 0 || taken().releases[index] == seat_->releases(index)) {
-    return false;
-  }
-  ++taken().releases[index];
-  return true;
+  return seat_->releases(index) != 0 && take(&Taken::releases, index, seat_->releases(index));
+}
+
+void Input::swallow(Action action) {
+  const std::size_t index = index_of(action);
+  swallowed_ |= std::uint64_t{may_swallow_} << index;
 }
 
 Vec2 Input::axes(std::string_view action) const {
   const auto toward = [&](std::string_view direction) {
     const int index = seat_->bindings().find(Name(action).followed_by(direction));
-    return index >= 0 ? seat_->value(static_cast<std::size_t>(index))
+    return index >= 0 ? value_at(static_cast<std::size_t>(index))
                       : value(Action(std::string(action).append(direction)));
   };
   return {toward("-right") - toward("-left"), toward("-down") - toward("-up")};
@@ -215,14 +238,26 @@ Vec2 Input::axes(std::string_view action) const {
 
 ControlRotation Input::turned(ControlRotation aim) const { return seat_->turned(aim); }
 
-std::size_t Input::index_of(Action action) const {
+std::size_t Input::index_of(const Action& action) const {
   const int index = seat_->bindings().find(action.id);
   if (index < 0) [[unlikely]] {
-    fail_unknown(action, seat_->bindings());
+    fail_unknown(action.name, seat_->bindings());
   }
   return static_cast<std::size_t>(index);
 }
 
-Input::Taken& Input::taken() { return taken_ ? *taken_ : taken_.emplace(Taken{}); }
+Fixed Input::value_at(std::size_t index) const {
+  return is_swallowed(index) ? 0 : seat_->value(index);
+}
+
+// Out of line, since nearly every question finds no edge and needs none of this.
+[[gnu::noinline]] bool Input::take(Counts Taken::* edges, std::size_t index, int armed) {
+  std::uint16_t& taken = ((taken_ ? *taken_ : taken_.emplace(Taken{})).*edges)[index];
+  if (taken == armed || is_swallowed(index)) {
+    return false;
+  }
+  ++taken;
+  return true;
+}
 
 }  // namespace reprise

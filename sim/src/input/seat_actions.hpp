@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "memory/working_set.hpp"
 #include "reprise/input/input.hpp"
 #include "reprise/input/record.hpp"
 #include "reprise/state/containers.hpp"
@@ -51,12 +50,20 @@ class SeatActions {
   /// Those that were pressed on this tick and are no longer held.
   std::uint64_t tapped() const { return pressed_ & ~held_; }
 
+  std::uint64_t held() const { return held_; }
+  std::uint64_t pressed() const { return pressed_; }
+  /// Those that have been held since before this tick, without a break.
+  std::uint64_t held_throughout() const { return held_ & ~pressed_ & ~released_; }
+
+  /// As a controller sees the seat if it swallowed these actions on an earlier tick: they are at
+  /// rest, and the release that ends that arms no edge.
+  SeatActions without(std::uint64_t swallowed) const;
+  /// The same for actions that it swallows on this tick, edges and all.
+  SeatActions with_at_rest(std::uint64_t actions) const;
+
   /// `aim` after this tick's `look` and `aim` events.
   ControlRotation turned(ControlRotation aim) const;
   const Bindings& bindings() const { return *bindings_; }
-
-  /// Adds what is read on a tick when no control changes.
-  void list_working_set(detail::WorkingSet& set) const { set.add_from(*this, values_); }
 
  private:
   friend class StockSteering;

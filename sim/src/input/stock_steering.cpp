@@ -5,16 +5,8 @@ namespace reprise {
 StockSteering::StockSteering(const Bindings& bindings, std::string_view table_name, int tick_rate)
     : move_(find_axes(bindings, table_name, "move")),
       look_(find_axes(bindings, table_name, "look")),
-      look_per_tick_(Angle::from_degrees(look_degrees_per_second / tick_rate)) {
-  constexpr Action in_button_order[] = {actions::jump,     actions::crouch,   actions::sprint,
-                                        actions::fire,     actions::alt_fire, actions::aim,
-                                        actions::interact, actions::reload};
-  for (std::size_t button = 0; button < button_masks_.size(); ++button) {
-    if (const int action = bindings.find(in_button_order[button].id); action >= 0) {
-      button_masks_[button] = std::uint64_t{1} << action;
-    }
-  }
-}
+      buttons_(bindings),
+      look_per_tick_(Angle::from_degrees(look_degrees_per_second / tick_rate)) {}
 
 void StockSteering::steer(const Input& input, ControlRotation& aim, MoveIntent& intent) const {
   const SeatActions& seat = *input.seat_;
@@ -36,13 +28,13 @@ void StockSteering::steer(const Input& input, ControlRotation& aim, MoveIntent& 
   intent.buttons = seat.motion_->buttons;
 }
 
-SeatActions::Motion StockSteering::motion_of(const SeatActions& seat) const {
-  unsigned buttons = 0;
-  for (std::size_t button = 0; button < button_masks_.size(); ++button) {
-    buttons |= static_cast<unsigned>((seat.active() & button_masks_[button]) != 0) << button;
-  }
+Vec2 StockSteering::move_of(const SeatActions& seat) const {
   const Vec2 move = move_.read(seat);
-  return {clamp_length({move.x, -move.y}, 1), static_cast<std::uint16_t>(buttons)};
+  return clamp_length({move.x, -move.y}, 1);
+}
+
+SeatActions::Motion StockSteering::motion_of(const SeatActions& seat) const {
+  return {move_of(seat), buttons_.of(seat.active())};
 }
 
 Vec2 StockSteering::Axes::read(const SeatActions& seat) const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "input/seat_actions.hpp"
+#include "input/standard_buttons.hpp"
 #include "reprise/input/intent.hpp"
 
 namespace reprise {
@@ -18,6 +19,8 @@ class StockSteering {
   StockSteering(const Bindings& bindings, std::string_view table_name, int tick_rate);
 
   void steer(const Input& input, ControlRotation& aim, MoveIntent& intent) const;
+  /// The part of `steer` that gives `MoveIntent::move`.
+  Vec2 move_of(const SeatActions& seat) const;
 
  private:
   struct Axes {
@@ -32,7 +35,7 @@ class StockSteering {
 
   Axes move_;
   Axes look_;
-  std::array<std::uint64_t, 8> button_masks_{};
+  detail::StandardButtons buttons_;
   Angle look_per_tick_;
 };
 

@@ -26,7 +26,8 @@ std::uint64_t hash_of(const Description& description, const StateImage& image) {
   if (image.tables.size() != description.tables.size()) {
     reject("a state image does not have the tables of its description");
   }
-  detail::StateHash hash;
+  detail::StateHash::Parts parts;
+  detail::StateHash hash(parts);
   for (std::size_t i = 0; i < image.tables.size(); ++i) {
     if (description.tables[i].hashed) {
       hash.add(image.tables[i].keys, image.tables[i].rows);

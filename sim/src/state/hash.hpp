@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <string_view>
 
 #include "state/packed_rows.hpp"
 
@@ -16,20 +17,36 @@ std::uint64_t hash_bytes(std::span<const std::byte> bytes);
 /// Gathers each table's two hashes, in order, into the state hash.
 class StateHash {
  public:
-  // NOLINTNEXTLINE(modernize-use-equals-default): that would clear `parts_` on every tick
-  StateHash() {}
+  /// Room for the parts. It is a separate object so that the end of it can stay in a register.
+  using Parts = std::array<std::array<std::uint64_t, 2>, max_tables>;
 
-  void add(const std::array<std::uint64_t, 2>& keys_and_rows) { parts_[count_++] = keys_and_rows; }
+  explicit StateHash(Parts& parts) : first_(parts.data()), end_(first_) {}
+
+  void add(const std::array<std::uint64_t, 2>& keys_and_rows) { *end_++ = keys_and_rows; }
   void add(std::span<const std::uint32_t> keys, std::span<const std::byte> rows) {
     add({hash_bytes(std::as_bytes(keys)), hash_bytes(rows)});
   }
-  std::uint64_t value() const {
-    return hash_bytes(std::as_bytes(std::span(parts_.data(), count_)));
-  }
+  std::uint64_t value() const { return hash_bytes(std::as_bytes(std::span(first_, end_))); }
 
  private:
-  std::array<std::array<std::uint64_t, 2>, max_tables> parts_;
-  std::size_t count_ = 0;
+  Parts::value_type* first_;
+  Parts::value_type* end_;
+};
+
+/// Tells two sequences of values apart within one process. It is never stored.
+class Fingerprint {
+ public:
+  Fingerprint& add(std::uint64_t number) {
+    const std::array<std::uint64_t, 2> both{value_, number};
+    value_ = hash_bytes(std::as_bytes(std::span(both)));
+    return *this;
+  }
+  Fingerprint& add(std::span<const std::byte> bytes) { return add(hash_bytes(bytes)); }
+  Fingerprint& add(std::string_view text) { return add(std::as_bytes(std::span(text))); }
+  std::uint64_t value() const { return value_; }
+
+ private:
+  std::uint64_t value_ = 0;
 };
 
 }  // namespace reprise::detail

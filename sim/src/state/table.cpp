@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
-#include "memory/working_set.hpp"
 #include "state/hash.hpp"
 
 namespace reprise::detail {
@@ -34,9 +34,9 @@ void copy_blocks(void* to, const void* from, std::size_t count) {
 Table::Table(const RowType& type, std::uint32_t capacity)
     : type_(&type),
       rows_(reserve_untouched<std::byte>(capacity * type.size)),
-      keys_(reserve_untouched<std::uint32_t>(capacity)),
-      buckets_(reserve_untouched<std::uint32_t>(buckets_for(capacity))),
-      chain_(reserve_untouched<std::uint32_t>(capacity)),
+      keys_(reserve_untouched<std::uint32_t>((2 * std::size_t{capacity}) + buckets_for(capacity))),
+      buckets_(keys_.get() + capacity),
+      chain_(buckets_ + buckets_for(capacity)),
       row_size_(static_cast<std::uint32_t>(type.size)),
       capacity_(capacity),
       verbatim_(type.verbatim()) {
@@ -48,6 +48,7 @@ std::uint32_t Table::add(std::uint32_t key) {
     fail("the match has no room for more than " + std::to_string(capacity_) + " of " +
          in_quotes(type_->name) + ": raise Game::actor_limit");
   }
+  assert(find(key) == absent);
   const std::uint32_t row = size_++;
   keys_[row] = key;
   type_->construct(write(row));
@@ -82,7 +83,7 @@ void Table::remove(std::span<const std::uint32_t> keys) {
   std::uint32_t to = first;
   for (std::uint32_t from = first + 1; from < size_;) {
     const auto count = static_cast<std::uint32_t>(
-        std::find(&chain_[from], chain_.get() + size_, removed) - &chain_[from]);
+        std::find(&chain_[from], chain_ + size_, removed) - &chain_[from]);
     std::memmove(write(to), write(from), count * type_->size);
     std::memmove(&keys_[to], &keys_[from], count * sizeof(std::uint32_t));
     to += count;
@@ -112,7 +113,7 @@ TableView Table::view() const {
   return {keys(), {packed_.get(), bytes}};
 }
 
-void Table::rehash() const {
+[[gnu::flatten, gnu::noinline]] void Table::rehash() const {
   const TableView table = view();
   if (hashed_key_revision_ != key_revision_) {
     hashes_[0] = hash_bytes(std::as_bytes(table.keys));
@@ -171,15 +172,6 @@ void Table::load(const TableImage& image) {
 
 void Table::drop_caches() { keys_changed(); }
 
-void Table::list_working_set(WorkingSet& set) const {
-  set.add_bytes(rows_.get(), std::size_t{size_} * row_size_);
-  set.add_bytes(keys_.get(), size_ * sizeof(std::uint32_t));
-  set.add_bytes(buckets_.get(), (bucket_mask_ + 1) * sizeof(std::uint32_t));
-  if (packed_) {
-    set.add_bytes(packed_.get(), size_ * type_->packed_size);
-  }
-}
-
 void Table::keys_changed() {
   ++revision_;
   ++key_revision_;
@@ -188,7 +180,7 @@ void Table::keys_changed() {
 
 void Table::reindex() {
   bucket_mask_ = buckets_for(size_) - 1;
-  std::fill_n(buckets_.get(), bucket_mask_ + 1, absent);
+  std::fill_n(buckets_, bucket_mask_ + 1, absent);
   for (std::uint32_t row = 0; row < size_; ++row) {
     link(row);
   }

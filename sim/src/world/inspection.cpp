@@ -5,48 +5,53 @@
 namespace reprise::inspection {
 namespace {
 
-/// For what reads the state alone, and so need not wait for the caches.
 const detail::Engine& inside(const Simulation& simulation) {
-  return static_cast<const detail::Engine&>(simulation.world());
+  return detail::Engine::of(simulation.world());
+}
+
+const detail::Column& column_at(const Simulation& simulation, std::size_t index) {
+  assert(index < inside(simulation).store().columns().size());
+  return inside(simulation).store().columns()[index];
 }
 
 }  // namespace
 
 TableView table(const Simulation& simulation, std::size_t index) {
-  return inside(simulation).columns[index].view();
+  return column_at(simulation, index).view();
 }
 
 std::uint64_t table_revision(const Simulation& simulation, std::size_t index) {
-  return inside(simulation).columns[index].revision();
+  return column_at(simulation, index).revision();
 }
 
 std::optional<SeatId> owner(const Simulation& simulation, EntityId entity) {
-  const detail::Engine& engine = inside(simulation);
-  const Possession* possession = engine.possessions.find(entity.value);
-  return detail::seat_of(
-      engine.controllers.find(possession == nullptr ? entity.value : possession->controller.value));
+  return inside(simulation).possessions().owner(entity);
 }
 
 bool visible(const Simulation& simulation, SeatId seat, EntityId entity, std::size_t table) {
   const detail::Engine& engine = inside(simulation);
-  return engine.shows(seat, entity, engine.columns[table]);
+  const auto allows = [&](const detail::RowType& type) {
+    return engine.config().mode().visible(engine, seat, entity, ComponentType(type));
+  };
+  // A client does not draw what has no `Entity`, but a cheat would read the rest.
+  const detail::Column& column = column_at(simulation, table);
+  const bool is_part = column.scope == Scope::entity && &column.type() != &detail::row_type<Entity>;
+  return allows(column.type()) && (!is_part || allows(detail::row_type<Entity>));
 }
 
 bool filters_visibility(const Simulation& simulation) {
-  return inside(simulation).registry.filters_visibility;
+  return inside(simulation).config().registry().filters_visibility;
 }
 
-const SeatActions& actions(const Simulation& simulation, SeatId seat) {
-  const detail::Engine& engine = detail::Engine::of(simulation.world());
-  return seat < engine.seat_count ? engine.seat_actions[seat] : engine.resting_seat;
+SeatActions actions(const Simulation& simulation, SeatId seat) {
+  const detail::Engine& engine = inside(simulation);
+  const detail::Seats& seats = engine.seat_input();
+  return engine.caches_stale() || seat >= seats.actions().size() ? seats.resolve(seat)
+                                                                 : seats.actions()[seat];
 }
 
-void drop_caches(Simulation& simulation) {
-  auto& engine = const_cast<detail::Engine&>(inside(simulation));
-  for (detail::Column& column : engine.columns) {
-    column.drop_caches();
-  }
-  engine.caches_stale = true;
-}
+void drop_caches(Simulation& simulation) { detail::engine_of(simulation).drop_caches(); }
+
+void validate_world(const Simulation& simulation) { inside(simulation).validate(); }
 
 }  // namespace reprise::inspection

@@ -21,12 +21,12 @@ bool visible(const Simulation& simulation, SeatId seat, EntityId entity, std::si
 bool filters_visibility(const Simulation& simulation);
 
 /// A seat's actions and edges during the last step.
-const SeatActions& actions(const Simulation& simulation, SeatId seat);
-
-/// Adds the memory that a tick and its hash read.
-void list_working_set(const Simulation& simulation, detail::WorkingSet& set);
+SeatActions actions(const Simulation& simulation, SeatId seat);
 
 /// Rebuilds all that is derived from the state. It must make no difference.
 void drop_caches(Simulation& simulation);
+/// Fails if the state breaks an invariant, or a cache disagrees with it. Debug builds do this
+/// after each tick.
+void validate_world(const Simulation& simulation);
 
 }  // namespace reprise::inspection

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <tuple>
 
-#include "state/hash.hpp"
 #include "world/engine.hpp"
 
 namespace reprise {
 namespace {
 
-/// For what reads or writes the state alone, and so need not wait for the caches.
-detail::Engine& state_of(const std::unique_ptr<World>& world) {
-  return static_cast<detail::Engine&>(*world);
+const detail::Engine& inside(const std::unique_ptr<World>& world) {
+  return static_cast<const detail::Engine&>(*world);
 }
 
 }  // namespace
@@ -24,9 +22,9 @@ Simulation::~Simulation() = default;
 
 void Simulation::step(const TickRecord& record) { detail::Engine::of(*world_).step(record); }
 
-Tick Simulation::ticks() const { return state_of(world_).now(); }
+Tick Simulation::ticks() const { return inside(world_).now(); }
 
-bool Simulation::over() const { return state_of(world_).match[0].phase == Phase::over; }
+bool Simulation::over() const { return inside(world_).current_phase() == Phase::over; }
 
 MatchResult Simulation::result() const {
   MatchResult result{over(), {}};
@@ -43,49 +41,38 @@ MatchResult Simulation::result() const {
   return result;
 }
 
-int Simulation::seat_count() const { return state_of(world_).seat_count; }
+int Simulation::seat_count() const { return inside(world_).config().seat_count(); }
 
 bool Simulation::seat_taken(SeatId seat) const {
-  return state_of(world_).taken_seats.find(seat) != nullptr;
+  return inside(world_).seat_input().find(seat) != nullptr;
 }
 
-const Game& Simulation::game() const { return state_of(world_).game; }
+const Game& Simulation::game() const { return inside(world_).config().game(); }
 
-const MatchSetup& Simulation::setup() const { return state_of(world_).setup; }
+const MatchSetup& Simulation::setup() const { return inside(world_).config().setup(); }
 
 const World& Simulation::world() const { return *world_; }
 
-std::span<const EventView> Simulation::events() const { return state_of(world_).events.views(); }
+std::span<const EventView> Simulation::events() const { return inside(world_).events().views(); }
 
-const Description& Simulation::description() const { return state_of(world_).description; }
+const Description& Simulation::description() const { return inside(world_).description(); }
 
-std::uint64_t Simulation::hash() const {
-  detail::StateHash hash;
-  for (const detail::Column& column : state_of(world_).columns) {
-    if (column.hashed) {
-      hash.add(column.hashes());
-    }
-  }
-  return hash.value();
-}
+std::uint64_t Simulation::hash() const { return inside(world_).store().hash(); }
 
 void Simulation::save(Snapshot& snapshot) const {
-  state_of(world_).save(snapshot.bytes_, snapshot.size_);
+  snapshot.size_ = inside(world_).save(snapshot.bytes_);
 }
 
 void Simulation::restore(const Snapshot& snapshot) {
-  state_of(world_).restore({snapshot.bytes_.data(), snapshot.size_});
+  detail::engine_of(*this).restore({snapshot.bytes_.data(), snapshot.size_});
 }
 
-StateImage Simulation::image() const {
-  StateImage image;
-  for (const detail::Column& column : state_of(world_).columns) {
-    const auto [keys, rows] = column.view();
-    image.tables.push_back({{keys.begin(), keys.end()}, {rows.begin(), rows.end()}});
-  }
-  return image;
-}
+StateImage Simulation::image() const { return inside(world_).store().image(); }
 
-void Simulation::load(const StateImage& image) { state_of(world_).load(image); }
+void Simulation::load(const StateImage& image) { detail::engine_of(*this).load(image); }
+
+detail::Engine& detail::engine_of(Simulation& simulation) {
+  return static_cast<Engine&>(*simulation.world_);
+}
 
 }  // namespace reprise

@@ -5,49 +5,92 @@
 namespace reprise::detail {
 
 void Engine::step(const TickRecord& record) {
-  last_veteran = clock[0].last_entity;
-  events.open_tick();
-  // The last tick's edges are dropped here and not at its end, so that reports can read them.
-  for (SeatActions& seat : seat_actions) {
-    seat.close_frame();
-  }
+  assert(!caches_stale_);
+  entities_.open_tick();
+  events_.open_tick();
+  seats_.open_tick();
 
   for (const SeatChange& change : record.changes) {
-    apply_change(change);
+    players_.apply(change);
   }
   deliver_events();
-  apply_input(record.events);
+  seats_.apply(record.events);
 
-  tick_controllers();
+  rules_->tick_controllers(controllers_);
   deliver_events();
-  hand_intent_to_pawns();
+  controllers_.hand_intent_to_pawns();
 
-  tick_actors();
+  actors_.tick();
   deliver_events();
-  if (!registry.lists_movement) {
-    move_characters(*this);
-    deliver_events();
-  }
-  for (const auto& system : registry.systems) {
-    system(*this);
-    deliver_events();
-  }
+  run_systems();
 
-  fire_timers();
-  report_contacts();
+  timers_.fire();
+  contacts_.report();
   deliver_events();
-  registry.mode->tick(*this);
+  config_.mode().tick(*this);
   deliver_events();
   flush();
 
-  if (const LevelEntry* level = requested_level) {
+  if (const std::optional<std::size_t> level = levels_.requested()) {
     close_level();
     open(*level);
   }
 
-  record_positions();
-  events.close_tick();
-  ++clock.edit_row(0).tick;
+  rules_->close_tick();
+  history_.record();
+  events_.close_tick();
+  ++clock_.edit_row(0).tick;
+#ifndef NDEBUG
+  validate_changes();
+#endif
+}
+
+void Engine::run_systems() {
+  if (!config_.registry().lists_movement) {
+    movement_.move_characters();
+    deliver_events();
+  }
+  for (const auto& system : config_.registry().systems) {
+    system(*this);
+    deliver_events();
+  }
+}
+
+void Engine::flush() {
+  actors_.end_destroyed();
+  timers_.remove_ended();
+  if (!entities_.destroyed().empty()) {
+    // The parts ask which entities were destroyed, so the rows go last.
+    space_.drop_destroyed();
+    actors_.drop_destroyed();
+    controllers_.drop_destroyed();
+    entities_.remove_destroyed();
+  }
+}
+
+void Engine::open(std::size_t level) {
+  levels_.build(level);
+  config_.mode().begin_play(*this);
+  players_.populate_level();
+  deliver_events();
+  flush();
+  if (levels_.requested()) {
+    // It would have to outlive the tick, and it is not state.
+    fail("a level cannot ask for another as it opens: ask from the mode's tick or a timer");
+  }
+}
+
+void Engine::close_level() {
+  actors_.end_all();
+  config_.mode().end_play(*this);
+  events_.emit(WorldClosed{levels_.state().level});
+  deliver_events();
+
+  store_.clear_level();
+  rules_->level_closed();
+  forget_level();
+  // Not the seats' caches, which hold this tick's edges.
+  rebuild_level_caches();
 }
 
 }  // namespace reprise::detail

@@ -26,11 +26,19 @@ void MatchOptions::declare(Command& command) {
       .range(0, max_bots);
   command.option("--ticks N", ticks, "Stop after so many ticks")
       .range(1, std::numeric_limits<Tick>::max());
+  command.option("--engine-rules N", engine_rules,
+                 "Play by an older version of the engine's rules");
 }
 
 MatchSetup MatchOptions::setup(const Program& program) const {
   const Game& chosen = choose_game(program.games, game);
   MatchSetup result{.seed = seed.value_or(0), .bots = bots.value_or(0)};
+  if (engine_rules) {
+    if (const std::string problem = engine_rules_problem(*engine_rules); !problem.empty()) {
+      reject("--engine-rules: the match " + problem);
+    }
+    result.engine_rules = *engine_rules;
+  }
   for (const std::string& text : settings) {
     const SettingValue& value = result.settings.emplace_back(parse_setting(text));
     setting_named(chosen, value.name).parse(value.text);

@@ -21,8 +21,9 @@ struct MatchOptions {
   std::vector<std::string> levels;    ///< paths
   std::optional<std::uint32_t> bots;
   std::optional<Tick> ticks;  ///< stop after so many in all
+  std::optional<std::uint32_t> engine_rules;
 
-  /// Declares --game, --seed, --set, --level, --bots and --ticks.
+  /// Declares --game, --seed, --set, --level, --bots, --ticks and --engine-rules.
   void declare(Command& command);
 
   /// Reads the level files, and rejects a setting that the game lacks or cannot take.

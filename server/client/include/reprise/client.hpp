@@ -73,6 +73,7 @@ struct JoinedMatch {
   bool step_mode = false;
   Bindings bindings;
   std::vector<SeatId> seats;  ///< one for each of `ClientOptions::players`
+  std::uint32_t engine_rules = 1;
 };
 
 /// Totals since the client was made.

@@ -46,8 +46,9 @@ class Replica {
   Tick tick() const { return tick_; }
   const Description& description() const;
 
-  // By type. Fields are matched by name, so either end may have more: one that the server lacks
-  // keeps its default. These reject a `T` with a field of another type, or with none in common.
+  // By type. Fields are matched by name or former name, so either end may have more: one that the
+  // server lacks keeps its default. These reject a `T` with a field of another type, or with none
+  // in common.
 
   /// Nothing if the entity lacks the component, or this client is not sent it.
   template <class T>

@@ -6,6 +6,7 @@
 #include "replica/replica_tables.hpp"
 #include "replica/row_adapter.hpp"
 #include "snapshot/layout.hpp"
+#include "state/field_match.hpp"
 #include "state/packed_rows.hpp"
 
 namespace reprise {
@@ -133,11 +134,14 @@ Replica::Reading Replica::reading_of(const detail::RowType& type) const {
       return known;
     }
   }
-  Reading reading{&type, layout_->index_of(type.name)};
-  if (reading.table) {
-    const Field& sent = description().tables[*reading.table].row;
+  Reading reading{&type};
+  const Field own = type.describe();
+  const std::vector<TableDescription>& tables = description().tables;
+  if (const TableDescription* twin = detail::find_twin(own, {}, tables)) {
+    const Field& sent = twin->row;
+    reading.table = static_cast<std::size_t>(twin - tables.data());
     reading.row_size = packed_size(sent);
-    if (const Field own = type.describe(); !packs_alike(sent, own)) {
+    if (!packs_alike(sent, own)) {
       reading.adapter = adapters_.emplace_back(std::make_shared<const RowAdapter>(sent, own)).get();
     }
   }

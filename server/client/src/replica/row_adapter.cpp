@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "reprise/error.hpp"
-#include "state/packed_rows.hpp"
+#include "state/field_match.hpp"
 #include "text/utf8.hpp"
 
 namespace reprise {
@@ -22,17 +22,15 @@ RowAdapter::RowAdapter(const Field& sent, const Field& own) {
   const auto refuse = [&](const std::string& why) {
     reject("the server's " + own.name + why + "; read it by name, or rebuild the client");
   };
-  const std::vector<Leaf> offered = leaves(sent);
-  for (const Leaf& wanted : leaves(own)) {
-    const auto twin = std::ranges::find(offered, wanted.path, &Leaf::path);
-    if (twin == offered.end()) {
-      continue;
+  const detail::FieldMatch match = detail::match_fields(own, sent);
+  for (const auto& [path, lack] : match.gaps) {
+    if (lack == detail::FieldMatch::Lack::other_type) {
+      refuse(path.substr(own.name.size()) + " is of another type than this client's");
     }
-    if (twin->kind != wanted.kind) {
-      refuse("." + wanted.path + " is of another type than this client's");
-    }
-    parts_.push_back(
-        {wanted.field->kind, twin->offset, wanted.offset, twin->size, wanted.field->count});
+  }
+  for (const auto& [wanted, offered, to, from, size] : match.pairs) {
+    parts_.push_back({wanted->kind, from, to, wanted->kind == Kind::text ? offered->count : size,
+                      wanted->count});
   }
   if (parts_.empty() && !own.children.empty()) {
     refuse(" has other fields than this client's");

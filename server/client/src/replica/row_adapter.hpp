@@ -8,8 +8,8 @@
 
 namespace reprise {
 
-/// Copies the fields that a server's component shares with a client's of the same name, so that a
-/// client outlives the server's adding a field or widening a text or a list.
+/// Copies the fields that a server's component shares with a client's of the same or a former name,
+/// so that a client outlives the server's adding or renaming a field, or widening a text or a list.
 class RowAdapter {
  public:
   /// Rejects two that hold one field as different kinds, or that have none in common.

@@ -36,10 +36,15 @@ void Predictor::PredictedController::apply(std::span<const InputEvent> events) {
 MoveIntent Predictor::PredictedController::steer(const std::optional<StockSteering>& steering) {
   MoveIntent intent{.yaw = aim.yaw, .pitch = aim.pitch};
   if (accepts_input() && steering) {
-    steering->steer(Input(actions), aim, intent);
+    const SeatActions seen = actions.without(swallowed);
+    steering->steer(Input(seen), aim, intent);
+    if (spaced_buttons) {
+      presses = detail::space_presses(*spaced_buttons, seen, presses, intent);
+    }
   } else if (accepts_input()) {
     aim = actions.turned(aim);
   }
+  swallowed &= actions.held_throughout();
   actions.close_frame();
   ++tick;
   return intent;
@@ -129,6 +134,13 @@ Predictor::PredictedController Predictor::controller_from(const Replica& replica
   controller.held = input.held();
   controller.actions.resolve(controller.held.controls, &controller.held.actions);
   controller.aim = player.aim;
+  if (match_->engine_rules >= 2) {
+    controller.spaced_buttons.emplace(match_->bindings);
+    controller.presses = replica.find<detail::PressQueue>(player.controller);
+    if (const auto swallowed = replica.find<detail::SwallowedActions>(player.controller)) {
+      controller.swallowed = detail::to_bits(*swallowed, match_->bindings);
+    }
+  }
 
   const MatchState state = replica.state<MatchState>().value_or(MatchState{});
   if (replica.find<Controller>(player.controller).value().accepts_input) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "input/carried_input.hpp"
 #include "input/seat_actions.hpp"
 #include "input/stock_steering.hpp"
 #include "reprise/client.hpp"
@@ -45,6 +46,10 @@ class Predictor {
     HeldInput held;
     SeatActions actions;
     ControlRotation aim;
+    // Engine rules 1 have none of these.
+    std::optional<detail::StandardButtons> spaced_buttons;
+    std::optional<detail::PressQueue> presses;
+    std::uint64_t swallowed = 0;
   };
 
   PredictedController controller_from(const Replica& replica, const PlayerView& player,

@@ -140,6 +140,7 @@ void ClientSession::hear(wire::Welcome& welcome, Instant now) {
     last_replica_ = Replica(welcome.description);
   }
   match_ = {welcome.match, welcome.game, welcome.tick_rate, welcome.step_mode, welcome.bindings};
+  match_.engine_rules = welcome.engine_rules;
   for (std::size_t at = 0; at < greeted_.size(); ++at) {
     greeted_[at]->seat = welcome.seats[at].seat;
     greeted_[at]->secret = std::move(welcome.seats[at].secret);

@@ -35,7 +35,8 @@ wire::Welcome Member::welcome() const {
       .seat_count = simulation.seat_count(),
       .settings = simulation.setup().settings,
       .bindings = simulation.game().bindings,
-      .description = simulation.description()};
+      .description = simulation.description(),
+      .engine_rules = simulation.setup().engine_rules};
   for (const Seat* seat : seats_) {
     message.seats.push_back(seat->grant());
   }

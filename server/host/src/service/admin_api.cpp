@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "access/tokens.hpp"
+#include "game/lookup.hpp"
 #include "hosting/host.hpp"
 #include "http/http_server.hpp"
 #include "json/json_value.hpp"
@@ -84,7 +85,8 @@ class AdminApi {
 
   void create_match(const HttpRequest& request, const HttpReply& reply) {
     require_admin(request);
-    const JsonValue body = body_of(request, {"name", "game", "seed", "settings", "bots", "ticks"});
+    const JsonValue body =
+        body_of(request, {"name", "game", "seed", "settings", "bots", "ticks", "engine_rules"});
     try {
       reply(described(*host_.create(body.has("name") ? body["name"].text() : "", plan_of(body)),
                       201));
@@ -190,6 +192,14 @@ class AdminApi {
       // The server's settings and levels mean nothing to another game.
       const MatchPlan other{.game = body["game"].text()};
       plan = &game_of(other, games) == &game_of(plan, games) ? plan : other;
+      plan.setup.engine_rules = config_.plan.setup.engine_rules;
+    }
+    if (body.has("engine_rules")) {
+      plan.setup.engine_rules = whole_of<std::uint32_t>(body, "engine_rules", 0, UINT32_MAX);
+      if (const std::string problem = engine_rules_problem(plan.setup.engine_rules);
+          !problem.empty()) {
+        reject("'engine_rules': the match " + problem);
+      }
     }
     if (body.has("seed")) {
       plan.setup.seed = whole_of<std::uint64_t>(body, "seed", 0, INT64_MAX);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "codec/bytes.hpp"
-#include "memory/working_set.hpp"
+#include "memory/prefetch.hpp"
 #include "wire/messages.hpp"
 
 namespace reprise {

@@ -30,6 +30,9 @@ export const engineTables = new Set([
   "Possession",
   "Steer",
   "Transform",
+  "engine:presses",
+  "engine:roster",
+  "engine:swallowed",
 ]);
 
 /** Names that say nothing without their component's. */

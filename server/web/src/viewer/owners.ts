@@ -21,6 +21,7 @@ export function ownerOf(id: string): Owner | undefined {
 /** "#12 Soldier (Ada)", "Seat 3". */
 export function labelOf({ world, actors }: Scene, { scope, key }: Owner): string {
   if (scope === "match") return "The match";
+  if (scope === "pair") return `Row ${key}`;
   if (scope !== "entity") return `${sentence(scope)} ${key}`;
   const name = actors.get(key)?.player?.name ?? world.row("PlayerState", key)?.text("name");
   return `#${key} ${typeOf(world, key)}${name ? ` (${name})` : ""}`.trim();

@@ -10,6 +10,9 @@
 namespace reprise {
 
 class SeatActions;
+namespace detail {
+class PlayerInput;
+}  // namespace detail
 
 /// Where a controller looks.
 struct ControlRotation {
@@ -37,6 +40,9 @@ class Input {
   bool pressed(Action action);
   /// Takes one of this tick's releases, if this controller has one left.
   bool released(Action action);
+  /// Makes an action read as at rest for this controller, and keeps it from the pawn, from now
+  /// until it is released: the click that respawns need not also shoot. Engine rules 1 ignore this.
+  void swallow(Action action);
   /// A two-axis action such as "move", from `move-left`, `move-right`, `move-up` and `move-down`.
   /// Up is negative, as on a screen.
   Vec2 axes(std::string_view action) const;
@@ -45,15 +51,21 @@ class Input {
 
  private:
   friend class StockSteering;
+  friend detail::PlayerInput;
+  using Counts = std::array<std::uint16_t, Bindings::max_actions>;
   struct Taken {
-    std::array<std::uint16_t, Bindings::max_actions> presses{};
-    std::array<std::uint16_t, Bindings::max_actions> releases{};
+    Counts presses{};
+    Counts releases{};
   };
 
-  std::size_t index_of(Action action) const;
-  Taken& taken();
+  std::size_t index_of(const Action& action) const;
+  Fixed value_at(std::size_t index) const;
+  bool is_swallowed(std::size_t index) const { return ((swallowed_ >> index) & 1U) != 0; }
+  bool take(Counts Taken::* edges, std::size_t index, int armed);
 
   const SeatActions* seat_;
+  std::uint64_t swallowed_ = 0;  ///< on this tick, as a bit for each action
+  bool may_swallow_ = false;
   std::optional<Taken> taken_;
 };
 

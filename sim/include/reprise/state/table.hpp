@@ -16,8 +16,6 @@ class World;
 
 namespace detail {
 
-class WorkingSet;
-
 /// A declared struct with its type erased. There is one for each type, so its address names it.
 struct RowType {
   std::string_view name;
@@ -137,7 +135,6 @@ class Table {
   const std::byte* restore(const std::byte* in);
   void load(const TableImage& image);
   void drop_caches();
-  void list_working_set(WorkingSet& set) const;
 
  private:
   void keys_changed();
@@ -150,10 +147,11 @@ class Table {
   std::uint32_t bucket_mask_ = 0;
   std::uint64_t revision_ = 1;
   std::unique_ptr<std::byte[]> rows_;
+  /// The keys, then the buckets and the chain, so that a new match allocates less.
   std::unique_ptr<std::uint32_t[]> keys_;
   // Keys mostly count up, so their low bits spread evenly over the buckets.
-  std::unique_ptr<std::uint32_t[]> buckets_;
-  std::unique_ptr<std::uint32_t[]> chain_;
+  std::uint32_t* buckets_;
+  std::uint32_t* chain_;
   std::uint32_t row_size_;
   std::uint32_t capacity_;
   bool verbatim_;

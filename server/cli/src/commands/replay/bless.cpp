@@ -26,7 +26,7 @@ std::vector<std::string> header_changes(const ReplayHeader& header, const Simula
     }
   };
   compare("the rules version", header.setup.rules_version, simulation.setup().rules_version);
-  compare("the engine's rules version", header.engine_rules, engine_rules_version);
+  compare("the engine's rules version", header.setup.engine_rules, simulation.setup().engine_rules);
   compare("the tick rate", static_cast<std::uint32_t>(header.tick_rate),
           static_cast<std::uint32_t>(simulation.game().tick_rate));
   if (header.setup.settings != simulation.setup().settings) {

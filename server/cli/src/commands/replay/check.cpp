@@ -137,8 +137,9 @@ std::vector<std::string> subjects_of(const Program& program, const CheckArgument
     return {choose_game(program.games, match.game).name + " with random input, seed " +
             std::to_string(match.seed.value_or(0))};
   }
-  if (!match.game.empty() || match.seed || match.bots || !match.settings.empty() ||
-      !match.levels.empty() || arguments.players || !arguments.out.empty()) {
+  if (!match.game.empty() || match.seed || match.bots || match.engine_rules ||
+      !match.settings.empty() || !match.levels.empty() || arguments.players ||
+      !arguments.out.empty()) {
     reject(
         "a replay brings its own match and input: it takes no --players or --out, and of the "
         "match options only --ticks");

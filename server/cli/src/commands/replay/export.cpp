@@ -41,7 +41,8 @@ void require_whole(const ReplayReader& reader) {
 /// The options under which `run --script` plays the same match.
 std::string run_options(const Program& program, const ReplayHeader& header) {
   std::string text = "--game " + shell_quoted(header.game) + " --seed " +
-                     std::to_string(header.setup.seed) +
+                     std::to_string(header.setup.seed) + " --engine-rules " +
+                     std::to_string(header.setup.engine_rules) +
                      (header.setup.bots == 0 ? "" : " --bots " + std::to_string(header.setup.bots));
   const Game* game = find_game(program.games, header.game);
   for (const SettingValue& value : header.setup.settings) {

@@ -34,7 +34,7 @@ void write_header(JsonWriter& json, const ReplayHeader& header) {
   json.field("game", header.game)
       .field("seed", header.setup.seed)
       .field("rules_version", header.setup.rules_version)
-      .field("engine_rules_version", header.engine_rules)
+      .field("engine_rules_version", header.setup.engine_rules)
       .field("tick_rate", header.tick_rate)
       .field("bots", header.setup.bots)
       .field("traced", header.traced);
@@ -104,7 +104,7 @@ std::string header_as_text(const ReplayHeader& header) {
   std::string text =
       info_line("game", header.game + ", rules version " +
                             std::to_string(header.setup.rules_version) + ", engine rules version " +
-                            std::to_string(header.engine_rules)) +
+                            std::to_string(header.setup.engine_rules)) +
       info_line("seed", std::to_string(header.setup.seed)) + info_line("settings", settings) +
       (header.setup.bots == 0 ? "" : info_line("bots", with_commas(header.setup.bots)));
   for (const Level& level : header.setup.levels) {

@@ -42,6 +42,15 @@ void write_view(JsonWriter& json, const std::optional<View>& view) {
   json.value(view->viewport.width).value(view->viewport.height).end_array().end_object();
 }
 
+/// Like the contacts it is keyed by row number, so the two share a scope and nothing else.
+std::vector<TableRows> roster_of(const StateView& state) {
+  std::vector<TableRows> tables = tables_in(state, Scope::pair);
+  std::erase_if(tables, [](const TableRows& table) {
+    return !table.description()->row.name.starts_with("engine:roster");
+  });
+  return tables;
+}
+
 std::string moment_as_json(const Moment& moment) {
   std::string text;
   JsonWriter json(text);
@@ -54,9 +63,10 @@ std::string moment_as_json(const Moment& moment) {
   }
   write_entities(json.end_array().key("entities"), moment.state);
   write_match_tables(json.key("match"), moment.state);
-  write_keyed_tables(json.key("seats"), moment.state, Scope::seat);
-  write_keyed_tables(json.key("timers"), moment.state, Scope::timer);
-  write_keyed_tables(json.key("contacts"), moment.state, Scope::pair);
+  write_keyed_tables(json.key("seats"), moment.state, tables_in(moment.state, Scope::seat));
+  write_keyed_tables(json.key("timers"), moment.state, tables_in(moment.state, Scope::timer));
+  write_keyed_tables(json.key("contacts"), moment.state, {TableRows(moment.state, "Contact")});
+  write_keyed_tables(json.key("roster"), moment.state, roster_of(moment.state));
   json.end_object();
   return text + '\n';
 }
@@ -80,11 +90,12 @@ std::string players_as_text(const Moment& moment) {
 }
 
 /// A heading for each key of a scope, and under it a line for each of its components.
-std::string rows_as_text(const StateView& state, Scope scope, const std::string& noun) {
-  const std::vector<TableRows> tables = tables_in(state, scope);
+std::string rows_as_text(const StateView& state, const std::vector<TableRows>& tables,
+                         const std::string& noun) {
   const TableRows entities(state, "Entity");
   std::string text;
   for (const std::uint32_t key : keys_of(tables)) {
+    const Scope scope = tables.front().description()->scope;
     text += styled(Style::bold, scope == Scope::match ? noun : noun + ' ' + std::to_string(key));
     text += scope == Scope::entity ? ' ' + printable(entities.text(key, "type")) + '\n' : "\n";
     for (const TableRows& table : tables) {
@@ -104,9 +115,13 @@ std::string moment_as_text(const Moment& moment) {
   const StateView& state = moment.state;
   return styled(Style::bold, "tick " + std::to_string(moment.tick)) + ", " +
          printable(phase_of(state)) + ", hash " + hash_text(moment.hash) + "\n\n" +
-         players_as_text(moment) + '\n' + rows_as_text(state, Scope::match, "match") +
-         rows_as_text(state, Scope::seat, "seat") + rows_as_text(state, Scope::entity, "entity") +
-         rows_as_text(state, Scope::timer, "timer") + rows_as_text(state, Scope::pair, "contact");
+         players_as_text(moment) + '\n' +
+         rows_as_text(state, tables_in(state, Scope::match), "match") +
+         rows_as_text(state, tables_in(state, Scope::seat), "seat") +
+         rows_as_text(state, tables_in(state, Scope::entity), "entity") +
+         rows_as_text(state, tables_in(state, Scope::timer), "timer") +
+         rows_as_text(state, {TableRows(state, "Contact")}, "contact") +
+         rows_as_text(state, roster_of(state), "player index");
 }
 
 void print_moment(const Moment& moment, bool json) {

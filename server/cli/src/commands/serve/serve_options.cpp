@@ -147,6 +147,9 @@ void ServeOptions::check_file_entries(const Program& program) const {
     try {
       if (entry.flag == "--game") {
         choose_game(program.games, entry.value);
+      } else if (entry.flag == "--engine-rules" && match_.engine_rules &&
+                 entry.value == std::to_string(*match_.engine_rules)) {
+        MatchOptions{.engine_rules = match_.engine_rules}.setup(program);
       } else if (entry.flag == "--set" &&
                  (match_.game.empty() || find_game(program.games, match_.game))) {
         MatchOptions{.game = match_.game, .settings = {entry.value}}.setup(program);

@@ -1,0 +1,246 @@
+#include "game/level_plan.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "state/hash.hpp"
+#include "state/kinds.hpp"
+#include "text/words.hpp"
+
+namespace reprise::detail {
+namespace {
+
+constexpr std::size_t longest_level_name = 64;
+
+const Leaf* find_leaf(const std::vector<Leaf>& all, std::string_view path) {
+  const auto found =
+      std::ranges::find_if(all, [&](const Leaf& leaf) { return same_word(leaf.path, path); });
+  return found == all.end() ? nullptr : &*found;
+}
+
+/// The ways that a typed path may be meant: "position[0]" as "position.x", and an optional's
+/// name as its value.
+std::vector<std::string> readings_of(const std::string& path) {
+  std::vector<std::string> readings{path, path + ".value"};
+  for (const char axis : {'0', '1', '2'}) {
+    if (path.ends_with(std::string{'[', axis, ']'})) {
+      const std::string vector = path.substr(0, path.size() - 3);
+      const auto letter = static_cast<char>('x' + (axis - '0'));
+      readings.push_back(vector + "." + letter);
+      readings.push_back(vector + ".value." + letter);
+    }
+  }
+  return readings;
+}
+
+class LevelPlanner {
+ public:
+  LevelPlanner(const Level& level, std::span<const ClassEntry> classes,
+               std::span<const TableSpec> tables)
+      : level_(level), classes_(classes), tables_(tables) {}
+
+  LevelPlan::Actor plan(const Level::Actor& actor) {
+    line_ = actor.line;
+    LevelPlan::Actor planned{actor_class(actor.type), {}};
+    for (const Level::Value& value : actor.values) {
+      line_ = value.line;
+      const TableSpec& table = component(value.component);
+      if (value.path.empty()) {
+        planned.patches.push_back({index_of(table)});
+      } else {
+        plan_value(table, value, planned.patches);
+        check_axes(table, value, actor);
+      }
+    }
+    return planned;
+  }
+
+ private:
+  struct Described {
+    Field row;
+    std::vector<Leaf> leaves;
+  };
+
+  std::size_t index_of(const TableSpec& table) const {
+    return static_cast<std::size_t>(&table - tables_.data());
+  }
+
+  [[noreturn]] void refuse(const std::string& problem) const {
+    reject(level_.source + ":" + std::to_string(line_) + ": " + problem);
+  }
+
+  std::size_t actor_class(std::string_view name) const {
+    std::vector<std::string_view> names;
+    for (const ClassEntry& type : classes_) {
+      if (type.actor && same_word(type.name, name)) {
+        return static_cast<std::size_t>(&type - classes_.data());
+      }
+      if (type.actor) {
+        names.push_back(type.name);
+      }
+    }
+    refuse(unknown_word("actor class", name, names) +
+           " (a game lists its own with Game::add_class)");
+  }
+
+  const TableSpec& component(std::string_view name) const {
+    std::vector<std::string_view> names;
+    for (const TableSpec& table : tables_) {
+      if (same_word(table.name, name)) {
+        if (!table.in_levels) {
+          refuse(in_quotes(table.name) + " is run-time state, which a level cannot hold");
+        }
+        return table;
+      }
+      if (table.in_levels) {
+        names.emplace_back(table.name);
+      }
+    }
+    refuse(unknown_word("component", name, names) +
+           " (a game lists its own with Game::components)");
+  }
+
+  const std::vector<Leaf>& leaves_of(const TableSpec& table) {
+    const auto [at, added] = described_.try_emplace(table.name);
+    if (added) {
+      at->second.row = table.type->describe();
+      at->second.leaves = leaves(at->second.row);
+    }
+    return at->second.leaves;
+  }
+
+  const Leaf& leaf_at(const TableSpec& table, const std::string& path) {
+    const std::vector<Leaf>& all = leaves_of(table);
+    for (const std::string& reading : readings_of(path)) {
+      if (const Leaf* leaf = find_leaf(all, reading)) {
+        return *leaf;
+      }
+    }
+    // A misspelt vector is nearest to its own name, without the index or the axis.
+    const std::string_view stem = std::string_view(path).substr(0, path.find('['));
+    std::vector<std::string_view> names;
+    for (const Leaf& leaf : all) {
+      const std::string_view known = leaf.path;
+      const bool axis = known.ends_with(".x") || known.ends_with(".y") || known.ends_with(".z");
+      const std::string_view whole = known.substr(0, axis ? known.size() - 2 : known.find('['));
+      if (same_word(whole, stem) && whole != known) {
+        refuse(in_quotes(table.name + "." + path) + " does not fit: " + in_quotes(whole) + " is " +
+               (axis ? "a vector, such as [1, 0, -2]" : "a list of up to a fixed length"));
+      }
+      names.push_back(axis && stem == path ? known : whole);
+    }
+    refuse(unknown_word("field of " + table.name, stem, names));
+  }
+
+  void plan_value(const TableSpec& table, const Level::Value& value,
+                  std::vector<LevelPlan::Patch>& patches) {
+    const Leaf& leaf = leaf_at(table, value.path);
+    const std::string name = table.name + "." + leaf.path;
+    if (leaf.kind == Kind::entity || leaf.kind == Kind::timer || leaf.kind == Kind::random) {
+      refuse(in_quotes(name) + " is run-time state, which a level cannot hold");
+    }
+    std::vector<std::byte> row(table.type->packed_size);
+    if (const std::string problem = read_leaf_text(leaf, value.text, row.data());
+        !problem.empty()) {
+      refuse(name + ": " + problem);
+    }
+    check_range(table, leaf, row.data());
+    if (leaf.field->kind == Kind::list && read_leaf(leaf, row.data()) > leaf.field->count) {
+      refuse(name + " is at most " + std::to_string(leaf.field->count));
+    }
+    const auto patch = [&](const Leaf& part) {
+      const auto begin = row.begin() + part.offset;
+      patches.push_back({index_of(table),
+                         part.offset,
+                         {begin, begin + part.size},
+                         &part != &leaf && part.field->kind == Kind::list});
+    };
+    // Writing into a list or an optional first brings that part of it into being.
+    for (const Leaf& other : leaves_of(table)) {
+      const std::string holder = other.path.substr(0, other.path.rfind('.'));
+      if (other.field->kind == Kind::list && leaf.path.starts_with(holder + "[")) {
+        write_leaf(other, row.data(), std::stoi(leaf.path.substr(holder.size() + 1)) + 1);
+        patch(other);
+      } else if (other.field->kind == Kind::optional && leaf.path.starts_with(holder + ".value")) {
+        write_leaf(other, row.data(), 1);
+        patch(other);
+      }
+    }
+    patch(leaf);
+  }
+
+  /// `[1, 2]` for a place in 3D would quietly take 2 as its height.
+  void check_axes(const TableSpec& table, const Level::Value& value, const Level::Actor& actor) {
+    const std::string& path = leaf_at(table, value.path).path;
+    if (!value.path.ends_with("[0]") || !path.ends_with(".x")) {
+      return;
+    }
+    const bool solid =
+        find_leaf(leaves_of(table), path.substr(0, path.size() - 1) + "z") != nullptr;
+    const std::string vector = value.path.substr(0, value.path.size() - 3);
+    if (std::ranges::none_of(actor.values, [&](const Level::Value& other) {
+          return other.component == value.component &&
+                 other.path == vector + (solid ? "[2]" : "[1]");
+        })) {
+      refuse(table.name + "." + vector + " needs " + (solid ? "[x, y, z]" : "[x, y]"));
+    }
+  }
+
+  void check_range(const TableSpec& table, const Leaf& leaf, const std::byte* row) const {
+    const RowType* type = table.type;
+    if (leaf.kind != Kind::fixed || (type != &row_type<Transform> && type != &row_type<Collider>)) {
+      return;
+    }
+    const Fixed high = leaf.path == "shape.radius" ? max_radius : world_extent;
+    const Fixed low = leaf.path.starts_with("shape.") ? 0 : -high;
+    if (const Fixed value = Fixed::from_raw(read_leaf(leaf, row)); value < low || value > high) {
+      refuse(table.name + "." + leaf.path + " must be from " + to_string(low) + " to " +
+             to_string(high) + ", not " + to_string(value));
+    }
+  }
+
+  const Level& level_;
+  std::span<const ClassEntry> classes_;
+  std::span<const TableSpec> tables_;
+  std::uint32_t line_ = 0;
+  std::map<std::string, Described> described_;
+};
+
+}  // namespace
+
+void LevelPlan::Patch::apply(const RowType& type, void* row, std::vector<std::byte>& packed) const {
+  packed.resize(type.packed_size);
+  type.pack(row, 1, packed.data());
+  const auto size_at = [](const std::byte* list) {
+    std::uint16_t size = 0;
+    std::memcpy(&size, list, sizeof size);
+    return size;
+  };
+  if (!lengthens_list || size_at(bytes.data()) > size_at(&packed[offset])) {
+    std::ranges::copy(bytes, packed.begin() + offset);
+  }
+  type.unpack(row, 1, packed.data());
+}
+
+LevelPlan plan_level(const Level& level, std::span<const ClassEntry> classes,
+                     std::span<const TableSpec> tables) {
+  if (level.name.empty() || level.name.size() > longest_level_name) {
+    reject(level.source + ": a level's name is 1 to " + std::to_string(longest_level_name) +
+           " bytes long");
+  }
+  LevelPlanner planner(level, classes, tables);
+  LevelPlan plan;
+  Fingerprint fingerprint;
+  plan.actors.reserve(level.actors.size());
+  for (const Level::Actor& actor : level.actors) {
+    const LevelPlan::Actor& planned = plan.actors.emplace_back(planner.plan(actor));
+    fingerprint.add(classes[planned.type].name);
+    for (const LevelPlan::Patch& patch : planned.patches) {
+      fingerprint.add(patch.table).add(patch.offset).add(patch.bytes);
+    }
+  }
+  plan.fingerprint = fingerprint.value();
+  return plan;
+}
+
+}  // namespace reprise::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "reprise/game.hpp"
+
+namespace reprise::detail {
+
+/// A game and a setup, checked and spelled out. None of it changes during the match.
+class MatchConfig {
+ public:
+  /// Rejects a wrong setting or rules version.
+  MatchConfig(const Game& game, MatchSetup setup);
+
+  const Game& game() const { return game_; }
+  const Registry& registry() const { return game_.registry_; }
+  const GameMode& mode() const { return *registry().mode; }
+  LayoutCache& layouts() const { return *game_.layouts_; }
+  const MatchSetup& setup() const { return setup_; }
+  int seat_count() const { return seat_count_; }
+
+  std::int64_t setting(const SettingInfo& setting) const;
+  /// Null if the game has no such class.
+  const ClassEntry* find_class(Name type) const;
+  /// Fails if it has none. `name` is for that message.
+  const ClassEntry& declared_class(Name type, std::string_view name) const;
+  /// How many entities the match has room for. `world` need only answer for the settings.
+  std::uint32_t entity_capacity(const World& world) const;
+
+ private:
+  void choose_rules();
+  void choose_settings();
+
+  const Game& game_;
+  MatchSetup setup_;
+  std::vector<std::pair<Name, std::int64_t>> setting_values_;  ///< beside `Registry::settings`
+  int seat_count_ = 0;
+};
+
+}  // namespace reprise::detail

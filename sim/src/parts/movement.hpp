@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "parts/event_log.hpp"
+#include "parts/space.hpp"
+
+namespace reprise::detail {
+
+/// Runs the character mover over the world's columns.
+class Movement {
+ public:
+  Movement(Store& store, const Entities& entities, Space& space, EventLog& events, int tick_rate);
+
+  void move_characters();
+  /// The actors that it moves.
+  std::span<const std::uint32_t> characters() const { return characters_.keys(); }
+
+ private:
+  const Entities& entities_;
+  Space& space_;
+  EventLog& events_;
+  int tick_rate_;
+  const Rows<Collider> colliders_;
+  const Rows<MoveIntent> intents_;
+  const Rows<CharacterTuning> tunings_;
+  Rows<Character> characters_;
+  Rows<Transform> transforms_;
+  std::vector<Solid> obstacles_;  ///< scratch space
+};
+
+}  // namespace reprise::detail

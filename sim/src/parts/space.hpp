@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "collision/broad_phase.hpp"
+#include "parts/entities.hpp"
+
+namespace reprise::detail {
+
+/// Keeps the broad phase in step with the actors' places and colliders.
+class Space {
+ public:
+  Space(Store& store, const Entities& entities);
+
+  /// Call it after writing an actor's `Transform` or `Collider`.
+  void place(ActorId actor);
+  /// A destroyed actor leaves queries at once, and `slots` when its rows go.
+  void unplace(ActorId actor);
+  void drop_destroyed() { std::erase(index().slots, no_slot); }
+
+  const BroadPhase& broad_phase() const { return index().broad_phase; }
+  /// Whoever shifts a proxy must move its actor's `Transform` alike.
+  BroadPhase& broad_phase() { return index().broad_phase; }
+  /// Each collider's slot in the broad phase, by its row.
+  std::span<const std::uint32_t> slots() const { return index().slots; }
+
+  /// Leaves the work to the next reader.
+  void drop_caches() { index_.stale = true; }
+  void rebuild_caches() { index(); }
+  /// Checks the proxies of these actors.
+  void check_caches(const Require& require, std::span<const std::uint32_t> actors) const;
+
+ private:
+  static constexpr std::uint32_t no_slot = UINT32_MAX;
+
+  struct Index {
+    bool stale = false;
+    BroadPhase broad_phase;
+    std::vector<std::uint32_t> slots;
+  };
+
+  Index& index() const {
+    if (index_.stale) [[unlikely]] {
+      rebuild_index();
+    }
+    return index_;
+  }
+  [[gnu::noinline]] void rebuild_index() const;
+  BroadPhase::Proxy proxy_of(std::uint32_t collider_row) const;
+
+  const Entities& entities_;
+  const Rows<Transform> transforms_;
+  const Rows<Collider> colliders_;
+  /// The one cache that a const `World` cannot do without. A restore is often followed by another,
+  /// or by no query at all, so the first query builds it.
+  mutable Index index_;
+};
+
+}  // namespace reprise::detail

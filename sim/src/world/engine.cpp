@@ -1,0 +1,75 @@
+// Puts the parts together, and keeps their caches in step with the tables.
+
+#include "world/engine.hpp"
+
+#include "game/layout_cache.hpp"
+#include "rules/versions.hpp"
+
+namespace reprise::detail {
+
+Engine::Engine(const Game& game, MatchSetup setup)
+    : World(game.tick_rate),
+      config_(game, std::move(setup)),
+      layout_(config_.layouts().layout_for(config_, engine_rules_of(engine_rules()).added_tables)),
+      store_(*layout_, config_.entity_capacity(*this), config_.seat_count()),
+      clock_(store_.rows<Clock>()),
+      events_(*layout_, store_.entity_capacity()),
+      streams_(store_, config_.setup().seed),
+      timers_(*this, store_, events_),
+      seats_(store_, config_),
+      entities_(store_, config_, any_destroyed_),
+      space_(store_, entities_),
+      history_(store_, entities_, tick_rate()),
+      queries_(space_, history_),
+      movement_(store_, entities_, space_, events_, tick_rate()),
+      contacts_(store_, space_, events_),
+      possessions_(*this, store_, entities_, events_),
+      actors_(*this, store_, config_, entities_, space_, possessions_, events_),
+      rules_(
+          engine_rules_of(engine_rules()).make({*this, store_, config_, entities_, possessions_})),
+      controllers_(*this, store_, config_, entities_, seats_, *rules_),
+      players_(*this, store_, config_, entities_, seats_, possessions_, actors_, controllers_,
+               *rules_),
+      levels_(*this, store_, config_, *layout_, entities_, space_, actors_, events_),
+      identity_(identity()) {
+  link_tables();
+  open(0);
+  rules_->close_tick();
+}
+
+void Engine::link_tables() {
+  for (Column& column : store_.columns()) {
+    const RowType& type = column.type();
+    // Streams share one type, and a timer's event may be a component too.
+    if (&type != &row_type<Stream> && !Timers::holds_payloads(column)) {
+      std::size_t at = type.id.hash;
+      while (slots_[at % slots_.size()].type != nullptr) {
+        ++at;
+      }
+      slots_[at % slots_.size()] = {&type, &column};
+    }
+  }
+}
+
+void Engine::rebuild_caches() {
+  caches_stale_ = false;
+  timers_.rebuild_caches();
+  seats_.rebuild_caches();
+  rebuild_level_caches();
+}
+
+void Engine::rebuild_level_caches() {
+  entities_.rebuild_caches();
+  space_.rebuild_caches();
+  actors_.rebuild_caches();
+  rules_->rebuild_caches();
+  controllers_.rebuild_caches();
+}
+
+void Engine::forget_level() {
+  entities_.forget_destroyed();
+  levels_.forget_request();
+  space_.drop_caches();
+}
+
+}  // namespace reprise::detail

@@ -1,0 +1,255 @@
+// World's functions, each of which hands its work to a part.
+
+#include <algorithm>
+
+#include "world/engine.hpp"
+
+namespace reprise {
+
+// The match
+
+Tick World::tick() const { return engine().now(); }
+
+Tick World::ticks_in(Delay delay) const {
+  return static_cast<Tick>(std::clamp<std::int64_t>(delay.ticks(tick_rate_), 0, INT32_MAX));
+}
+
+std::uint32_t World::rules_version() const { return engine().config_.setup().rules_version; }
+
+std::uint32_t World::engine_rules() const { return engine().config_.setup().engine_rules; }
+
+std::int64_t World::raw_setting(const SettingInfo& setting) const {
+  return engine().config_.setting(setting);
+}
+
+Random& World::random() { return random(detail::default_stream); }
+
+Random& World::random(RandomStream stream) { return engine().streams_[stream]; }
+
+void World::set_phase(Phase phase) { engine().levels_.set_phase(phase); }
+
+void World::finish(ControllerId winner) {
+  if (auto* player = find<PlayerState>(winner)) {
+    player->won = true;
+  }
+  set_phase(Phase::over);
+}
+
+void World::show_countdown(Delay delay) { engine().levels_.set_deadline(tick() + ticks_in(delay)); }
+
+std::string_view World::level() const { return engine().levels_.open_name(); }
+
+void World::open_level(std::string_view name) { engine().levels_.request(name); }
+
+void World::open_next_level() { engine().levels_.request_next(); }
+
+// Components
+
+detail::Table& World::search_table(const detail::RowType& type) const {
+  for (std::size_t at = type.id.hash; slots_[at % slots_.size()].type != nullptr; ++at) {
+    if (const Slot& slot = slots_[at % slots_.size()]; slot.type == &type) {
+      return *slot.table;
+    }
+  }
+  fail("the state " + in_quotes(type.name) +
+       " is not declared: list it with Game::components, Game::mode_state or "
+       "Game::instance_state");
+}
+
+std::uint32_t World::find_or_add(detail::Table& rows, EntityId entity) {
+  return engine().entities_.row_for(static_cast<detail::Column&>(rows), entity);
+}
+
+Controller& World::set_game_fields(EntityId entity, const Controller& value) {
+  return engine().controllers_.overwrite(entity, value);
+}
+
+PlayerState& World::set_game_fields(EntityId entity, const PlayerState& value) {
+  return engine().players_.overwrite(entity, value);
+}
+
+void World::fail_missing(const detail::RowType& type, EntityId entity) const {
+  const std::string number = std::to_string(entity.value);
+  if (!has<Entity>(entity)) {
+    fail("asked for " + in_quotes(type.name) + " of " +
+         (entity ? "entity " + number + ", which is gone" : "no entity"));
+  }
+  fail(std::string(engine().entities_.class_of(entity).name) + " " + number + " has no " +
+       in_quotes(type.name));
+}
+
+bool World::holds_other_kind(const detail::Table& rows, bool actors) const {
+  // The flags are caches. Without them, each row is asked what it is.
+  const auto& column = static_cast<const detail::Column&>(rows);
+  return engine().caches_stale_ || (actors ? column.holds_controllers : column.holds_actors);
+}
+
+bool World::visits(EntityId entity, bool check_kind, bool actors) const {
+  const detail::Entities& entities = engine().entities_;
+  // A row of the mode's or the instance's state has no entity, and counts as either kind.
+  return !entities.is_destroyed(entity) &&
+         (!check_kind || !entity || entities.is_controller(entity) != actors);
+}
+
+// Actors
+
+ActorId World::construct_actor(Name type, std::string_view type_name, const Transform& transform) {
+  detail::Engine& inside = engine();
+  return inside.actors_.construct(inside.config_.declared_class(type, type_name), transform);
+}
+
+void World::begin_actor(ActorId actor) { engine().actors_.begin_play(actor); }
+
+ActorId World::spawn_box(Vec3 centre, Vec3 size) {
+  return spawn<Box>({centre}, Collider{Shape::box(size)});
+}
+
+void World::destroy(ActorId actor) { engine().actors_.destroy(actor); }
+
+bool World::alive(EntityId entity) const { return engine().entities_.alive(entity); }
+
+Found<ActorId> World::actors_of(Name type) const {
+  Found<ActorId> found;
+  each<Entity>([&](ActorId actor, const Entity& entity) {
+    if (entity.type == type) {
+      found.push_back(actor);
+    }
+  });
+  return found;
+}
+
+Found<ActorId> World::by_tag(std::string_view tag) const {
+  Found<ActorId> found;
+  each<Tags>([&](ActorId actor, const Tags& tags) {
+    if (std::ranges::any_of(tags.names, [&](const auto& name) { return name.view() == tag; })) {
+      found.push_back(actor);
+    }
+  });
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+void World::placed(ActorId actor) {
+  if (const auto* collider = find<Collider>(actor)) {
+    const auto& [core, radius] = collider->shape;
+    if (min(min(core.x, core.y), min(core.z, radius)) < 0 || radius > max_radius ||
+        max(max(core.x, core.y), core.z) > world_extent) {
+      fail("a collider's half extents are from 0 to " + to_string(world_extent) +
+           " m, and its radius from 0 to " + to_string(max_radius) + " m");
+    }
+    engine().space_.place(actor);
+  }
+}
+
+void World::move(ActorId actor, Vec3 position) {
+  Transform transform = get<Transform>(actor);
+  transform.position = position;
+  set(actor, transform);
+}
+
+void World::make_character(ActorId actor, const CharacterTuning& tuning) {
+  const Transform& transform = get<Transform>(actor);
+  set(actor, MoveIntent{{}, transform.yaw, transform.pitch});
+  set<Character>(actor);
+  set(actor, tuning);
+  set(actor,
+      Collider{
+          Shape::capsule(tuning.radius, tuning.height), {0, tuning.height / 2, 0}, channel::pawn});
+}
+
+void move_characters(World& world) { detail::Engine::of(world).move_characters(); }
+
+// Players and possession
+
+ControllerId World::add_player(SeatId seat) { return engine().players_.add_player(seat); }
+
+ControllerId World::add_bot(std::string_view name) { return engine().players_.add_bot(name); }
+
+ControllerId World::begin_controller(Name type, std::string_view type_name, SeatId seat) {
+  detail::Engine& inside = engine();
+  const ControllerId controller =
+      inside.controllers_.construct(inside.config_.declared_class(type, type_name), seat);
+  inside.controllers_.begin_play(controller);
+  return controller;
+}
+
+void World::remove(ControllerId controller) { engine().players_.remove(controller); }
+
+Found<ControllerId> World::players() const {
+  Found<ControllerId> found;
+  each<PlayerState>([&](ControllerId id, const PlayerState& /*player*/) { found.push_back(id); });
+  return found;
+}
+
+ControllerId World::player_at(SeatId seat) const { return engine().players_.player_at(seat); }
+
+ControllerId World::leader() const {
+  ControllerId best;
+  std::int64_t best_score = INT64_MIN;
+  each<PlayerState>([&](ControllerId id, const PlayerState& player) {
+    if (!player.forfeited && player.score >= best_score) {
+      best = player.score > best_score ? id : ControllerId{};
+      best_score = player.score;
+    }
+  });
+  return best;
+}
+
+Found<SeatId> World::seats() const { return engine().seats_.taken(); }
+
+void World::possess(ControllerId controller, ActorId pawn) {
+  engine().possessions_.possess(controller, pawn);
+}
+
+void World::unpossess(ControllerId controller) { engine().possessions_.unpossess(controller); }
+
+ActorId World::restart(ControllerId controller) { return engine().players_.restart(controller); }
+
+ActorId World::pawn_of(ControllerId controller) const {
+  return engine().possessions_.pawn_of(controller);
+}
+
+ControllerId World::controller_of(ActorId pawn) const {
+  return engine().possessions_.controller_of(pawn);
+}
+
+std::uint32_t World::released_count() const { return engine().clock_[0].released; }
+
+Fixed World::lag(ControllerId controller) const {
+  const auto* state = find<Controller>(controller);
+  const auto* seat = state == nullptr ? nullptr : engine().seats_.find(state->seat);
+  return seat == nullptr || seat->away ? 0 : seat->lag;
+}
+
+// Events and timers
+
+void World::emit_erased(const detail::RowType& type, const void* event) {
+  engine().events_.emit(type, event);
+}
+
+TimerId World::start_timer(const detail::RowType& type, const void* event, Delay delay,
+                           bool repeats) {
+  return engine().timers_.start(type, event, ticks_in(delay), repeats);
+}
+
+void World::cancel(TimerId timer) { engine().timers_.cancel(timer); }
+
+// Collision queries
+
+Found<ActorId> World::overlap(Vec3 centre, const Shape& shape, const Filter& filter) const {
+  return engine().queries_.overlap(centre, shape, filter);
+}
+
+std::optional<RayHit> World::raycast(const Ray& ray, const Filter& filter) const {
+  return sweep(ray, 0, filter);
+}
+
+Found<RayHit> World::raycast_all(const Ray& ray, const Filter& filter) const {
+  return engine().queries_.raycast_all(ray, filter);
+}
+
+std::optional<RayHit> World::sweep(const Ray& ray, Fixed radius, const Filter& filter) const {
+  return engine().queries_.sweep(ray, radius, filter);
+}
+
+}  // namespace reprise
