@@ -153,8 +153,11 @@ void Actors::rebuild_caches() {
 void Actors::check_caches(const Require& require) const {
   std::size_t next = 0;
   entities_.each([&](EntityId entity, const ClassEntry& type) {
-    require(!type.actor || !type.ticks || (next < tickers_.size() && tickers_[next++].id == entity),
-            "an actor would not tick in its turn");
+    if (type.actor && type.ticks) {
+      require(next < tickers_.size() && tickers_[next].id == entity,
+              "an actor would not tick in its turn");
+      ++next;
+    }
   });
   require(next == tickers_.size(), "an actor that is gone would tick");
 }

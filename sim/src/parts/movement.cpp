@@ -1,9 +1,6 @@
 #include "parts/movement.hpp"
 
 #include <cstring>
-#include <optional>
-
-#include "collision/stride.hpp"
 
 namespace reprise::detail {
 namespace {
@@ -32,7 +29,7 @@ Movement::Movement(Store& store, const Entities& entities, Space& space, EventLo
     : entities_(entities),
       space_(space),
       events_(events),
-      tick_rate_(tick_rate),
+      per_tick_(tick_rate),
       colliders_(store.rows<Collider>()),
       intents_(store.rows<MoveIntent>()),
       tunings_(store.rows<CharacterTuning>()),
@@ -47,10 +44,9 @@ Movement::Movement(Store& store, const Entities& entities, Space& space, EventLo
   if (actors.empty()) {
     return;
   }
-  const PerTick per_tick(tick_rate_);
   // One character is mostly tuned as the one before it, and then has the same gait.
-  const CharacterTuning* last_tuning = nullptr;
-  std::optional<Gait> gait;
+  const Tuned* tuned = nullptr;
+  std::size_t changes = 0;
   const Entities& entities = entities_;
   BroadPhase& broad_phase = space_.broad_phase();
   const std::span<const std::uint32_t> slots = space_.slots();
@@ -69,9 +65,13 @@ Movement::Movement(Store& store, const Entities& entities, Space& space, EventLo
         !transform.seek(actor.value)) {
       fail("a Character needs a Collider, a MoveIntent and a CharacterTuning: use make_character");
     }
-    if (last_tuning == nullptr || !same_tuning(*tuning, *last_tuning)) [[unlikely]] {
-      last_tuning = &*tuning;
-      gait.emplace(*tuning, per_tick);
+    if (tuned == nullptr || !same_tuning(*tuning, tuned->tuning)) [[unlikely]] {
+      // The tunings mostly come in the same order as on the last tick.
+      std::optional<Tuned>& kept = gaits_[changes++ % gaits_.size()];
+      if (!kept || !same_tuning(*tuning, kept->tuning)) {
+        kept = {*tuning, Gait(*tuning, per_tick_)};
+      }
+      tuned = &*kept;
     }
     if (actors.size() >= crowd) {
       broad_phase.expect(slots.subspan(collider.row()));
@@ -82,7 +82,7 @@ Movement::Movement(Store& store, const Entities& entities, Space& space, EventLo
     const BroadPhase::Proxy& own = broad_phase[slot];
 
     const Point from = to_place(transform->position);
-    Stride stride(from, character, *gait, *intent);
+    Stride stride(from, character, tuned->gait, *intent);
     obstacles_.clear();
     broad_phase.around(slot, stride.reach(), [&](const BroadPhase::Proxy& other) {
       if (response(own, other) == Response::block) {

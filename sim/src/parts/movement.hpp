@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <vector>
 
+#include "collision/stride.hpp"
 #include "parts/event_log.hpp"
 #include "parts/space.hpp"
 
@@ -17,16 +20,22 @@ class Movement {
   std::span<const std::uint32_t> characters() const { return characters_.keys(); }
 
  private:
+  struct Tuned {
+    CharacterTuning tuning;
+    Gait gait;
+  };
+
   const Entities& entities_;
   Space& space_;
   EventLog& events_;
-  int tick_rate_;
+  PerTick per_tick_;
   const Rows<Collider> colliders_;
   const Rows<MoveIntent> intents_;
   const Rows<CharacterTuning> tunings_;
   Rows<Character> characters_;
   Rows<Transform> transforms_;
-  std::vector<Solid> obstacles_;  ///< scratch space
+  std::array<std::optional<Tuned>, 4> gaits_;  ///< checked against the tuning before each use
+  std::vector<Solid> obstacles_;               ///< scratch space
 };
 
 }  // namespace reprise::detail

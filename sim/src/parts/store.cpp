@@ -17,6 +17,7 @@ const RowType* type_of(const Column& column) { return &column.type(); }
 Store::Store(const Layout& layout, std::uint32_t entity_capacity, int seat_count)
     : entity_capacity_(entity_capacity) {
   columns_.reserve(layout.tables.size());
+  hashed_.reserve(layout.tables.size());
   for (const TableSpec& spec : layout.tables) {
     switch (spec.scope) {
       case Scope::match:
@@ -30,6 +31,9 @@ Store::Store(const Layout& layout, std::uint32_t entity_capacity, int seat_count
         break;
       default:
         columns_.emplace_back(spec, entity_capacity);
+    }
+    if (spec.hashed) {
+      hashed_.push_back(&columns_.back());
     }
   }
 }
@@ -65,10 +69,8 @@ void Store::clear_level() {
 std::uint64_t Store::hash() const {
   StateHash::Parts parts;
   StateHash hash(parts);
-  for (const Column& column : columns_) {
-    if (column.hashed) {
-      hash.add(column.hashes());
-    }
+  for (const Table* table : hashed_) {
+    hash.add(table->hashes());
   }
   return hash.value();
 }

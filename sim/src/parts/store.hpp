@@ -13,16 +13,11 @@ namespace reprise::detail {
 /// A table, and its place in the state.
 struct Column : Table {
   Column(const TableSpec& spec, std::uint32_t capacity)
-      : Table(*spec.type, capacity),
-        name(spec.name),
-        scope(spec.scope),
-        lifetime(spec.lifetime),
-        hashed(spec.hashed) {}
+      : Table(*spec.type, capacity), name(spec.name), scope(spec.scope), lifetime(spec.lifetime) {}
 
   std::string_view name;
   Scope scope;
   Lifetime lifetime;
-  bool hashed;
   /// Caches that `Entities` keeps, which may stay true after the last such row has gone.
   bool holds_actors = false;
   bool holds_controllers = false;
@@ -72,6 +67,7 @@ class Store {
   const Table& table_of(const RowType& type) const;
 
   std::vector<Column> columns_;
+  std::vector<const Table*> hashed_;
   std::uint32_t entity_capacity_;
 };
 

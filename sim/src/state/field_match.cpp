@@ -7,22 +7,22 @@
 namespace reprise::detail {
 namespace {
 
-const Field& row_of(const Field& field) { return field; }
-const Field& row_of(const TableDescription& table) { return table.row; }
+const Field* row_of(const Field& field) { return &field; }
+const Field* row_of(const TableDescription& table) { return &table.row; }
 
 template <class Item>
 const Item* twin_among(const Field& wanted, std::span<const Item> siblings,
                        std::span<const Item> offered) {
   const auto named = [](std::span<const Item> items, const std::string& name) -> const Item* {
     const auto found =
-        std::ranges::find_if(items, [&](const Item& item) { return row_of(item).name == name; });
+        std::ranges::find_if(items, [&](const Item& item) { return row_of(item)->name == name; });
     return found == items.end() ? nullptr : &*found;
   };
   if (const Item* same = named(offered, wanted.name)) {
     return same;
   }
   for (const Item& item : offered) {
-    const Field& other = row_of(item);
+    const Field& other = *row_of(item);
     if ((other.former_name == wanted.name || other.name == wanted.former_name) &&
         named(siblings, other.name) == nullptr) {
       return &item;
