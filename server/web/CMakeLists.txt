@@ -42,5 +42,7 @@ add_custom_command(OUTPUT ${web_build}/page_files.cpp
   DEPENDS ${page_files} ${web_source}/embed.cmake COMMENT "Embedding the page" VERBATIM)
 
 reprise_add_library(web embedded/page.cpp ${web_build}/page_files.cpp)
+# Apart, so that the rest can be linted before the page is built.
+set_source_files_properties(${web_build}/page_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(reprise_web PUBLIC $<BUILD_INTERFACE:${web_source}>)
 target_link_libraries(reprise_web PUBLIC reprise::host)
