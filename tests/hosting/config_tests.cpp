@@ -54,7 +54,6 @@ TEST_CASE("a server takes its engine rules from a flag or from its file") {
 
 TEST_CASE("options that do not go together are refused") {
   CHECK_THROWS_WITH(configured_by({"--resume"}), contains("needs --record"));
-  CHECK_THROWS_WITH(configured_by({"--resume", "--record", "r", "--step"}), contains("forfeit"));
   CHECK_THROWS_WITH(configured_by({"--players", "2"}), contains("add --step"));
   CHECK_THROWS_WITH(configured_by({"--deadline", "2"}), contains("add --step"));
   CHECK_THROWS_WITH(configured_by({"--step", "--players", "9"}), contains("8 seats"));

@@ -1,4 +1,5 @@
 #include "checks/verify.hpp"
+#include "hosting/tick_clock.hpp"
 #include "rig.hpp"
 
 namespace reprise::test {

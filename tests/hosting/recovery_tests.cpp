@@ -83,9 +83,9 @@ TEST_CASE("a seat is reclaimed only with its own secret, which is in no replay")
   CHECK(rig.greet(ada.reclaim()).goodbye().code == Farewell::seat_lost);
 }
 
-TEST_CASE("a crash at any tick loses at most 250 ms of play") {
+TEST_CASE("with nobody to show it to, a crash loses at most 250 ms of play") {
   Rig rig;
-  rig.join();
+  rig.join().hang_up();
   for (Tick run = 1; run < 50; ++run) {
     rig.run_ticks(run);
     const Tick before = rig.tick();
@@ -118,7 +118,6 @@ TEST_CASE("a resumed match starts a new epoch, releases every seat and takes its
   CHECK(again.welcome().seats.at(0).received == 0);
   CHECK(rig.greet(bob.reclaim()).connected());
   CHECK(rig.join("Late", "m").welcome().seats.at(0).seat == 3);
-  CHECK(rig.join("Stranger", "m", 1).goodbye().code == Farewell::match_full);
   again.send(stale);
   rig.run_for(6s);
 

@@ -5,9 +5,31 @@
 
 #include "service/replay_folder.hpp"
 #include "support/catch.hpp"
+#include "support/programs.hpp"
 #include "support/temp_folder.hpp"
 
 namespace reprise::test {
+namespace {
+
+using hosting::Recording;
+
+/// A recording whose failures are kept.
+struct WatchedRecording {
+  WatchedRecording(hosting::ReplayFolder& folder, const std::string& id,
+                   std::optional<std::uint64_t> keep)
+      : recording(folder.open(
+            id, keep, {[] {}, [this](const std::string& why) { failures.push_back(why); }})) {}
+
+  void close() {
+    recording->close(Recording::Ending::finished, [this](bool found) { exists = found; });
+  }
+
+  std::vector<std::string> failures;
+  std::optional<bool> exists;
+  std::unique_ptr<Recording> recording;
+};
+
+}  // namespace
 
 TEST_CASE("a resumed recording is cut where it was told, and a new one overwrites nothing",
           "[threads]") {
@@ -15,18 +37,18 @@ TEST_CASE("a resumed recording is cut where it was told, and a new one overwrite
   folder.write("torn.rpl", "whole, torn");
   folder.write("taken.rpl", "precious");
   hosting::ReplayFolder replays(folder.path(), {});
-  std::string failure;
-  const auto record = [&](const std::string& id, std::optional<std::uint64_t> keep) {
-    const auto recording = replays.open(id, keep, [&](const std::string& why) { failure = why; });
-    recording->append(bytes_of(" and more"));
-    recording->close([] {});
-  };
-  record("torn", 5);
-  record("taken", std::nullopt);
-  CHECK_FALSE(replays.finish());
+  WatchedRecording torn(replays, "torn", 5);
+  WatchedRecording taken(replays, "taken", std::nullopt);
+  for (WatchedRecording* each : {&torn, &taken}) {
+    each->recording->append(bytes_of(" and more"));
+    each->close();
+  }
+  replays.finish();
   CHECK(contents_of(folder / "torn.rpl") == "whole and more");
+  CHECK(torn.recording->written() == 9);
   CHECK(contents_of(folder / "taken.rpl") == "precious");
-  CHECK_THAT(failure, contains("exists"));
+  CHECK_FALSE(replays.is_abandoned("taken"));
+  CHECK_THAT(taken.failures.at(0), contains("exists"));
 }
 
 TEST_CASE("a disk that hangs blocks no tick, and costs the recording at the queue's cap",
@@ -36,19 +58,20 @@ TEST_CASE("a disk that hangs blocks no tick, and costs the recording at the queu
   const std::string path = folder / "stuck.rpl";
   REQUIRE(::mkfifo(path.c_str(), 0600) == 0);
   hosting::ReplayFolder replays(folder.path(), {.record_queue_bytes = 1000});
-  std::vector<std::string> failures;
-  const auto recording =
-      replays.open("stuck", 0, [&](const std::string& why) { failures.push_back(why); });
+  WatchedRecording stuck(replays, "stuck", 0);
   for (int chunk = 0; chunk < 100; ++chunk) {
-    recording->append(Bytes(100));
+    CHECK((stuck.recording->written() == 0 || chunk > 10));
+    stuck.recording->append(Bytes(100));
+    replays.submit();
   }
-  std::atomic<bool> closed = false;
-  recording->close([&closed] { closed = true; });
+  REQUIRE(eventually([&] { return stuck.recording->written() == Recording::abandoned; }));
+  CHECK(replays.is_abandoned("stuck"));
+  stuck.close();
 
   const Descriptor reader(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  CHECK_FALSE(replays.finish());
-  CHECK(closed);
-  CHECK(failures == std::vector<std::string>{"the disk is more than 1000 bytes behind"});
+  replays.finish();
+  CHECK(stuck.exists == true);
+  CHECK(stuck.failures == std::vector<std::string>{"the disk is more than 1000 bytes behind"});
 }
 
 }  // namespace reprise::test

@@ -63,12 +63,22 @@ wire::Hello Probe::reclaim() {
   return hello;
 }
 
-Rig::Rig(HostConfig given, std::span<const Game> games, std::size_t threads)
-    : config(std::move(given)), games_(games), random_(config.plan.setup.seed), alarms_(threads) {
+Rig::Rig(HostConfig given, std::span<const Game> played, std::size_t threads)
+    : config(std::move(given)), games(played), random_(config.plan.setup.seed), alarms_(threads) {
   start(false);
 }
 
-void Rig::start(bool resume) {
+void Rig::crash() {
+  host.reset();
+  disk.lose_unwritten();
+}
+
+void Rig::take_over(Bytes activity) {
+  start(false, {remembered_, Inheritance::Death{"crashed: Aborted", std::move(activity)}});
+}
+
+void Rig::start(bool resume, const Inheritance& inherited) {
+  remembered_ = inherited.remembered;
   std::vector<HostThread> threads;
   for (Instant& alarm : alarms_) {
     alarm = now;
@@ -76,22 +86,36 @@ void Rig::start(bool resume) {
   }
   finished = false;
   host.emplace(
-      games_, config,
+      games, config,
       hosting::Environment{.now = [this] { return now; },
+                           .cpu_time = [this] { return cpu_time; },
                            .unix_time = [] { return rig_unix_time; },
                            .random = [this] { return random_(); },
                            .threads = threads,
                            .request_wake = [this](std::size_t thread) { alarms_[thread] = now; },
+                           .activity = [this] { return activity_; },
+                           .remember =
+                               [this](const std::string& name, const std::string& value) {
+                                 remembered_[name] = value;
+                                 if (value.empty()) {
+                                   remembered_.erase(name);
+                                 }
+                               },
                            .observer = [this](const HostEvent& event) { events.push_back(event); },
                            .storage = records ? &disk : nullptr,
                            .key = key});
-  host->begin(resume);
+  host->begin(resume, inherited);
 }
 
 void Rig::run_for(Instant time) {
   const Instant end = now + time;
-  while (host) {
+  while (host && now <= end) {
     const auto alarm = std::ranges::min_element(alarms_);
+    if (const Instant work = disk.next_work(); work <= std::min(*alarm, end)) {
+      now = std::max(now, work);
+      disk.advance();
+      continue;
+    }
     if (*alarm > end) {
       break;
     }
@@ -101,7 +125,7 @@ void Rig::run_for(Instant time) {
     finished = !next;
     *alarm = next ? std::min(*alarm, *next + oversleep) : Instant::max();
   }
-  now = end;
+  now = std::max(now, end);
 }
 
 void Rig::run_ticks(Tick count) {
@@ -143,7 +167,7 @@ std::vector<TickRecord> Rig::finish() {
   host->stop();
   settle();
   const Source replay = Source::memory(disk.only_file());
-  const Verdict verdict = verify_replay(replay, games_);
+  const Verdict verdict = verify_replay(replay, games);
   INFO(verdict.message);
   REQUIRE(name_of(verdict.status) == "ok");
   return records_of(replay);

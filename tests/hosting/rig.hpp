@@ -2,9 +2,11 @@
 
 #include <random>
 
-#include "fakes.hpp"
+#include "fake_network.hpp"
 #include "hosting/host.hpp"
+#include "process/shared_memory.hpp"
 #include "support/catch.hpp"
+#include "support/fake_disk.hpp"
 #include "tally_game.hpp"
 
 namespace reprise::wire {
@@ -60,7 +62,7 @@ class Probe {
 /// A Host on a fake clock, network and disk. Its threads take turns.
 class Rig {
  public:
-  explicit Rig(HostConfig given = {}, std::span<const Game> games = tally_games(),
+  explicit Rig(HostConfig given = {}, std::span<const Game> played = tally_games(),
                std::size_t threads = 1);
 
   void run_for(Instant time);
@@ -77,8 +79,12 @@ class Rig {
   void order(const std::string& match, const std::function<void(hosting::Match&)>& work);
 
   /// As kill -9 does.
-  void crash() { host.reset(); }
-  void start(bool resume = true);
+  void crash();
+  void start(bool resume = true) { start(resume, {}); }
+  /// Starts as a supervisor's next worker does, after a death that `activity` is to blame for.
+  void take_over(Bytes activity = {});
+  /// What the supervisor would find if the process died now.
+  Bytes activity() const { return activity_->description(); }
   /// Stops the host, and gives the records of its only replay, which must verify.
   std::vector<TickRecord> finish();
 
@@ -88,9 +94,11 @@ class Rig {
   const hosting::Metrics& metrics() const { return host->context().metrics; }
 
   HostConfig config;
+  std::span<const Game> games;
   Instant now = 1000s;
   Instant oversleep{};  ///< how late each wake-up is
-  FakeDisk disk;
+  Instant cpu_time{};
+  FakeDisk disk{now};
   bool records = true;
   bool finished = false;
   std::string key = "the key that seat secrets derive from";
@@ -98,7 +106,11 @@ class Rig {
   std::optional<hosting::Host> host;
 
  private:
-  std::span<const Game> games_;
+  void start(bool resume, const Inheritance& inherited);
+
+  SharedArray<Activity> memory_{1};
+  Activity* activity_ = memory_.data();
+  std::map<std::string, std::string> remembered_;
   std::mt19937_64 random_;
   std::vector<Instant> alarms_;
 };

@@ -144,7 +144,7 @@ TEST_CASE("a full disk costs the recording, with one error, and not the match") 
 
 // The sanitizers themselves need spare descriptors.
 TEST_CASE("out of descriptors, the server does not spin, and the next client joins", "[slow]") {
-  LimitedServe server("-n 32", {"--limit", "handshake_ms=600000"});
+  LimitedServe server("-n 48", {"--limit", "handshake_ms=600000"});
   const Address address = Address::parse(server.listen);
   std::vector<RawSocket> crowd;
   crowd.reserve(40);
@@ -152,9 +152,9 @@ TEST_CASE("out of descriptors, the server does not spin, and the next client joi
     crowd.emplace_back(address);
   }
   server.await_error("cannot accept connections");
-  const double before = cpu_seconds_of(server.child().id());
+  const double before = cpu_seconds_of(server.worker_id());
   std::this_thread::sleep_for(1s);
-  CHECK(cpu_seconds_of(server.child().id()) - before < 0.2);
+  CHECK(cpu_seconds_of(server.worker_id()) - before < 0.2);
 
   crowd.clear();
   const RawSocket ada(address);

@@ -21,7 +21,7 @@ TEST_CASE("a step match waits for its players, and records their joins at tick 0
   CHECK(bob.got<wire::Snapshot>().empty());
   Probe ada = rig.join("Ada", "m");
   CHECK(bob.got<wire::Snapshot>().at(0).tick == 0);
-  CHECK(bob.welcome().seats.at(0).secret.empty());
+  CHECK(rig.greet(bob.reclaim()).goodbye().code == Farewell::seat_lost);
   CHECK(rig.join("Late", "m").goodbye().code == Farewell::match_full);
   CHECK(rig.finish() == std::vector<TickRecord>{{.changes = {{SeatChange::Verb::join, 0, "Ada"},
                                                              {SeatChange::Verb::join, 5, "Bob"}}}});

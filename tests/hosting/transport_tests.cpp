@@ -70,7 +70,7 @@ TEST_CASE("messages decode however the stream is cut: at every byte, or many in 
 TEST_CASE("a large message and 100 small ones pass whole and in order through a tiny send buffer",
           "[threads]") {
   boost::asio::io_context context;
-  TcpTransport transport(context, {.kernel_send_bytes = 1});
+  TcpTransport transport(context, {.accept = {}, .kernel_send_bytes = 1});
   OneConnection handler;
   transport.start(handler);
   const RawSocket client(transport.address());

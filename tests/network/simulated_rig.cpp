@@ -37,7 +37,7 @@ SimulatedRig::SimulatedRig(HostConfig config)
               .unix_time = [] { return 0; },
               .random = [] { return 42; },
               .request_wake = [this](std::size_t /*thread*/) { wake_requested_ = true; },
-              .storage = this,
+              .storage = &disk_,
               .key = std::string(32, 'k')})),
       listener_(*host_, Limits().send_queue_bytes) {
   host_->begin(false);
@@ -87,19 +87,7 @@ void SimulatedRig::wake_host() {
 Source SimulatedRig::finish() {
   host_->stop();
   run(std::chrono::milliseconds(300));
-  return Source::memory(replay_);
-}
-
-std::unique_ptr<hosting::Recording> SimulatedRig::open(const std::string& /*id*/,
-                                                       std::optional<std::uint64_t> /*keep*/,
-                                                       OnFailure /*on_failure*/) {
-  struct InMemory final : hosting::Recording {
-    explicit InMemory(Bytes& bytes) : out(bytes) {}
-    void append(ByteView bytes) override { out.bytes(bytes); }
-    void close(std::function<void()> done) override { done(); }
-    ByteWriter out;
-  };
-  return std::make_unique<InMemory>(replay_);
+  return Source::memory(disk_.only_file());
 }
 
 }  // namespace reprise::test

@@ -6,11 +6,12 @@
 #include "hosting/host.hpp"
 #include "link/link.hpp"
 #include "sockets/listener.hpp"
+#include "support/fake_disk.hpp"
 
 namespace reprise::test {
 
 /// A real host and real UDP clients on a fake clock, which moves a millisecond at a time.
-class SimulatedRig : hosting::Storage {
+class SimulatedRig {
  public:
   explicit SimulatedRig(HostConfig config);
 
@@ -40,16 +41,10 @@ class SimulatedRig : hosting::Storage {
 
   void wake_host();
 
-  std::unique_ptr<hosting::Recording> open(const std::string& id, std::optional<std::uint64_t> keep,
-                                           OnFailure on_failure) override;
-  std::vector<std::string> ids() const override { return {}; }
-  Source read(const std::string& /*id*/) const override { return Source::memory(replay_); }
-  std::string path(const std::string& id) const override { return id; }
-
   Instant now_ = std::chrono::hours(1);
   std::optional<Instant> next_wake_ = now_;
   bool wake_requested_ = false;
-  Bytes replay_;
+  FakeDisk disk_{now_};
   std::unique_ptr<hosting::Host> host_;
   udp::Listener listener_;
   udp::Batch to_host_;

@@ -300,31 +300,35 @@ TEST_CASE("a match resumed from any cut ends as the uninterrupted one does") {
   }
   for (const std::size_t cut : cuts) {
     Bytes file = first_bytes(match.replay, cut);
-    std::optional<ResumedMatch> resumed = resume_match(Source::memory(file), {&game, 1});
+    const std::optional<UnfinishedReplay> resumed = read_unfinished(Source::memory(file));
     REQUIRE(resumed);
-    REQUIRE(resumed->simulation.ticks() == ticks_before_byte(chunks, cut));
+    Simulation simulation =
+        catch_up(Source::memory(file), {&game, 1}, resumed->point.ticks, {.trusted = cut % 2 == 0});
+    REQUIRE(simulation.ticks() == ticks_before_byte(chunks, cut));
     file.resize(resumed->point.bytes);
-    ReplayWriter writer(resumed->simulation, resumed->point, append_to(file), {.live = true});
-    while (resumed->simulation.ticks() < match.records.size()) {
-      writer.step(resumed->simulation, match.records[resumed->simulation.ticks()]);
+    ReplayWriter writer(simulation, resumed->point, append_to(file), {.live = true});
+    while (simulation.ticks() < match.records.size()) {
+      writer.step(simulation, match.records[simulation.ticks()]);
     }
-    writer.finish(resumed->simulation);
+    writer.finish(simulation);
     const Verdict verdict = verify(file, game);
     REQUIRE(verdict.status == ReplayStatus::ok);
     REQUIRE(verdict.hash == match.hashes.back());
   }
-  CHECK_FALSE(resume_match(Source::memory(match.replay), {&game, 1}));
+  CHECK_FALSE(read_unfinished(Source::memory(match.replay)));
 }
 
-TEST_CASE("resuming refuses to cut off intact play, or to go on under another build") {
+TEST_CASE(
+    "resuming refuses to cut off intact play, or to go on under a build that plays otherwise") {
   const Game game = purse_game();
   Bytes replay = record(game, leap_script, {.live = true});
   const std::vector<ChunkPlace> chunks = chunks_of(replay);
   replay.resize(chunks[8].end);
   const auto resume = [&](const Game& build) {
-    return resume_match(Source::memory(replay), {&build, 1});
+    std::optional<UnfinishedReplay> past = read_unfinished(Source::memory(replay));
+    catch_up(Source::memory(replay), {&build, 1}, past->point.ticks);
+    return past;
   };
-  CHECK_THROWS_WITH(resume(purse_game("added-field")), contains("declares other state"));
   CHECK_THROWS_WITH(resume(purse_game("richer")), contains("plays tick 50 differently"));
 
   replay[chunks[8].end - 5] ^= std::byte{1};

@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <thread>
 
+#include "support/temp_folder.hpp"
+
 namespace reprise {
 
 std::ostream& operator<<(std::ostream& stream, const JsonValue& value) {
@@ -22,7 +24,8 @@ std::string transcript(std::string_view output, std::string_view errors) {
   return "\n--- output\n" + tail(output) + "\n--- errors\n" + tail(errors);
 }
 
-ProcessOptions serve_with(const Arguments& given, std::vector<std::string> environment) {
+ProcessOptions serve_with(const Arguments& given, std::vector<std::string> environment,
+                          const std::string& binary) {
   Arguments arguments{"serve", "--json"};
   for (const char* port : {"--listen", "--http"}) {
     if (std::ranges::find(given, port) == given.end()) {
@@ -32,6 +35,7 @@ ProcessOptions serve_with(const Arguments& given, std::vector<std::string> envir
   arguments.insert(arguments.end(), given.begin(), given.end());
   ProcessOptions options = reprise_with(std::move(arguments));
   options.environment = std::move(environment);
+  options.arguments.front() = binary;
   return options;
 }
 
@@ -82,6 +86,11 @@ Outcome Background::finish() {
   return {*exit_code, read_ + std::string(child_.output()), child_.errors()};
 }
 
+int Background::worker_id() const {
+  const std::string id = std::to_string(child_.id());
+  return std::stoi(contents_of("/proc/" + id + "/task/" + id + "/children"));
+}
+
 void Background::give_up(std::string_view awaited) {
   child_.wait(seconds_from_now(0.2));
   throw std::runtime_error("waited in vain for " + std::string(awaited) +
@@ -99,8 +108,10 @@ Outcome run_reprise(Arguments arguments, std::string folder) {
   return run_program(reprise_with(std::move(arguments), std::move(folder)));
 }
 
-Serve::Serve(const Arguments& arguments, std::vector<std::string> environment)
-    : Background(serve_with(arguments, std::move(environment))), ready_(await_event("ready")) {}
+Serve::Serve(const Arguments& arguments, std::vector<std::string> environment,
+             const std::string& binary)
+    : Background(serve_with(arguments, std::move(environment), binary)),
+      ready_(await_event("ready")) {}
 
 JsonValue Serve::await_event(std::string_view name) {
   for (;;) {

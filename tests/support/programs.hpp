@@ -50,6 +50,8 @@ class Background {
   /// Waits for the end. The output includes the lines that were read before.
   Outcome finish();
 
+  /// Of the one process that it has forked.
+  int worker_id() const;
   ChildProcess& child() { return child_; }
 
  private:
@@ -69,7 +71,8 @@ Outcome run_reprise(Arguments arguments, std::string folder = {});
 /// name others. Its pipes are read only while the test waits on it, and hold 64 kB.
 class Serve : public Background {
  public:
-  explicit Serve(const Arguments& arguments = {}, std::vector<std::string> environment = {});
+  explicit Serve(const Arguments& arguments = {}, std::vector<std::string> environment = {},
+                 const std::string& binary = REPRISE_BINARY);
 
   std::string listen() const { return ready_["listen"].text(); }  ///< "HOST:PORT"
   std::string http() const { return ready_["http"].text(); }

@@ -153,6 +153,12 @@ const FrameReader::Frame& FrameReader::read(std::uint64_t offset) {
     } catch (const DecodeError& error) {
       damaged_at(frame_.offset, error.what());
     }
+    if (const auto* note = std::get_if<chunk::Note>(&frame_.chunk)) {
+      if (on_note) {
+        on_note(*note, frame_.end);
+      }
+      continue;
+    }
     const auto* unknown = std::get_if<chunk::Unknown>(&frame_.chunk);
     if (unknown == nullptr) {
       asked_ = offset;

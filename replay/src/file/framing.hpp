@@ -10,6 +10,7 @@
 // A size or a version comes with its complement, so that a flipped bit cannot pass for a file that
 // was cut short or is from the future.
 
+#include <functional>
 #include <optional>
 
 #include "chunks/chunks.hpp"
@@ -28,6 +29,9 @@ void append_preamble(Bytes& out);
 void append_frame(Bytes& out, ByteView encoded);
 void append_trailer(Bytes& out, std::uint64_t end_offset);
 
+/// `end` is the offset of what follows the note.
+using NoteHandler = std::function<void(const chunk::Note& note, std::uint64_t end)>;
+
 /// Reads frames at any offset. Where a file is not sound, it throws ReplayError.
 class FrameReader {
  public:
@@ -40,7 +44,7 @@ class FrameReader {
   /// Checks the preamble.
   explicit FrameReader(Source source);
 
-  /// The first chunk from `offset` on that this version cannot skip.
+  /// The first chunk from `offset` on that is neither a note nor one that this version may skip.
   const Frame& read(std::uint64_t offset);
   /// Checks that the file closes with a trailer, right after this End chunk.
   void check_trailer(const Frame& end);
@@ -48,6 +52,9 @@ class FrameReader {
   std::optional<std::uint64_t> end_offset();
   /// Whether a frame with a good checksum starts anywhere from `offset` on.
   bool any_intact_from(std::uint64_t offset);
+
+  /// Hears of each note that `read` passes, every time that it does.
+  NoteHandler on_note;
 
  private:
   ByteView view(std::uint64_t offset, std::size_t size);

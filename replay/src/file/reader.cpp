@@ -36,7 +36,7 @@ bool succeeds(Read read) {
 Ending ending_of(const chunk::End& end) {
   Ending ending{end.ticks, end.hash, end.result};
   if (end.fault) {
-    ending.fault = Fault{*end.fault};
+    ending.fault = Fault{.message = *end.fault, .in_visible = end.fault_in_visible};
     RecordUnpacker unpacker;
     unpacker.open(end.fault_record);
     unpacker.next(ending.fault->record);
@@ -254,6 +254,7 @@ ReplayReader& ReplayReader::operator=(ReplayReader&&) noexcept = default;
 ReplayReader::~ReplayReader() = default;
 
 const ReplayHeader& ReplayReader::header() const { return state_->header; }
+void ReplayReader::on_note(NoteHandler handler) { state_->frames.on_note = std::move(handler); }
 bool ReplayReader::next() { return state_->next(); }
 Tick ReplayReader::ticks() const { return state_->ticks; }
 const TickRecord& ReplayReader::record() const { return state_->record; }

@@ -3,17 +3,12 @@
 #include <memory>
 #include <optional>
 
+#include "file/framing.hpp"
 #include "file/status.hpp"
 #include "file/writer.hpp"
 #include "io/source.hpp"
 
 namespace reprise {
-
-/// The tick on which game code threw while recording. It comes after the last hashed tick.
-struct Fault {
-  std::string message;
-  TickRecord record;
-};
 
 /// How a complete replay ends.
 struct Ending {
@@ -34,6 +29,9 @@ class ReplayReader {
   ~ReplayReader();
 
   const ReplayHeader& header() const;
+
+  /// Has a server's notes passed on as reading meets them, some of them twice.
+  void on_note(NoteHandler handler);
 
   /// Moves to the next tick, or gives false if there is none.
   bool next();

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <functional>
-#include <memory>
+#include <optional>
 
-#include "chunks/chunks.hpp"
+#include "file/chunk_writer.hpp"
+#include "world/projection.hpp"
 
 namespace reprise {
-
-/// Takes the next bytes of a replay: always whole chunks, which last only for the call.
-using ReplaySink = std::function<void(ByteView)>;
 
 struct WriterOptions {
   /// Hands over a chunk for every 200 ms of play, so that a killed process loses little. Otherwise
@@ -17,15 +14,8 @@ struct WriterOptions {
   /// Keeps the state after every tick, so that a divergence is explained at its very tick.
   bool trace = false;
   Metadata metadata;
-};
-
-/// Where the good prefix of an unfinished replay ends.
-struct AppendPoint {
-  std::uint64_t bytes = 0;
-  Tick ticks = 0;
-  std::uint64_t hash = 0;
-  std::vector<IndexEntry> index;
-  bool traced = false;
+  /// For going on with a replay that was begun by a build with less state: its description.
+  const Description* recorded = nullptr;
 };
 
 /// Records a match. It does no I/O, and allocates only for keyframes once its buffers have grown.
@@ -36,24 +26,39 @@ class ReplayWriter {
 
   /// Hands over the header. The simulation must not have been stepped.
   ReplayWriter(const Simulation& simulation, ReplaySink sink, const WriterOptions& options = {});
-  /// Goes on with a replay that has been cut to `point.bytes`. Of the options, only `live` counts.
+  /// Goes on with a replay that has been cut to `point.bytes`. Of the options, only `live` and
+  /// `recorded` count.
   ReplayWriter(const Simulation& simulation, AppendPoint point, ReplaySink sink,
                const WriterOptions& options = {});
-  ReplayWriter(ReplayWriter&&) noexcept;
-  ReplayWriter& operator=(ReplayWriter&&) noexcept;
-  ~ReplayWriter();
 
   /// Plays one tick and records it. If game code throws, this finishes the replay so that it
   /// reproduces the error, and throws on.
   void step(Simulation& simulation, const TickRecord& record);
-  /// Hands over the ticks so far. Call it when play stalls, as on a pause.
-  void flush();
-  /// Hands over the final keyframe, the result and the index. Does nothing a second time.
+  /// Hands over the ticks so far.
+  void flush() { chunks_.flush(); }
+  void note(const chunk::Note& note) { chunks_.write_note(note); }
+  /// Hands over the final keyframe, the result and the index. Once either of these two has been
+  /// called, they do nothing.
   void finish(const Simulation& simulation);
+  void finish(const Fault& fault);
+
+  /// Of the last tick, as the replay holds it.
+  std::uint64_t hash() const { return hash_; }
+  /// What the sink has been given.
+  const AppendPoint& written() const { return chunks_.written(); }
 
  private:
-  class State;
-  std::unique_ptr<State> state_;
+  void write_header(const Simulation& simulation, const Metadata& metadata);
+  void trace(const Simulation& simulation);
+  void write_keyframe(const Simulation& simulation);
+  ByteView packed_state(const Simulation& simulation, bool whole);
+
+  ChunkWriter chunks_;
+  std::optional<Projection> projection_;
+  Tick keyframe_period_;
+  Tick chunk_period_;
+  std::uint64_t hash_;
+  bool finished_ = false;
 };
 
 }  // namespace reprise

@@ -4,21 +4,32 @@
 #include "world/inspection.hpp"
 
 namespace reprise {
+namespace {
+
+void pack_table(TableView table, Bytes& out) {
+  ByteWriter writer(out);
+  writer.varint(table.keys.size());
+  std::int64_t previous = 0;
+  for (const std::uint32_t key : table.keys) {
+    writer.signed_varint(key - previous);
+    previous = key;
+  }
+  writer.bytes(table.rows);
+}
+
+}  // namespace
 
 void pack_state(const Simulation& simulation, Tables which, Bytes& out) {
-  ByteWriter writer(out);
   const std::vector<TableDescription>& tables = simulation.description().tables;
   for (std::size_t index = 0; index < tables.size(); ++index) {
-    const TableView table = which == Tables::all || tables[index].hashed
-                                ? inspection::table(simulation, index)
-                                : TableView{};
-    writer.varint(table.keys.size());
-    std::int64_t previous = 0;
-    for (const std::uint32_t key : table.keys) {
-      writer.signed_varint(key - previous);
-      previous = key;
-    }
-    writer.bytes(table.rows);
+    const bool wanted = which == Tables::all || tables[index].hashed;
+    pack_table(wanted ? inspection::table(simulation, index) : TableView{}, out);
+  }
+}
+
+void pack_state(const StateImage& image, Bytes& out) {
+  for (const TableImage& table : image.tables) {
+    pack_table({table.keys, table.rows}, out);
   }
 }
 

@@ -13,6 +13,7 @@ enum class Tables : std::uint8_t { all, hashed };
 
 /// Appends to `out`. A table that is left out has no rows.
 void pack_state(const Simulation& simulation, Tables which, Bytes& out);
+void pack_state(const StateImage& image, Bytes& out);
 /// Reuses the image's memory. Throws DecodeError.
 void unpack_state(ByteView bytes, const Description& description, StateImage& image);
 

@@ -4,8 +4,34 @@
 
 #include "file/game_error.hpp"
 #include "reprise/game.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
+namespace {
+
+/// Asks the mode all that a server could have, for each seat and for a spectator.
+void ask_what_is_visible(const Simulation& simulation) {
+  std::vector<SeatId> seats{no_seat};
+  for (int seat = 0; seat < simulation.seat_count(); ++seat) {
+    if (simulation.seat_taken(static_cast<SeatId>(seat))) {
+      seats.push_back(static_cast<SeatId>(seat));
+    }
+  }
+  const std::vector<TableDescription>& tables = simulation.description().tables;
+  const auto is_sent = [](const Field& field) { return field.audience != Audience::nobody; };
+  for (std::size_t table = 0; table < tables.size(); ++table) {
+    if (std::ranges::none_of(tables[table].row.children, is_sent)) {
+      continue;
+    }
+    for (const std::uint32_t key : inspection::table(simulation, table).keys) {
+      for (const SeatId seat : seats) {
+        inspection::visible(simulation, seat, {key}, table);
+      }
+    }
+  }
+}
+
+}  // namespace
 
 void refuse_missing_tick(const ReplayReader& reader, Tick tick) {
   const std::string why =
@@ -49,7 +75,11 @@ bool ReplayPlayer::step() {
     const std::optional<Ending>& ending = reader_.ending();
     if (reader_.status() == ReplayStatus::ok && ending && ending->fault) {
       fault_record_ = ending->fault->record;
-      play(*fault_record_);
+      if (ending->fault->in_visible) {
+        error_ = error_from([this] { ask_what_is_visible(simulation_); });
+      } else {
+        play(*fault_record_);
+      }
     }
     return false;
   }

@@ -1,17 +1,27 @@
 #include "playback/resume.hpp"
 
-#include "file/framing.hpp"
+#include <algorithm>
+
 #include "playback/player.hpp"
 
 namespace reprise {
 
-std::optional<ResumedMatch> resume_match(const Source& source, std::span<const Game> games) {
+std::optional<UnfinishedReplay> read_unfinished(const Source& source) {
   ReplayReader reader(source);
   if (reader.ending()) {
     return std::nullopt;
   }
+  std::vector<chunk::Note> notes;
+  std::uint64_t notes_end = 0;
+  reader.on_note([&](const chunk::Note& note, std::uint64_t end) {
+    if (end > notes_end) {
+      notes.push_back(note);
+      notes_end = end;
+    }
+  });
   ReplaySummary summary = summarise(reader);
   AppendPoint point = reader.append_point();
+  point.bytes = std::max(point.bytes, notes_end);
   if (summary.status == ReplayStatus::incompatible) {
     throw ReplayError(summary.status, summary.problem);
   }
@@ -19,18 +29,33 @@ std::optional<ResumedMatch> resume_match(const Source& source, std::span<const G
     throw ReplayError(summary.status,
                       summary.problem + "; resuming there would cut off the play that follows");
   }
+  return UnfinishedReplay{reader.header(), std::move(summary.players), std::move(notes),
+                          std::move(point)};
+}
 
+Simulation catch_up(const Source& source, std::span<const Game> games, Tick ticks,
+                    const CatchUpOptions& options) {
   ReplayPlayer player(source, games);
-  if (player.simulation().description() != player.header().description) {
-    throw ReplayError(ReplayStatus::incompatible,
-                      "this build declares other state than the one that recorded it; resume it "
-                      "with that build");
+  Tick next = 0;
+  if (options.trusted && player.keyframes_fit()) {
+    for (const IndexEntry& entry : player.reader().keyframes()) {
+      next = entry.ticks < ticks ? entry.ticks : next;
+    }
   }
-  if (point.ticks > 0) {
-    player.reach(point.ticks - 1);
+  if (next != 0) {
+    player.reach(next);
   }
-  return ResumedMatch{reader.header(), std::move(player).take_simulation(),
-                      std::move(summary.players), std::move(point)};
+  while (player.ticks() < ticks) {
+    if (options.on_tick) {
+      options.on_tick();
+    }
+    const bool played = player.step();
+    player.require_faithful();
+    if (!played) {
+      refuse_missing_tick(player.reader(), ticks - 1);
+    }
+  }
+  return std::move(player).take_simulation();
 }
 
 }  // namespace reprise

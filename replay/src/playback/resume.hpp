@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -7,19 +8,29 @@
 
 namespace reprise {
 
-/// A match as it stood at the end of its recording's good prefix.
-struct ResumedMatch {
+/// An unfinished replay, as far as it can be trusted.
+struct UnfinishedReplay {
   ReplayHeader header;
-  Simulation simulation;
-  /// Every join so far, in order, so that an index into this is a join's number.
+  /// Every join so far, in order.
   std::vector<ReplaySummary::Stay> players;
-  /// Cut the file to `point.bytes`, then give this to a ReplayWriter that appends to it.
+  std::vector<chunk::Note> notes;
+  /// Cut the file to `point.bytes`, then give this to a writer that appends to it.
   AppendPoint point;
 };
 
-/// Restores an unfinished match from its last keyframe and the records after it. Gives none if the
-/// replay is complete. Throws ReplayError if it has no header, if this build's rules or state
-/// differ from the recorded ones, or if intact play follows damage and would be lost by the cut.
-std::optional<ResumedMatch> resume_match(const Source& source, std::span<const Game> games);
+/// Needs no game. Gives none if the replay is complete. Throws ReplayError if it has no header, or
+/// if intact play follows damage and would be lost by the cut.
+std::optional<UnfinishedReplay> read_unfinished(const Source& source);
+
+struct CatchUpOptions {
+  /// This very build has played the replay so far, so it may start from the last keyframe.
+  bool trusted = false;
+  std::function<void()> on_tick;
+};
+
+/// The match after so many ticks of its replay. Throws ReplayError unless this build has all the
+/// recorded state, and plays every one of those ticks alike.
+Simulation catch_up(const Source& source, std::span<const Game> games, Tick ticks,
+                    const CatchUpOptions& options = {});
 
 }  // namespace reprise

@@ -47,9 +47,13 @@ struct ChunkEncoder {
     flatbuffers::Offset<file::Fault> fault;
     if (end.fault) {
       const auto message = encode_text(builder, printable(*end.fault, max_fault_bytes));
-      fault = file::CreateFault(builder, message, blob(end.fault_record));
+      fault = file::CreateFault(builder, message, blob(end.fault_record), end.fault_in_visible);
     }
     return wrap(file::CreateEnd(builder, end.ticks, end.hash, result, index, fault));
+  }
+  auto operator()(const chunk::Note& note) const {
+    return wrap(file::CreateNote(builder, static_cast<file::NoteKind>(note.kind), note.tick,
+                                 note.seat, note.join_number, encode_text(builder, note.text)));
   }
   auto operator()(const chunk::Unknown& unknown) const {
     constexpr auto unassigned = static_cast<file::Body>(UINT8_MAX);
@@ -93,8 +97,14 @@ chunk::End decode_end(const file::End& end) {
   if (const file::Fault* fault = end.fault()) {
     decoded.fault = checked_text(fault->message(), max_fault_bytes, "the error's message");
     decoded.fault_record = decode_blob(fault->record());
+    decoded.fault_in_visible = fault->in_visible();
   }
   return decoded;
+}
+
+chunk::Note decode_note(const file::Note& note) {
+  return {static_cast<chunk::Note::Kind>(note.kind()), note.tick(), note.seat(), note.join_number(),
+          std::string(checked_text(note.text(), max_command_bytes, "a note's text"))};
 }
 
 }  // namespace
@@ -120,6 +130,8 @@ Chunk decode_chunk(ByteView bytes) {
     }
     case file::Body::End:
       return decode_end(required(root.body_as_End(), "a body"));
+    case file::Body::Note:
+      return decode_note(required(root.body_as_Note(), "a body"));
     case file::Body::NONE:
       malformed("a body is missing");
   }

@@ -80,6 +80,18 @@ struct End {
   std::vector<IndexEntry> index;
   std::optional<std::string> fault;
   Blob fault_record;
+  bool fault_in_visible = false;
+};
+
+struct Note {
+  /// The numbers are stored in files: add to the end only.
+  enum class Kind : std::uint8_t { joined, exited, paused, unpaused };
+
+  Kind kind = Kind::joined;
+  Tick tick = 0;
+  SeatId seat = 0;
+  std::uint64_t join_number = 0;
+  std::string text;
 };
 
 /// A chunk from a newer version.
@@ -89,8 +101,8 @@ struct Unknown {
 
 }  // namespace chunk
 
-using Chunk =
-    std::variant<chunk::Header, chunk::Ticks, chunk::Keyframe, chunk::End, chunk::Unknown>;
+using Chunk = std::variant<chunk::Header, chunk::Ticks, chunk::Keyframe, chunk::End, chunk::Note,
+                           chunk::Unknown>;
 
 /// A size-prefixed Chunk table, which lasts until this thread's next call.
 ByteView encode_chunk(const Chunk& chunk);

@@ -7,11 +7,23 @@
 
 namespace reprise::detail {
 
-Engine::Engine(const Game& game, MatchSetup setup)
+Engine::Engine(const Game& game, MatchSetup setup) : Engine(game, std::move(setup), Room::full) {
+  open(0);
+  rules_->close_tick();
+}
+
+inspection::MatchSize Engine::size_of(const Game& game, const MatchSetup& setup) {
+  // `actor_limit` reads the settings through a World, so it gets one with no room and no level.
+  const Engine empty(game, setup, Room::none);
+  return {empty.config_.seat_count(), empty.config_.entity_capacity(empty)};
+}
+
+Engine::Engine(const Game& game, MatchSetup setup, Room room)
     : World(game.tick_rate),
       config_(game, std::move(setup)),
       layout_(config_.layouts().layout_for(config_, engine_rules_of(engine_rules()).added_tables)),
-      store_(*layout_, config_.entity_capacity(*this), config_.seat_count()),
+      store_(*layout_, room == Room::full ? config_.entity_capacity(*this) : 0,
+             config_.seat_count()),
       clock_(store_.rows<Clock>()),
       events_(*layout_, store_.entity_capacity()),
       streams_(store_, config_.setup().seed),
@@ -33,8 +45,6 @@ Engine::Engine(const Game& game, MatchSetup setup)
       levels_(*this, store_, config_, *layout_, entities_, space_, actors_, events_),
       identity_(identity()) {
   link_tables();
-  open(0);
-  rules_->close_tick();
 }
 
 void Engine::link_tables() {

@@ -11,6 +11,7 @@
 #include "parts/random_streams.hpp"
 #include "parts/timers.hpp"
 #include "reprise/world.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise::detail {
 
@@ -27,6 +28,7 @@ class Engine final : public World {
 
   /// Opens the first level.
   Engine(const Game& game, MatchSetup setup);
+  static inspection::MatchSize size_of(const Game& game, const MatchSetup& setup);
 
   // tick.cpp
   void step(const TickRecord& record);
@@ -58,7 +60,10 @@ class Engine final : public World {
   /// What a snapshot must agree on: the rules, game, seed, settings, levels and capacity.
   using Identity = std::array<std::uint64_t, 6>;
 
+  enum class Room : std::uint8_t { full, none };
+
   // engine.cpp
+  Engine(const Game& game, MatchSetup setup, Room room);
   void link_tables();
   [[gnu::noinline]] void rebuild_caches();
   void rebuild_level_caches();

@@ -16,6 +16,10 @@ const detail::Column& column_at(const Simulation& simulation, std::size_t index)
 
 }  // namespace
 
+MatchSize size_of(const Game& game, const MatchSetup& setup) {
+  return detail::Engine::size_of(game, setup);
+}
+
 TableView table(const Simulation& simulation, std::size_t index) {
   return column_at(simulation, index).view();
 }

@@ -8,6 +8,13 @@
 
 namespace reprise::inspection {
 
+struct MatchSize {
+  int seats = 0;
+  std::size_t entities = 0;  ///< that it has room for
+};
+/// Without building the match. Rejects a wrong setting or rules version.
+MatchSize size_of(const Game& game, const MatchSetup& setup);
+
 /// By index into `Description::tables`. Valid until the state changes.
 TableView table(const Simulation& simulation, std::size_t index);
 /// Differs from its last value if the table may have changed since.

@@ -9,7 +9,7 @@
 #include "file/writer.hpp"
 #include "io/files.hpp"
 #include "io/quantities.hpp"
-#include "matches/local_match.hpp"
+#include "matches/local_players.hpp"
 #include "process/interrupt.hpp"
 #include "reprise/io_error.hpp"
 
@@ -83,7 +83,7 @@ class Tournament {
     MatchSetup setup = plan_->setup;
     setup.seed += number;
     Simulation simulation(*game_, setup);
-    LocalMatch match(simulation, std::move(local));
+    LocalPlayers match(simulation, std::move(local));
     try {
       play_and_record(match, number);
     } catch (const ContractError& error) {
@@ -93,7 +93,7 @@ class Tournament {
     count(number, seating, match);
   }
 
-  void play_and_record(LocalMatch& match, std::uint32_t number) const {
+  void play_and_record(LocalPlayers& match, std::uint32_t number) const {
     if (plan_->record.empty()) {
       play_to_end(match, nullptr);
       return;
@@ -106,17 +106,17 @@ class Tournament {
     file.close();
   }
 
-  void play_to_end(LocalMatch& match, ReplayWriter* writer) const {
-    while (!match.done() && !failed_) {
+  void play_to_end(LocalPlayers& match, ReplayWriter* writer) const {
+    match.play(writer, [this] {
       throw_if_interrupted();
-      match.step(writer);
-    }
+      return !failed_;
+    });
     match.finish(writer);
   }
 
   /// Only sums and a minimum, so the order in which games end makes no difference.
   void count(std::uint32_t number, const std::vector<std::size_t>& seating,
-             const LocalMatch& match) {
+             const LocalPlayers& match) {
     const MatchResult outcome = match.simulation().result();
     const bool somebody_lost =
         outcome.standings.size() < seating.size() + plan_->setup.bots ||

@@ -4,10 +4,7 @@
 #include <system_error>
 
 #include "commands/commands.hpp"
-#include "console/log.hpp"
-#include "file/status.hpp"
-#include "process/interrupt.hpp"
-#include "reprise/io_error.hpp"
+#include "options/failure.hpp"
 
 namespace reprise {
 namespace cli {
@@ -29,14 +26,9 @@ Program describe_program(const char* name, const std::vector<Game>& games,
   return program;
 }
 
-Exit report_failure(const std::exception& error, Exit code) {
-  report_error(error.what(), {{"exit_code", static_cast<int>(code)}});
-  return code;
-}
-
 Exit run_command_line(int argc, char** argv, const std::vector<Game>& games,
                       const std::vector<BrainType>& brains) {
-  try {
+  return reporting_failure([&] {
     CommandLine line;
     // In the order in which `--help` lists them.
     for (const auto add :
@@ -48,19 +40,7 @@ Exit run_command_line(int argc, char** argv, const std::vector<Game>& games,
       add(line);
     }
     return line.run(describe_program(argc > 0 ? argv[0] : "reprise", games, brains), argc, argv);
-  } catch (const InputError& error) {
-    return report_failure(error, Exit::usage);
-  } catch (const ReplayError& error) {
-    return report_failure(error, static_cast<Exit>(exit_code_of(error.status)));
-  } catch (const IoError& error) {
-    return report_failure(error, Exit::io_failed);
-  } catch (const std::system_error& error) {
-    return report_failure(error, Exit::io_failed);
-  } catch (const Interrupted& error) {
-    return report_failure(error, Exit::interrupted);
-  } catch (const std::exception& error) {
-    return report_failure(error, Exit::bug);
-  }
+  });
 }
 
 }  // namespace

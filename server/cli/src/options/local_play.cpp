@@ -34,7 +34,7 @@ std::string time_played(const Simulation& simulation) {
          as_duration(static_cast<double>(simulation.ticks()) / simulation.game().tick_rate) + ')';
 }
 
-std::string match_as_json(const LocalMatch& match, const std::string& replay) {
+std::string match_as_json(const LocalPlayers& match, const std::string& replay) {
   const Simulation& simulation = match.simulation();
   std::string text;
   JsonWriter json(text);
@@ -46,7 +46,7 @@ std::string match_as_json(const LocalMatch& match, const std::string& replay) {
   return text + '\n';
 }
 
-std::string match_as_text(const LocalMatch& match, const std::string& replay) {
+std::string match_as_text(const LocalPlayers& match, const std::string& replay) {
   const Simulation& simulation = match.simulation();
   return styled(Style::bold, simulation.game().name) + ", seed " +
          std::to_string(simulation.setup().seed) +
@@ -78,27 +78,27 @@ LocalPlan LocalPlayOptions::plan(const Program& program, const Simulation& simul
   return result;
 }
 
-void play_out(LocalMatch& match, ReplayWriter* writer) {
+void play_out(LocalPlayers& match, ReplayWriter* writer) {
   StatusLine status;
   try {
-    while (!match.done() && !interrupted()) {
-      match.step(writer);
+    match.play(writer, [&] {
       if (status.due()) {
         status.show("playing: " + time_played(match.simulation()));
       }
-    }
+      return !interrupted();
+    });
   } catch (const Interrupted&) {
     log_debug("interrupted while a brain was thinking");
   }
   match.finish(writer);
 }
 
-Exit report_match(const LocalMatch& match, const std::string& replay, bool json) {
+Exit report_match(const LocalPlayers& match, const std::string& replay, bool json) {
   for (const Forfeit& forfeit : match.forfeits()) {
     show_forfeit(forfeit);
   }
   print(json ? match_as_json(match, replay) : match_as_text(match, replay));
-  if (!match.done()) {
+  if (!match.reached_end()) {
     return Exit::interrupted;
   }
   return match.forfeits().empty() ? Exit::success : Exit::io_failed;

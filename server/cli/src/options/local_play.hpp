@@ -2,7 +2,7 @@
 
 // What `run` and `fork` share.
 //
-//   LocalMatch match(simulation, options.plan(program, simulation, ticks));
+//   LocalPlayers match(simulation, options.plan(program, simulation, ticks));
 //   play_out(match, &writer);
 //   file.close();
 //   return report_match(match, path, options.json);
@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "matches/local_match.hpp"
+#include "matches/local_players.hpp"
 #include "options/program.hpp"
 
 namespace reprise::cli {
@@ -33,9 +33,9 @@ struct LocalPlayOptions {
 };
 
 /// Plays to the end, or until Ctrl-C, under a status line. Finishes the writer, if there is one.
-void play_out(LocalMatch& match, ReplayWriter* writer);
+void play_out(LocalPlayers& match, ReplayWriter* writer);
 
 /// Prints the result and any forfeits, and gives the exit code. `replay` may be empty.
-Exit report_match(const LocalMatch& match, const std::string& replay, bool json);
+Exit report_match(const LocalPlayers& match, const std::string& replay, bool json);
 
 }  // namespace reprise::cli

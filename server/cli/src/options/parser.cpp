@@ -1,4 +1,4 @@
-// PredictedController the declared commands to CLI11.
+// Hands the declared commands to CLI11.
 
 #include <CLI/CLI.hpp>
 #include <filesystem>

@@ -152,10 +152,12 @@ void ClientSession::hear(wire::Welcome& welcome, Instant now) {
   }
   match_id_ = welcome.match_id;
   epoch_ = welcome.epoch;
+  seats_are_kept_ = !welcome.step_mode || welcome.grace_ms != 0;
   link_ = Link::joined;
   give_up_at_ = Instant::max();
-  liveness_ = Liveness(now, std::chrono::milliseconds(welcome.silence_ms),
-                       may_reconnect() ? patience_with_retry : patience_without_retry);
+  liveness_ = Liveness(
+      now, std::chrono::milliseconds(welcome.silence_ms),
+      may_reconnect() && !welcome.step_mode ? patience_with_retry : patience_without_retry);
   play_ =
       std::make_unique<Play>(Play::Context{options_, match_, stats_, outbox_}, welcome, greeted_);
   for (LocalPlayer* local : greeted_) {

@@ -64,7 +64,7 @@ class ClientSession {
  private:
   enum class Link : std::uint8_t { none, greeting, joined };
 
-  bool may_reconnect() const { return options_.reconnect_timeout.count() > 0 && !match_.step_mode; }
+  bool may_reconnect() const { return options_.reconnect_timeout.count() > 0 && seats_are_kept_; }
   bool has_snapshot() const { return play_ && play_->has_snapshot(); }
   /// Gives `index` back, or rejects it.
   std::size_t checked(std::size_t index) const;
@@ -82,6 +82,7 @@ class ClientSession {
   std::string problem_;
   JoinedMatch match_;
   std::string match_id_;
+  bool seats_are_kept_ = true;
   std::uint32_t epoch_ = 0;
   std::optional<MatchResult> result_;
   ClientStats stats_;

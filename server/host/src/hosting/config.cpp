@@ -22,8 +22,8 @@ const Game& game_of(const MatchPlan& plan, std::span<const Game> games) {
   return choose_game(games, plan.game);
 }
 
-int seat_count_of(const MatchPlan& plan, std::span<const Game> games) {
-  return Simulation(game_of(plan, games), plan.setup).seat_count();
+inspection::MatchSize size_of(const MatchPlan& plan, std::span<const Game> games) {
+  return inspection::size_of(game_of(plan, games), plan.setup);
 }
 
 void check_config(const ServerConfig& config, std::span<const Game> games) {
@@ -35,10 +35,9 @@ void check_config(const ServerConfig& config, std::span<const Game> games) {
   if (config.resume && config.record.empty()) {
     reject("--resume needs --record, to say which folder holds the matches");
   }
-  if (config.resume && host.step.enabled) {
-    reject("--resume does not go with --step, where a lost connection is a forfeit");
-  }
-  if (const int seats = seat_count_of(host.plan, games); host.step.players > seats) {
+  // Built whole, so that a wrong level is found now and not by the first player.
+  const int seats = Simulation(game_of(host.plan, games), host.plan.setup).seat_count();
+  if (host.step.players > seats) {
     reject("--players " + std::to_string(host.step.players) + " is more than the match's " +
            std::to_string(seats) + " seats");
   }

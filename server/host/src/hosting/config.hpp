@@ -12,6 +12,7 @@
 #include "reprise/setup.hpp"
 #include "reprise/state/handles.hpp"
 #include "transport/address.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 
@@ -28,6 +29,11 @@ struct MatchPlan {
 /// docs/hosting.md explains each.
 struct Limits {
   std::size_t matches = 256;
+  std::size_t operator_matches = 16;
+  std::size_t matches_per_address = 16;
+  std::size_t bots = 1000;
+  std::size_t entities = 100'000;
+  std::size_t match_load_percent = 50;
   std::size_t connections = 4096;
   std::size_t connections_per_address = 64;
   bool limit_loopback = false;  ///< a proxy or a load test brings all its clients from there
@@ -43,6 +49,8 @@ struct Limits {
   std::chrono::milliseconds empty_match{5'000};
   std::chrono::milliseconds rewind{250};
   std::chrono::milliseconds sync{5'000};
+  std::chrono::milliseconds disk_wait{200};
+  std::chrono::milliseconds hang{1'000};
 };
 
 struct StepMode {
@@ -77,13 +85,12 @@ struct ServerConfig {
   std::size_t threads = 1;
   bool resume = false;
   bool agones = false;
-  bool handle_signals = false;  ///< stop on SIGINT and SIGTERM
 };
 
 /// The game that a plan names. Rejects an unknown one.
 const Game& game_of(const MatchPlan& plan, std::span<const Game> games);
-/// Tries a plan out, and gives its number of seats. Throws InputError if it cannot be played.
-int seat_count_of(const MatchPlan& plan, std::span<const Game> games);
+/// What a match will take, known without building it. Throws InputError for a wrong plan.
+inspection::MatchSize size_of(const MatchPlan& plan, std::span<const Game> games);
 /// Throws InputError for options that do not go together, or that would leave a server exposed.
 void check_config(const ServerConfig& config, std::span<const Game> games);
 

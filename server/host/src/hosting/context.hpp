@@ -16,6 +16,7 @@ struct Context {
   Environment environment;
   Metrics metrics;
 
+  Instant now() const { return environment.now(); }
   void report(const HostEvent& event) const {
     if (environment.observer) {
       environment.observer(event);

@@ -9,16 +9,20 @@
 namespace reprise::hosting {
 
 Directory::Directory(const Context& context)
-    : context_(context), usual_seat_count_(seat_count_of(context.config.plan, context.games)) {}
+    : context_(context), usual_size_(size_of(context.config.plan, context.games)) {}
 
 Directory::Placement Directory::place(Arrival& arrival) {
   if (arrival.spectates()) {
     return {place_spectator(arrival.hello.match)};
   }
   if (!arrival.reclaims()) {
-    return place_player(arrival.hello);
+    return place_player(arrival.hello, arrival.peer->connection().address());
   }
   std::shared_ptr<Listing> listing = find(arrival.hello.match);
+  if (const auto failed = failures_.find(arrival.hello.match);
+      !listing && failed != failures_.end()) {
+    throw Refusal(wire::Farewell::game_error, failure_notice(failed->second));
+  }
   if (!listing) {
     throw Refusal(wire::Farewell::seat_lost,
                   "match " + in_quotes(arrival.hello.match) + " is no longer running");
@@ -42,7 +46,7 @@ std::shared_ptr<Listing> Directory::place_spectator(const std::string& name) {
   return listing;
 }
 
-Directory::Placement Directory::place_player(wire::Hello& hello) {
+Directory::Placement Directory::place_player(wire::Hello& hello, const std::string& address) {
   if (draining_) {
     throw Refusal(wire::Farewell::server_full, "the server is draining, and takes no new players");
   }
@@ -68,14 +72,35 @@ Directory::Placement Directory::place_player(wire::Hello& hello) {
                                       : "there is no match " + in_quotes(hello.match));
   }
   MatchLabel label =
-      new_label(hello.match, game_of(config.plan, context_.games), usual_seat_count_);
+      new_label(hello.match, game_of(config.plan, context_.games), usual_size_.seats);
+  check_may_start(address);
   label.by_name_only = !hello.match.empty();
+  label.starter = subscriber_of(address);
   const std::shared_ptr<Listing> listing = add(std::move(label));
   if (const std::optional<std::string> never_fits = listing->reserve(hello.seats)) {
     remove(*listing, false);
     throw Refusal(wire::Farewell::match_full, *never_fits);
   }
   return {listing, true};
+}
+
+void Directory::check_may_start(const std::string& address) const {
+  const Limits& limits = context_.config.limits;
+  const std::size_t kept = std::min(limits.operator_matches, limits.matches / 4);
+  if (listings_.size() + kept >= limits.matches) {
+    throw Refusal(wire::Farewell::server_full, "the server is at its limit of " +
+                                                   std::to_string(limits.matches - kept) +
+                                                   " matches that players may start");
+  }
+  const auto started = std::ranges::count(
+      listings_, subscriber_of(address),
+      [](const auto& listing) { return std::string_view(listing->label.starter); });
+  if (static_cast<std::size_t>(started) >= limits.matches_per_address &&
+      (limits.limit_loopback || !is_loopback(address))) {
+    throw Refusal(wire::Farewell::server_full,
+                  "one address may start " + std::to_string(limits.matches_per_address) +
+                      " matches at most (the limit matches_per_address)");
+  }
 }
 
 std::shared_ptr<Listing> Directory::open(const std::string& name, const Game& game,
@@ -96,11 +121,12 @@ MatchLabel Directory::new_label(const std::string& name, const Game& game, int s
         wire::Farewell::server_full,
         "the server is at its limit of " + std::to_string(config.limits.matches) + " matches");
   }
-  const bool waits_for_fewer = config.step.enabled && config.step.players != 0;
-  MatchLabel label{
-      name,       new_id(),
-      game.name,  game.tick_rate,
-      seat_count, waits_for_fewer ? std::min(config.step.players, seat_count) : seat_count};
+  MatchLabel label{.name = name,
+                   .id = new_id(),
+                   .game = game.name,
+                   .tick_rate = game.tick_rate,
+                   .seat_count = seat_count,
+                   .step = config.step};
   while (label.name.empty() || find(label.name)) {
     label.name = "match-" + std::to_string(++last_number_);
   }
@@ -121,6 +147,7 @@ std::shared_ptr<Listing> Directory::add(MatchLabel label) {
   for (const std::shared_ptr<Listing>& listing : listings_) {
     ++load[listing->label.thread];
   }
+  failures_.erase(label.name);
   label.thread = static_cast<std::size_t>(std::ranges::min_element(load) - load.begin());
   return listings_.emplace_back(std::make_shared<Listing>(std::move(label)));
 }

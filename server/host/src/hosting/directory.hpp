@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "hosting/listing.hpp"
@@ -28,10 +29,18 @@ class Directory {
   /// A match that `counts` goes towards `--matches`.
   void remove(const Listing& listing, bool counts);
 
+  /// So many had ended before this process took over.
+  void count_ended(std::size_t count) { ended_ += count; }
+  /// Those who come back to this match are told that its game failed.
+  void note_failure(const std::string& name, Tick tick) { failures_[name] = tick; }
+
   /// By name or by id. Null if there is none.
   std::shared_ptr<Listing> find(std::string_view name) const;
   /// Oldest first.
   const std::vector<std::shared_ptr<Listing>>& listings() const { return listings_; }
+
+  /// Of a match of the configuration's own plan.
+  const inspection::MatchSize& usual_size() const { return usual_size_; }
 
   void drain() { draining_ = true; }
   bool draining() const { return draining_; }
@@ -39,15 +48,17 @@ class Directory {
   bool exhausted() const;
 
  private:
-  Placement place_player(wire::Hello& hello);
+  Placement place_player(wire::Hello& hello, const std::string& address);
+  void check_may_start(const std::string& address) const;
   std::shared_ptr<Listing> place_spectator(const std::string& name);
   MatchLabel new_label(const std::string& name, const Game& game, int seat_count);
   bool quota_is_spent(std::size_t matches) const;
   std::string new_id() const;
 
   const Context& context_;
-  int usual_seat_count_;
+  inspection::MatchSize usual_size_;
   std::vector<std::shared_ptr<Listing>> listings_;
+  std::map<std::string, Tick> failures_;
   std::size_t ended_ = 0;
   std::size_t last_number_ = 0;
   bool draining_ = false;

@@ -15,6 +15,7 @@ struct HostEvent {
     match_resumed,
     match_paused,
     match_unpaused,
+    match_suspended,
     match_ended,  ///< `detail` is why; `ticks`, `hash`, `result` and `replay` are set
     game_failed,
     joined,
@@ -24,6 +25,8 @@ struct HostEvent {
     forfeited,
     refused,
     recorder_failed,
+    recorder_behind,  ///< clients are now shown ticks that are not yet written
+    recorder_caught_up,
     resume_failed,
     draining,
     warning,  ///< `detail` says of what

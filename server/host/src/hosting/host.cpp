@@ -1,13 +1,12 @@
 #include "hosting/host.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "file/game_error.hpp"
+#include "hosting/handover_keys.hpp"
 
 namespace reprise::hosting {
-namespace {
-
-Refusal stopping_refusal() { return {wire::Farewell::shutting_down, "the server is stopping"}; }
-
-}  // namespace
 
 Host::Host(std::span<const Game> games, HostConfig config, Environment environment)
     : context_{games, std::move(config), std::move(environment)},
@@ -15,52 +14,11 @@ Host::Host(std::span<const Game> games, HostConfig config, Environment environme
       reception_(context_, [this](Arrival arrival) { route(std::move(arrival)); }),
       directory_(context_) {}
 
-void Host::begin(bool resume) {
-  if (resume) {
-    // Newest first: if two have one name, it is the newer that players are coming back to.
-    const std::vector<std::string> ids = context_.environment.storage->ids();
-    std::for_each(ids.rbegin(), ids.rend(), [this](const std::string& id) { resume_match(id); });
+Refusal Host::stopping_refusal() const {
+  if (suspended_) {
+    return {suspension_goodbye().code, suspension_goodbye().reason};
   }
-  for (const std::string& name : context_.config.start) {
-    try {
-      if (!directory_.find(name)) {
-        create(name, context_.config.plan);
-      }
-    } catch (const Refusal& refusal) {
-      reject("cannot start " + in_quotes(name) + ": " + refusal.what());
-    }
-  }
-}
-
-void Host::resume_match(const std::string& id) {
-  const Storage& storage = *context_.environment.storage;
-  std::shared_ptr<Listing> listing;
-  try {
-    std::optional<ResumedMatch> found = reprise::resume_match(storage.read(id), context_.games);
-    if (!found) {
-      return;
-    }
-    const std::optional<ResumeFacts> facts = ResumeFacts::from(found->header.metadata);
-    if (!facts || found->header.metadata["match_id"] != id) {
-      reject("it was not recorded by a server under this name");
-    }
-    const int seats = found->simulation.seat_count();
-    listing =
-        directory_.add({directory_.find(facts->name) ? id : facts->name, id, found->header.game,
-                        found->header.tick_rate, seats, seats, facts->by_name_only});
-    shards_[listing->label.thread].adopt(make_match({.listing = listing,
-                                                     .simulation = std::move(found->simulation),
-                                                     .tick_limit = facts->tick_limit,
-                                                     .point = std::move(found->point),
-                                                     .joins = std::move(found->players)}));
-  } catch (const std::exception& error) {
-    if (listing) {
-      directory_.remove(*listing, false);
-    }
-    context_.report({.kind = HostEvent::Kind::resume_failed,
-                     .detail = error.what(),
-                     .replay = storage.path(id)});
-  }
+  return {wire::Farewell::shutting_down, "the server is stopping"};
 }
 
 void Host::accept(std::unique_ptr<Connection> connection) {
@@ -82,14 +40,17 @@ void Host::accept(std::unique_ptr<Connection> connection) {
 
 std::optional<Instant> Host::wake(std::size_t thread) {
   const bool is_last = finished_;
-  Instant next = shards_[thread].wake(context_.environment.now());
+  Instant next = shards_[thread].wake(context_.now());
+  if (Storage* storage = context_.environment.storage) {
+    storage->submit();
+  }
   if (thread == 0) {
-    next = std::min(next, reception_.wake(context_.environment.now()));
+    next = std::min(next, reception_.wake(context_.now()));
     if (is_last) {
       reception_.refuse_all(stopping_refusal());
     }
   }
-  return is_last ? std::nullopt : std::optional(next);
+  return is_last && shards_[thread].empty() ? std::nullopt : std::optional(next);
 }
 
 void Host::route(Arrival arrival) {
@@ -105,68 +66,130 @@ void Host::route(Arrival arrival) {
     }
   };
   try {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     if (stopping_ || finished_) {
       throw stopping_refusal();
     }
     const Directory::Placement placement = directory_.place(*held);
     if (placement.is_new) {
-      start_match(placement.listing, context_.config.plan, false);
+      unbuilt_[placement.listing.get()] = {};
     }
     post(placement.listing, admit);
+    lock.unlock();
+    if (placement.is_new) {
+      build_match(placement.listing, context_.config.plan, false, {});
+    }
   } catch (const Refusal& refusal) {
     held->peer->refuse(refusal, asked.match);
   }
 }
 
-std::shared_ptr<const Listing> Host::create(const std::string& name, const MatchPlan& plan) {
+void Host::create(const std::string& name, const MatchPlan& plan, MatchWork then,
+                  OnError on_error) {
   if (const std::string problem = name.empty() ? "" : name_problem(name); !problem.empty()) {
     reject("the match's name cannot be used: " + problem);
   }
-  const int seats = seat_count_of(plan, context_.games);
-  const std::scoped_lock lock(mutex_);
+  const inspection::MatchSize size = size_of(plan, context_.games);
+  check_cost(plan, size);
+  std::unique_lock lock(mutex_);
   const std::shared_ptr<Listing> listing =
-      directory_.open(name, game_of(plan, context_.games), seats);
-  start_match(listing, plan, true);
-  return listing;
+      directory_.open(name, game_of(plan, context_.games), size.seats);
+  std::vector<MatchWork>& waiting = unbuilt_[listing.get()];
+  if (then) {
+    waiting.push_back(std::move(then));
+  }
+  lock.unlock();
+  build_match(listing, plan, true, std::move(on_error));
 }
 
-void Host::start_match(const std::shared_ptr<Listing>& listing, MatchPlan plan,
-                       bool awaits_players) {
+/// A request may always ask for as much as the server's own plan does.
+void Host::check_cost(const MatchPlan& plan, const inspection::MatchSize& size) const {
+  const HostConfig& config = context_.config;
+  const auto check = [](std::size_t asked, std::size_t own, std::size_t limit,
+                        const std::string& name) {
+    if (asked > std::max(own, limit)) {
+      reject("the match needs room for " + std::to_string(asked) + ' ' + name +
+             ", and the server's limit " + in_quotes(name) + " is " + std::to_string(limit));
+    }
+  };
+  check(plan.setup.bots, config.plan.setup.bots, config.limits.bots, "bots");
+  check(size.entities, directory_.usual_size().entities, config.limits.entities, "entities");
+}
+
+/// Away from the matches that are in play, since a level can take long to build.
+void Host::build_match(const std::shared_ptr<Listing>& listing, MatchPlan plan, bool awaits_players,
+                       OnError on_error) {
+  const MatchLabel& label = listing->label;
   if (plan.random_seed) {
     // No more bits than a JSON number keeps, so that any reader of `info` can play it again.
     plan.setup.seed = context_.environment.random() >> 11U;
   }
-  shards_[listing->label.thread].post([=, this](Shard& shard) {
-    try {
-      shard.adopt(make_match({.listing = listing,
-                              .simulation = Simulation(game_of(plan, context_.games), plan.setup),
-                              .tick_limit = plan.ticks,
-                              .awaits_players = awaits_players}));
-    } catch (const std::exception& error) {
+  context_.environment.remember(handover::live_match + label.id, '+' + label.starter);
+  context_.environment.run_aside([=, this, &label, failed = std::move(on_error)] {
+    const auto on_failure = [&](const std::string& why, bool is_input_error) {
+      remember_end(label.id, !failed);
+      if (failed) {
+        failed(why, is_input_error);
+        return;
+      }
       context_.metrics.game_errors.add();
-      context_.report(
-          {.kind = HostEvent::Kind::game_failed,
-           .match = listing->label.name,
-           .detail = "with seed " + std::to_string(plan.setup.seed) + ": " + error.what()});
-      unlist(*listing, true);
+      context_.report({.kind = HostEvent::Kind::game_failed,
+                       .match = label.name,
+                       .detail = "with seed " + std::to_string(plan.setup.seed) + ": " + why});
+    };
+    // A task must be copyable, so it holds the match at one remove.
+    const auto match = std::make_shared<std::unique_ptr<Match>>();
+    try {
+      const Activity::Scope scope(
+          context_.environment.activity(),
+          crash_report_of(CrashReport::Stage::starting, label.id, label.name),
+          Activity::Work::setting_up);
+      *match = make_match({.listing = listing,
+                           .simulation = Simulation(game_of(plan, context_.games), plan.setup),
+                           .facts = {label.id, label.name, label.by_name_only, awaits_players,
+                                     plan.ticks, label.step}});
+    } catch (const InputError& error) {
+      on_failure(error.what(), true);
+    } catch (...) {
+      on_failure(current_error(), false);
     }
+    const bool built = *match != nullptr;
+    const std::scoped_lock lock(mutex_);
+    if (!built) {
+      directory_.remove(*listing, !failed);
+    }
+    // As one task, or the match could find itself deserted before its first player is let in.
+    shards_[label.thread].post(
+        [listing, match, built, waiting = unbuilt_.extract(listing.get()).mapped()](Shard& shard) {
+          if (built) {
+            shard.adopt(std::move(*match));
+          }
+          for (const MatchWork& work : waiting) {
+            work(shard.find(*listing));
+          }
+        });
+    context_.environment.request_wake(label.thread);
+    finish_if_exhausted();
   });
-  context_.environment.request_wake(listing->label.thread);
 }
 
 std::unique_ptr<Match> Host::make_match(MatchStart start) {
   const Listing& listing = *start.listing;
-  return std::make_unique<Match>(context_, std::move(start), [this, &listing] {
-    const bool never_began = context_.config.step.enabled && listing.tick == 0;
-    unlist(listing, !never_began);
-  });
+  start.on_end = [this, &listing](bool counts) {
+    const std::scoped_lock lock(mutex_);
+    directory_.remove(listing, counts);
+    finish_if_exhausted();
+  };
+  start.on_end_written = [this, &listing](bool counts) { remember_end(listing.label.id, counts); };
+  return std::make_unique<Match>(context_, std::move(start));
 }
 
-void Host::unlist(const Listing& listing, bool counts) {
+void Host::remember_end(const std::string& id, bool counts) {
   const std::scoped_lock lock(mutex_);
-  directory_.remove(listing, counts);
-  finish_if_exhausted();
+  context_.environment.remember(handover::live_match + id, "");
+  if (counts) {
+    context_.environment.remember(handover::ended, std::to_string(++written_ends_));
+  }
 }
 
 void Host::finish_if_exhausted() {
@@ -179,13 +202,29 @@ void Host::finish_if_exhausted() {
   }
 }
 
-void Host::post(const std::shared_ptr<Listing>& listing, std::function<void(Match*)> work) {
+void Host::post(const std::shared_ptr<Listing>& listing, MatchWork work) {
+  if (const auto unbuilt = unbuilt_.find(listing.get()); unbuilt != unbuilt_.end()) {
+    unbuilt->second.push_back(std::move(work));
+    return;
+  }
   shards_[listing->label.thread].post(
       [listing, task = std::move(work)](Shard& shard) { task(shard.find(*listing)); });
   context_.environment.request_wake(listing->label.thread);
 }
 
-void Host::visit(std::string_view name, std::function<void(Match*)> work) {
+void Host::post_to_all(const std::function<void(Match&)>& work) {
+  directory_.drain();
+  for (const std::shared_ptr<Listing>& listing : directory_.listings()) {
+    post(listing, [work](Match* match) {
+      if (match != nullptr) {
+        work(*match);
+      }
+    });
+  }
+  finish_if_exhausted();
+}
+
+void Host::visit(std::string_view name, MatchWork work) {
   std::unique_lock lock(mutex_);
   if (const std::shared_ptr<Listing> listing = directory_.find(name)) {
     post(listing, std::move(work));
@@ -198,31 +237,30 @@ void Host::visit(std::string_view name, std::function<void(Match*)> work) {
 void Host::drain() {
   const std::scoped_lock lock(mutex_);
   if (!directory_.draining()) {
+    context_.environment.remember(handover::draining, "yes");
     context_.report({.kind = HostEvent::Kind::draining});
   }
-  directory_.drain();
-  for (const std::shared_ptr<Listing>& listing : directory_.listings()) {
-    post(listing, [](Match* match) {
-      if (match != nullptr) {
-        match->drain();
-      }
-    });
-  }
-  finish_if_exhausted();
+  post_to_all(&Match::drain);
 }
 
 void Host::stop() {
   const std::scoped_lock lock(mutex_);
-  stopping_ = true;
-  directory_.drain();
-  for (const std::shared_ptr<Listing>& listing : directory_.listings()) {
-    post(listing, [](Match* match) {
-      if (match != nullptr) {
-        match->end(wire::Farewell::shutting_down, stopping_refusal().what());
-      }
-    });
+  if (!std::exchange(stopping_, true)) {
+    post_to_all([why = stopping_refusal()](Match& match) { match.end(why.code, why.what()); });
   }
-  finish_if_exhausted();
+}
+
+bool Host::suspend() {
+  if (context_.environment.storage == nullptr) {
+    return false;
+  }
+  const std::scoped_lock lock(mutex_);
+  if (!std::exchange(stopping_, true)) {
+    suspended_ = true;
+    context_.environment.remember(handover::suspended, "yes");
+    post_to_all(&Match::suspend);
+  }
+  return true;
 }
 
 std::vector<std::shared_ptr<const Listing>> Host::listings() const {
@@ -236,7 +274,7 @@ bool Host::draining() const {
 }
 
 bool Host::responsive() const {
-  const Instant long_ago = context_.environment.now() - std::chrono::seconds(5);
+  const Instant long_ago = context_.now() - std::chrono::seconds(5);
   return std::ranges::all_of(shards_,
                              [&](const Shard& shard) { return shard.last_wake() > long_ago; });
 }

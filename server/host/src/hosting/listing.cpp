@@ -7,7 +7,8 @@
 namespace reprise::hosting {
 
 int Listing::free_seats() const {
-  return label.capacity - static_cast<int>(std::ranges::count_if(places_, &Place::taken));
+  return label.capacity() -
+         static_cast<int>(std::ranges::count(places_, Vacancy::none, &Place::vacancy));
 }
 
 std::optional<std::string> Listing::reserve(std::span<wire::SeatRequest> requests) {
@@ -21,19 +22,19 @@ std::optional<std::string> Listing::reserve(std::span<wire::SeatRequest> request
       return match + " has no seat " + std::to_string(request.seat) + "; its seats are 0 to " +
              std::to_string(places_.size() - 1);
     }
-    if (request.seat != no_seat && places_[request.seat].taken) {
+    if (request.seat != no_seat && places_[request.seat].vacancy == Vacancy::none) {
       return "seat " + std::to_string(request.seat) + " of " + match + " is taken";
     }
   }
   for (const wire::SeatRequest& request : requests) {
     if (request.seat != no_seat) {
-      places_[request.seat].taken = true;
+      places_[request.seat].vacancy = Vacancy::none;
     }
   }
   for (wire::SeatRequest& request : requests) {
     if (request.seat == no_seat) {
-      const auto lowest = std::ranges::find(places_, false, &Place::taken);
-      lowest->taken = true;
+      const auto lowest = std::ranges::min_element(places_, {}, &Place::vacancy);
+      lowest->vacancy = Vacancy::none;
       request.seat = static_cast<SeatId>(lowest - places_.begin());
     }
   }
@@ -42,12 +43,21 @@ std::optional<std::string> Listing::reserve(std::span<wire::SeatRequest> request
 
 void Listing::show(const Player& player) {
   const std::scoped_lock lock(mutex_);
-  places_[player.seat] = {true, player};
+  places_[player.seat] = {Vacancy::none, player};
 }
 
-void Listing::remove(SeatId seat, bool freed) {
+void Listing::remove(SeatId seat, Vacancy vacancy) {
   const std::scoped_lock lock(mutex_);
-  places_[seat] = {!freed, std::nullopt};
+  places_[seat] = {vacancy, std::nullopt};
+}
+
+bool Listing::free_if_forfeited(SeatId seat) {
+  const std::scoped_lock lock(mutex_);
+  if (seat >= places_.size() || places_[seat].vacancy != Vacancy::forfeited) {
+    return false;
+  }
+  places_[seat].vacancy = Vacancy::free;
+  return true;
 }
 
 bool Listing::add_spectator(std::size_t limit) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <optional>
@@ -7,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "hosting/config.hpp"
 #include "wire/messages.hpp"
 
 namespace reprise::hosting {
@@ -18,9 +20,15 @@ struct MatchLabel {
   std::string game;
   int tick_rate = 60;
   int seat_count = 0;
-  int capacity = 0;           ///< how many of the seats may be taken
   bool by_name_only = false;  ///< a player named it, so nobody is sent there unasked
+  StepMode step;
+  std::string starter;  ///< the address whose player started it, as `subscriber_of` gives it
   std::size_t thread = 0;
+
+  /// How many of the seats may be taken.
+  int capacity() const {
+    return step.players != 0 ? std::min(step.players, seat_count) : seat_count;
+  }
 };
 
 /// The side of a match that other threads see. Places are reserved here before a client is handed
@@ -38,14 +46,23 @@ class Listing {
     std::size_t spectators = 0;
   };
 
+  /// Whether a seat can be given to a newcomer.
+  enum class Vacancy : std::uint8_t {
+    free,
+    forfeited,  ///< only if it is asked for or none is free, since its player then leaves the
+                ///< result
+    none,
+  };
+
   explicit Listing(MatchLabel given)
       : label(std::move(given)), places_(static_cast<std::size_t>(label.seat_count)) {}
 
   /// Gives every request a seat of its own, or changes nothing and says why not.
   std::optional<std::string> reserve(std::span<wire::SeatRequest> requests);
   void show(const Player& player);
-  /// The player has gone. After a forfeit, or in step mode, its seat is not `freed`.
-  void remove(SeatId seat, bool freed);
+  /// The player has gone.
+  void remove(SeatId seat, Vacancy vacancy);
+  bool free_if_forfeited(SeatId seat);
 
   bool add_spectator(std::size_t limit);
   void remove_spectator();
@@ -58,7 +75,7 @@ class Listing {
 
  private:
   struct Place {
-    bool taken = false;
+    Vacancy vacancy = Vacancy::free;
     std::optional<Player> player;
   };
 

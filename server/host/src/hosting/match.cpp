@@ -1,44 +1,63 @@
 #include "hosting/match.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "file/game_error.hpp"
 
 namespace reprise::hosting {
-namespace {
 
-int snapshot_interval_of(const HostConfig& config, int tick_rate) {
-  if (config.step.enabled) {
-    return config.step.decide_every;
-  }
-  return std::max(1, (tick_rate + (config.snapshot_rate / 2)) / config.snapshot_rate);
-}
-
-}  // namespace
-
-Match::Match(Context& context, MatchStart start, std::function<void()> on_end)
+Match::Match(Context& context, MatchStart start)
     : context_(context),
       listing_(std::move(start.listing)),
-      on_end_(std::move(on_end)),
+      on_end_(std::move(start.on_end)),
+      on_end_written_(std::move(start.on_end_written)),
       simulation_(std::move(start.simulation)),
-      tick_limit_(start.tick_limit),
-      recorder_(context, listing_->label, simulation_, tick_limit_, start.point),
-      seating_(context, *listing_, simulation_),
-      room_{.context = context,
-            .listing = *listing_,
-            .simulation = simulation_,
-            .seating = seating_,
-            // Random, because a count of crashes could itself be lost in one.
-            .epoch = static_cast<std::uint32_t>(context.environment.random()) | 1U,
-            .snapshot_interval = snapshot_interval_of(context.config, listing_->label.tick_rate)},
-      clock_(listing_->label.tick_rate, now()),
-      last_attended_(now()),
-      awaits_players_(start.awaits_players) {
-  seating_.restore(start.joins, now());
+      pacing_(start.facts.step.enabled ? Pacing::in_steps(start.facts.step)
+                                       : Pacing::real_time(context, listing_->label.tick_rate)),
+      recorder_(context, listing_->label, simulation_, start.facts.as_metadata(),
+                start.past ? &*start.past : nullptr),
+      parts_{context, *listing_, simulation_, pacing_->terms, recorder_, outbox_},
+      write_ahead_(parts_),
+      seating_(parts_),
+      // The epoch is random, because a count of crashes could itself be lost in one.
+      for_members_{parts_, seating_, static_cast<std::uint32_t>(context.environment.random()) | 1U},
+      loop_(
+          simulation_, *pacing_, *this, [this](const TickRecord& record) { step(record); },
+          start.facts.tick_limit),
+      load_(context, listing_->label.tick_rate),
+      last_poll_(context.now()),
+      last_attended_(last_poll_),
+      awaits_players_(start.facts.awaits_players),
+      runs_unattended_(start.facts.tick_limit && !parts_.terms.fixed_line_up) {
   listing_->tick = simulation_.ticks();
+  if (start.past) {
+    restore(*start.past);
+  }
   context_.metrics.matches_started.add();
-  HostEvent began =
-      event(start.point ? HostEvent::Kind::match_resumed : HostEvent::Kind::match_started);
-  began.replay = recorder_.path();
-  context_.report(began);
+  parts_.report(
+      {.kind = start.past ? HostEvent::Kind::match_resumed : HostEvent::Kind::match_started,
+       .replay = start.past ? recorder_.path() : ""});
+}
+
+void Match::restore(const UnfinishedReplay& past) {
+  const HeldSeats held(past, simulation_.seat_count());
+  seating_.restore(held, context_.now());
+  listing_->paused = held.paused;
+  // Only the operator's matches play before their first join, so older replays tell it too.
+  awaits_players_ = held.join_count == 0 && (awaits_players_ || simulation_.ticks() != 0);
+}
+
+/// Every way into the match passes here, so nothing leaves it before the disk has its cause.
+template <class Work>
+void Match::guarded(Work work) {
+  if (!ended_) {
+    const Activity::Scope scope = recorder_.enter();
+    if (const std::optional<std::string> error = error_from(work)) {
+      fail(*error);
+    }
+  }
+  write_ahead_.commit(context_.now());
 }
 
 void Match::admit(Arrival arrival) {
@@ -51,17 +70,19 @@ void Match::admit(Arrival arrival) {
       return;
     }
     awaits_players_ &= seats.empty();
-    Member& member =
-        *members_.emplace_back(std::make_unique<Member>(room_, std::move(arrival.peer), seats));
+    Member& member = *members_.emplace_back(
+        std::make_unique<Member>(for_members_, std::move(arrival.peer), seats));
+    const bool has_clock = pacing_->due() != Instant::max();
     member.connection().settle(
         context_.environment.threads[listing_->label.thread],
-        stepping() ? [this, &member] { hear(member); } : std::function<void()>());
-    if (paused()) {
+        has_clock ? std::function<void()>() : [this, &member] { hear(member); });
+    // With no tick on its way, it would be shown nothing.
+    if (paused() || (!has_clock && !seats.empty() && pacing_->takes_input(simulation_.ticks()))) {
       member.send_snapshot(Connection::Delivery::reliable);
     }
-    if (stepping()) {
-      member.read(now());
-      take_steps();
+    if (!has_clock) {
+      member.read(context_.now());
+      play_due_ticks(context_.now());
     }
   });
 }
@@ -77,7 +98,8 @@ std::vector<Seat*> Match::take_seats(Arrival& arrival) {
   if (arrival.reclaims()) {
     each_member([&](Member& old) {
       if (std::ranges::count_if(seats, [&](Seat* seat) { return old.hand_over(*seat); }) > 0) {
-        old.drop({wire::Farewell::replaced, "another connection has taken the seat back"}, now());
+        old.drop({wire::Farewell::replaced, "another connection has taken the seat back"},
+                 context_.now());
       }
     });
     for (Seat* seat : seats) {
@@ -87,140 +109,163 @@ std::vector<Seat*> Match::take_seats(Arrival& arrival) {
   return seats;
 }
 
-Instant Match::wake() {
-  const auto next_wake = [this] {
-    return stepping() || paused() ? next_poll_ : std::min(next_poll_, clock_.due());
-  };
-  if (const Instant time = now(); time >= next_wake()) {
-    guarded([this, time] {
-      poll(time);
-      if (stepping()) {
-        take_steps();
-      } else if (!paused()) {
-        keep_time(time);
-      }
-      end_if_deserted(time);
-    });
+Instant Match::next_wake() const {
+  if (has_more_ticks_ && !ended_) {
+    return {};
   }
+  const bool waits = ended_ || paused() || (simulation_.ticks() == 0 && !outbox_.empty());
+  return waits ? next_poll_ : std::min(next_poll_, pacing_->due());
+}
+
+Instant Match::wake(bool shares_thread) {
+  shares_thread_ = shares_thread;
+  const Instant time = context_.now();
+  if (!outbox_.empty()) {
+    write_ahead_.commit(time);
+  }
+  if (time < next_wake()) {
+    return next_wake();
+  }
+  if (ended_) {
+    poll(time);
+  }
+  guarded([this, time] {
+    poll(time);
+    play_due_ticks(time);
+    end_if_deserted(time);
+  });
   return next_wake();
 }
 
 void Match::poll(Instant time) {
   next_poll_ = (time / idle_interval + 1) * idle_interval;
+  std::erase_if(members_, [](const auto& member) { return member->closed(); });
+  for (const auto& member : members_) {
+    member->read(time);
+  }
+  if (ended_) {
+    return;
+  }
+  // A pause is how an operator waits for a player, so it costs nobody a seat. In a drain it must
+  // not keep the server for those who have gone.
+  const Instant elapsed = time - std::exchange(last_poll_, time);
+  if (paused() && !draining_) {
+    seating_.extend_grace(elapsed);
+    each_member([time](Member& member) { member.excuse(time); });
+  }
   each_member([&](Member& member) {
-    member.read(time);
-    if (stepping() && !member.gone() && member.spectates()) {
+    member.check_silence(time);
+    if (parts_.terms.answer_within && !member.gone() && member.spectates()) {
       member.send_snapshot(Connection::Delivery::reliable);
     }
   });
-  std::erase_if(members_, [](const auto& member) { return member->gone(); });
   seating_.expire(time);
 }
 
-void Match::keep_time(Instant time) {
-  Metrics& metrics = context_.metrics;
-  if (const std::int64_t skipped = clock_.skip_backlog(time); skipped != 0) {
-    metrics.skipped_ticks.add(static_cast<std::uint64_t>(skipped));
-  }
-  const auto interval = static_cast<Tick>(room_.snapshot_interval);
-  const Tick snapshots_before = simulation_.ticks() / interval;
-  end_if_over();  // A resumed match may have been, already.
-  while (!ended_ && clock_.due() <= time) {
-    metrics.tick_lateness.add(now() - clock_.due());
-    clock_.advance();
-    seating_.collect_due(record_);
-    play();
-    if (now() > clock_.due()) {
-      metrics.overruns.add();
-    }
-  }
-  if (simulation_.ticks() / interval != snapshots_before) {
-    send_snapshots();
-  }
-}
-
-void Match::send_snapshots() {
-  std::uint64_t oldest_needed = UINT64_MAX;
-  each_member([&](Member& member) {
-    member.send_snapshot(Connection::Delivery::latest);
-    oldest_needed = std::min(oldest_needed, member.feed().oldest_needed());
-  });
-  room_.replicator.forget_before(oldest_needed);
-}
-
 void Match::hear(Member& member) {
+  if (ended_) {
+    member.read(context_.now());
+  }
   guarded([this, &member] {
-    member.read(now());
-    take_steps();
+    member.read(context_.now());
+    play_due_ticks(context_.now());
   });
-}
-
-void Match::take_steps() {
-  while (!ended_ && !paused() && step_is_ready()) {
-    const int ticks = simulation_.ticks() == 0 ? 1 : room_.snapshot_interval;
-    seating_.collect_answers(record_);
-    for (int i = 0; i < ticks && !ended_; ++i) {
-      play();
-      record_.clear();
-      if (seating_.size() == 0) {
-        end(wire::Farewell::match_over, "no player is left");
-      }
-    }
-    each_member([](Member& member) {
-      if (!member.spectates()) {
-        member.send_snapshot(Connection::Delivery::reliable);
-      }
-    });
-    answers_due_ = now() + context_.config.step.deadline;
+  if (has_more_ticks_ || ended_) {
+    context_.environment.request_wake(listing_->label.thread);
+  }
+  if (Storage* storage = context_.environment.storage) {
+    storage->submit();
   }
 }
 
-bool Match::step_is_ready() {
+void Match::play_due_ticks(Instant time) {
+  // After this long, the thread's other matches have their turn.
+  constexpr std::chrono::milliseconds slice{8};
+  has_more_ticks_ = false;
   if (simulation_.ticks() == 0) {
-    return std::ssize(seating_) >= listing_->label.capacity;
+    // The replay that a crash leaves needs its header.
+    write_ahead_.commit(time);
+    if (!outbox_.empty()) {
+      return;
+    }
   }
-  if (!seating_.all_answered() && now() >= answers_due_) {
-    const std::string why =
-        "no answer within " + std::to_string(context_.config.step.deadline.count()) + " ms";
-    each_member([&](Member& member) {
-      member.read(now());  // If it was the server that stalled, the answer is waiting.
-      if (!member.gone() && !member.has_answered()) {
-        member.expel(why);
-      }
-    });
+  int ticks = 0;
+  Instant elapsed{};
+  load_.start();
+  while (!paused() && !has_more_ticks_ && loop_.play_next()) {
+    ++ticks;
+    elapsed = context_.now() - time;
+    has_more_ticks_ = elapsed > slice;
   }
-  return seating_.all_answered();
-}
-
-void Match::play() {
-  const Instant began = now();
-  recorder_.step(record_);
-  // A seat can be reclaimed after a crash only if its join is on disk.
-  if (std::ranges::count(record_.changes, SeatChange::Verb::join, &SeatChange::verb) > 0) {
-    recorder_.flush();
+  if (ticks != 0) {
+    load_.stop(ticks, elapsed);
   }
-  seating_.after_tick();
-  listing_->tick.store(simulation_.ticks(), std::memory_order_relaxed);
-  context_.metrics.ticks.add();
-  context_.metrics.tick_duration.add(now() - began);
   end_if_over();
 }
 
-void Match::end_if_over() {
-  if (simulation_.over()) {
-    end(wire::Farewell::match_over, "the game is over");
-  } else if (simulation_.ticks() >= tick_limit_.value_or(std::numeric_limits<Tick>::max())) {
-    end(wire::Farewell::match_over, "the tick limit was reached");
+void Match::collect(TickRecord& record, bool their_turn) {
+  if (their_turn) {
+    seating_.collect(record);
   }
 }
 
+void Match::step(const TickRecord& record) {
+  const Instant began = context_.now();
+  recorder_.step(record);
+  context_.metrics.ticks.add();
+  context_.metrics.tick_duration.add(context_.now() - began);
+}
+
+void Match::after_tick() {
+  seating_.after_tick();
+  listing_->tick.store(simulation_.ticks(), std::memory_order_relaxed);
+  if (parts_.terms.fixed_line_up && seating_.empty() && !loop_.over()) {
+    end_with_result(wire::Farewell::match_over, "no player is left");
+  }
+}
+
+void Match::show() {
+  const bool answered = parts_.terms.answer_within.has_value();
+  std::uint64_t oldest_needed = UINT64_MAX;
+  each_member([&](Member& member) {
+    // Steps may come far faster than anyone can watch, so `poll` sends those to spectators.
+    if (!answered || !member.spectates()) {
+      member.send_snapshot(parts_.terms.snapshot_delivery);
+    }
+    oldest_needed = std::min(oldest_needed, member.feed().oldest_needed());
+  });
+  for_members_.replicator.forget_before(oldest_needed);
+}
+
+void Match::end_if_over() {
+  if (!shares_thread_) {
+    load_.forgive();
+  }
+  if (ended_) {
+    return;
+  }
+  if (loop_.over()) {
+    end_with_result(wire::Farewell::match_over,
+                    simulation_.over() ? "the game is over" : "the tick limit was reached");
+  } else if (load_.overloaded()) {
+    const std::string why = "it takes more of its thread than the limit match_load_percent, " +
+                            std::to_string(context_.config.limits.match_load_percent);
+    context_.metrics.slow_matches.add();
+    parts_.report(
+        {.kind = HostEvent::Kind::game_failed, .detail = why, .replay = recorder_.path()});
+    end_with_result(wire::Farewell::game_error, "the match is too slow: " + why);
+  }
+}
+
+bool Match::has_members() const { return !std::ranges::all_of(members_, &Member::gone); }
+
 void Match::end_if_deserted(Instant time) {
-  const bool runs_to_limit = tick_limit_ && !stepping();
-  const bool wanted = !draining_ && (awaits_players_ || runs_to_limit || !members_.empty());
-  if (seating_.size() != 0 || paused() || wanted) {
+  const bool seated = paused() ? seating_.attended() : !seating_.empty();
+  const bool wanted = awaits_players_ || runs_unattended_ || paused() || has_members();
+  if (ended_ || seated || (wanted && !draining_)) {
     last_attended_ = time;
-  } else if (time - last_attended_ >= context_.config.limits.empty_match || draining_) {
-    end(wire::Farewell::match_over, "no player is left");
+  } else if (draining_ || time - last_attended_ >= context_.config.limits.empty_match) {
+    end_with_result(wire::Farewell::match_over, "no player is left");
   }
 }
 
@@ -229,78 +274,99 @@ void Match::set_paused(bool pause) {
     if (pause == paused()) {
       return;
     }
-    poll(now());  // What was sent before the change belongs before it.
+    poll(context_.now());  // What was sent before the change belongs before it.
     listing_->paused = pause;
-    recorder_.flush();
-    clock_.restart(now());
-    answers_due_ = now() + context_.config.step.deadline;
+    recorder_.note({.kind = pause ? chunk::Note::Kind::paused : chunk::Note::Kind::unpaused});
+    pacing_->restart();
     each_member([](Member& member) { member.send_pause(); });
-    context_.report(event(pause ? HostEvent::Kind::match_paused : HostEvent::Kind::match_unpaused));
+    parts_.report(
+        {.kind = pause ? HostEvent::Kind::match_paused : HostEvent::Kind::match_unpaused});
   });
 }
 
 bool Match::kick(SeatId id, const std::string& why) {
-  Seat* seat = seating_.find(id);
-  if (seat == nullptr || seat->state() == Seat::State::leaving) {
-    return false;
-  }
-  const auto driver =
-      std::ranges::find_if(members_, [&](const auto& member) { return member->drives(*seat); });
-  if (driver != members_.end()) {
-    (*driver)->expel(why);
-  } else {
-    seating_.exit(*seat, why, false);
-  }
-  return true;
+  bool found = false;
+  guarded([&] {
+    Seat* seat = seating_.find(id);
+    if (seat == nullptr) {
+      found = seating_.clear_forfeit(id);
+      return;
+    }
+    found = seat->state() != Seat::State::leaving;
+    const auto driver =
+        std::ranges::find_if(members_, [&](const auto& member) { return member->drives(*seat); });
+    if (found && driver != members_.end()) {
+      (*driver)->expel(why);
+    } else if (found) {
+      seating_.exit(*seat, why, parts_.terms.fixed_line_up);
+    }
+  });
+  return found;
 }
 
 void Match::drain() {
   draining_ = true;
-  if (stepping() && simulation_.ticks() == 0) {
+  if (parts_.terms.fixed_line_up && simulation_.ticks() == 0) {
     end(wire::Farewell::shutting_down, "the server is draining");
   }
 }
 
 void Match::end(wire::Farewell code, const std::string& why) {
-  guarded([&] {
-    HostEvent last = event(HostEvent::Kind::match_ended, why);
-    last.hash = simulation_.hash();
-    last.result = simulation_.result();
-    each_member([&](Member& member) { member.send_result({last.ticks, last.result}); });
-    close({code, why}, last);
+  guarded([&] { end_with_result(code, why); });
+}
+
+void Match::suspend() {
+  guarded([this] {
+    if (!recorder_.can_resume()) {
+      end_with_result(wire::Farewell::shutting_down, "the server is stopping");
+      return;
+    }
+    close(suspension_goodbye(), event(HostEvent::Kind::match_suspended),
+          Recording::Ending::suspended);
   });
 }
 
-void Match::guarded(const std::function<void()>& work) {
-  try {
-    if (!ended_) {
-      work();
-    }
-  } catch (const std::exception& error) {
-    fail(error.what());
-  } catch (...) {
-    fail("the game threw something that is not a std::exception");
-  }
+void Match::when_written(std::function<void()> work) {
+  outbox_.call(std::move(work));
+  write_ahead_.commit(context_.now());
+}
+
+void Match::end_with_result(wire::Farewell code, const std::string& why) {
+  HostEvent last = event(HostEvent::Kind::match_ended, why);
+  last.hash = simulation_.hash();
+  last.result = simulation_.result();
+  // The last snapshot asks the game what is visible, and so may still fail the match.
+  each_member([](Member& member) { member.send_snapshot(Connection::Delivery::reliable); });
+  recorder_.finish();
+  each_member([&](Member& member) { member.send_result({last.ticks, last.result}); });
+  close({code, why}, last,
+        simulation_.ticks() == 0 ? Recording::Ending::discarded : Recording::Ending::finished);
 }
 
 void Match::fail(const std::string& why) {
   context_.metrics.game_errors.add();
-  HostEvent failure = event(HostEvent::Kind::game_failed, why);
-  failure.replay = recorder_.path();
-  context_.report(failure);
+  recorder_.finish_with_error(why);
+  parts_.report({.kind = HostEvent::Kind::game_failed, .detail = why, .replay = recorder_.path()});
   if (!ended_) {
-    // The error's own words are for the operator: they may tell of hidden state.
-    const std::string told = "the game's code failed on tick " + std::to_string(failure.ticks);
-    close({wire::Farewell::game_error, told}, event(HostEvent::Kind::match_ended, told));
+    const std::string told = failure_notice(listing_->tick);
+    close({wire::Farewell::game_error, told}, event(HostEvent::Kind::match_ended, told),
+          Recording::Ending::finished);
   }
 }
 
-void Match::close(const wire::Goodbye& goodbye, const HostEvent& last) {
+void Match::close(const wire::Goodbye& goodbye, HostEvent last, Recording::Ending ending) {
+  const bool suspended = ending == Recording::Ending::suspended;
+  const bool counts = !suspended && (listing_->tick != 0 || !parts_.terms.fixed_line_up);
   ended_ = true;
-  context_.metrics.matches_ended.add();
-  on_end_();
+  loop_.stop();
+  write_ahead_.insist();
+  context_.metrics.matches_ended.add(suspended ? 0 : 1);
+  on_end_(counts);
   each_member([&](Member& member) { member.close(goodbye); });
-  recorder_.finish(last);
+  outbox_.call([this, counts, ending, told = std::move(last)] {
+    on_end_written_(counts);
+    recorder_.close(ending, told);
+  });
 }
 
 HostEvent Match::event(HostEvent::Kind kind, std::string detail) const {

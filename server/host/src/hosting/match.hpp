@@ -1,9 +1,10 @@
 #pragma once
 
+#include "hosting/load_meter.hpp"
 #include "hosting/member.hpp"
-#include "hosting/recorder.hpp"
-#include "hosting/tick_clock.hpp"
-#include "playback/resume.hpp"
+#include "hosting/resume_facts.hpp"
+#include "hosting/tick_loop.hpp"
+#include "hosting/write_ahead.hpp"
 
 namespace reprise::hosting {
 
@@ -14,24 +15,25 @@ inline constexpr std::chrono::milliseconds idle_interval{50};
 struct MatchStart {
   std::shared_ptr<Listing> listing;
   Simulation simulation;
-  std::optional<Tick> tick_limit;
-  bool awaits_players = false;  ///< it does not end for want of them until one has come
-  // For a match that is resumed:
-  std::optional<AppendPoint> point;
-  std::vector<ReplaySummary::Stay> joins;
+  ResumeFacts facts;
+  std::optional<UnfinishedReplay> past;  ///< for one that is resumed
+  /// Called once, as the match ends. It `counts` unless it never began, or will be resumed.
+  std::function<void(bool counts)> on_end;
+  /// Called after that, once the disk has its end.
+  std::function<void(bool counts)> on_end_written;
 };
 
 /// One match, on one thread. It does no I/O of its own, and no exception leaves it: if the game's
 /// code throws, the match ends.
-class Match {
+class Match final : Players {
  public:
-  /// `on_end` is called once, before the clients are told goodbye.
-  Match(Context& context, MatchStart start, std::function<void()> on_end);
+  /// On any thread. Throws InputError if the match cannot be recorded.
+  Match(Context& context, MatchStart start);
 
   /// Takes a client for which the listing has reserved a place, or one that reclaims its seats.
   void admit(Arrival arrival);
   /// Does all that is due, and says when to come again.
-  Instant wake();
+  Instant wake(bool shares_thread);
 
   void set_paused(bool pause);
   /// False if nobody is in that seat.
@@ -39,25 +41,35 @@ class Match {
   /// From now on, having no players is reason to end.
   void drain();
   void end(wire::Farewell code, const std::string& why);
+  /// Leaves the replay for another process to resume, and tells the clients to come back.
+  void suspend();
+  /// Calls `work` once the disk has all that has happened so far.
+  void when_written(std::function<void()> work);
 
   bool ended() const { return ended_; }
+  /// It has ended and said all, and may be destroyed.
+  bool finished() const { return ended_ && outbox_.empty(); }
   const Listing& listing() const { return *listing_; }
 
  private:
-  void guarded(const std::function<void()>& work);
-  void fail(const std::string& why);
-  void close(const wire::Goodbye& goodbye, const HostEvent& last);
+  bool ready() const override { return seating_.ready(); }
+  void collect(TickRecord& record, bool their_turn) override;
+  void after_tick() override;
+  void show() override;
 
+  template <class Work>
+  void guarded(Work work);
+  void restore(const UnfinishedReplay& past);
   std::vector<Seat*> take_seats(Arrival& arrival);
   void hear(Member& member);
   void poll(Instant time);
-  void keep_time(Instant time);
-  void send_snapshots();
-  void take_steps();
-  bool step_is_ready();
-  void play();
+  void play_due_ticks(Instant time);
+  void step(const TickRecord& record);
   void end_if_over();
   void end_if_deserted(Instant time);
+  void end_with_result(wire::Farewell code, const std::string& why);
+  void fail(const std::string& why);
+  void close(const wire::Goodbye& goodbye, HostEvent last, Recording::Ending ending);
 
   template <class Visit>
   void each_member(Visit visit) {
@@ -68,26 +80,33 @@ class Match {
     }
   }
   HostEvent event(HostEvent::Kind kind, std::string detail = {}) const;
-  Instant now() const { return context_.environment.now(); }
-  bool stepping() const { return context_.config.step.enabled; }
-  bool paused() const { return listing_->paused.load(std::memory_order_relaxed); }
+  bool paused() const { return parts_.paused(); }
+  bool has_members() const;
+  Instant next_wake() const;
 
   Context& context_;
   std::shared_ptr<Listing> listing_;
-  std::function<void()> on_end_;
+  std::function<void(bool)> on_end_;
+  std::function<void(bool)> on_end_written_;
   Simulation simulation_;
-  std::optional<Tick> tick_limit_;
+  std::unique_ptr<Pacing> pacing_;
   Recorder recorder_;
+  Outbox outbox_;
+  MatchParts parts_;
+  WriteAhead write_ahead_;
   Seating seating_;
-  Room room_;
+  Member::Shared for_members_;
   std::vector<std::unique_ptr<Member>> members_;
-  TickRecord record_;
+  TickLoop loop_;
+  LoadMeter load_;
 
-  TickClock clock_;
   Instant next_poll_{};
-  Instant answers_due_{};
+  Instant last_poll_;
   Instant last_attended_;
   bool awaits_players_;
+  bool runs_unattended_;         ///< to its tick limit
+  bool has_more_ticks_ = false;  ///< that were due, and made way for other matches
+  bool shares_thread_ = false;
   bool draining_ = false;
   bool ended_ = false;
 };

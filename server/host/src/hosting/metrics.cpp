@@ -90,7 +90,11 @@ void write_metrics(MetricsWriter& out, const Metrics& metrics) {
   total("reconnects", "Seats that were taken back.", metrics.reconnects);
   total("started_matches", "Matches started or resumed.", metrics.matches_started);
   total("ended_matches", "Matches that ended, for any reason.", metrics.matches_ended);
-  total("game_errors", "Matches that ended because game code threw.", metrics.game_errors);
+  total("game_errors", "Matches that ended because game code failed.", metrics.game_errors);
+  total("slow_matches", "Matches that were ended for taking their thread's time.",
+        metrics.slow_matches);
+  total("recorder_stalls", "Times that a match stopped waiting for the disk.",
+        metrics.recorder_stalls);
   total("recorded_bytes", "Bytes of replay made.", metrics.recorded_bytes);
   total("recorder_errors", "Recordings that were lost.", metrics.recorder_errors);
 }

@@ -56,6 +56,8 @@ struct Metrics {
   Counter matches_started;
   Counter matches_ended;
   Counter game_errors;
+  Counter slow_matches;
+  Counter recorder_stalls;
   Counter recorded_bytes;
   Counter recorder_errors;
 };

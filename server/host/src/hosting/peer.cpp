@@ -83,8 +83,19 @@ void Peer::spend_allowance(Instant now) {
   }
 }
 
+void Peer::send_bytes(ByteView message, Connection::Delivery delivery) {
+  has_sent_ = true;
+  context_.metrics.bytes_sent.add(message.size());
+  connection_->send(message, delivery);
+}
+
 void Peer::refuse(const Refusal& refusal, const std::string& match) {
-  send(wire::Goodbye{refusal.code, refusal.what()});
+  send_bytes(thread_encoder().encode(wire::Goodbye{refusal.code, refusal.what()}),
+             Connection::Delivery::reliable);
+  report(refusal, match);
+}
+
+void Peer::report(const Refusal& refusal, const std::string& match) const {
   context_.metrics.refusals.add();
   context_.report({.kind = HostEvent::Kind::refused,
                    .match = match,

@@ -15,6 +15,16 @@ struct Refusal : std::runtime_error {
   wire::Farewell code;
 };
 
+/// For a match that another process is about to resume. Every released client retries this code.
+inline wire::Goodbye suspension_goodbye() {
+  return {wire::Farewell::timed_out, "the server is restarting; connect again"};
+}
+
+/// What clients are told when game code fails. Its own words may tell of hidden state.
+inline std::string failure_notice(Tick tick) {
+  return "the game's code failed on tick " + std::to_string(tick);
+}
+
 /// The encoder that this thread's connections share.
 wire::Encoder& thread_encoder();
 
@@ -33,15 +43,12 @@ class Peer {
   /// Lets so many more messages past the rate limit, as answers to one of ours.
   void expect_answers(std::size_t count) { allowance_ += static_cast<double>(count); }
 
-  template <class Message>
-  void send(const Message& message,
-            Connection::Delivery delivery = Connection::Delivery::reliable) {
-    const ByteView bytes = thread_encoder().encode(message);
-    context_.metrics.bytes_sent.add(bytes.size());
-    connection_->send(bytes, delivery);
-  }
+  /// At once. What tells of a match goes through its Outbox.
+  void send_bytes(ByteView message, Connection::Delivery delivery);
+  bool has_sent() const { return has_sent_; }
   /// Says goodbye, and reports it.
   void refuse(const Refusal& refusal, const std::string& match = {});
+  void report(const Refusal& refusal, const std::string& match) const;
 
   Connection& connection() { return *connection_; }
 
@@ -54,6 +61,7 @@ class Peer {
   Instant last_heard_;
   Instant refilled_;
   double allowance_;  ///< in messages
+  bool has_sent_ = false;
 };
 
 /// A client that has said hello, on its way to a match.

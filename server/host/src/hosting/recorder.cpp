@@ -1,94 +1,120 @@
 #include "hosting/recorder.hpp"
 
-#include <charconv>
+#include <utility>
 
 namespace reprise::hosting {
 
-Metadata ResumeFacts::as_metadata(const std::string& id) const {
-  Metadata metadata{{"match", name}, {"match_id", id}, {"join", by_name_only ? "name" : "any"}};
-  if (tick_limit) {
-    metadata["tick_limit"] = std::to_string(*tick_limit);
-  }
-  return metadata;
-}
-
-std::optional<ResumeFacts> ResumeFacts::from(const Metadata& metadata) {
-  const auto text = [&metadata](std::string_view key) {
-    const auto found = metadata.find(key);
-    return found == metadata.end() ? std::string() : found->second;
-  };
-  if (!name_problem(text("match")).empty()) {
-    return std::nullopt;
-  }
-  ResumeFacts facts{text("match"), text("join") == "name"};
-  const std::string limit = text("tick_limit");
-  if (Tick ticks = 0;
-      std::from_chars(limit.data(), limit.data() + limit.size(), ticks).ec == std::errc()) {
-    facts.tick_limit = ticks;
-  }
-  return facts;
+std::unique_ptr<Recording> open_recording(Context& context, const MatchLabel& label,
+                                          std::optional<std::uint64_t> keep) {
+  Storage& storage = *context.environment.storage;
+  const HostEvent failure{.kind = HostEvent::Kind::recorder_failed,
+                          .match = label.name,
+                          .replay = storage.path(label.id)};
+  return storage.open(
+      label.id, keep,
+      {.on_written = [&context,
+                      thread = label.thread] { context.environment.request_wake(thread); },
+       .on_failure =
+           [&context, failure](const std::string& why) {
+             HostEvent event = failure;
+             event.detail = why;
+             context.metrics.recorder_errors.add();
+             context.report(event);
+           }});
 }
 
 Recorder::Recorder(Context& context, const MatchLabel& label, Simulation& simulation,
-                   std::optional<Tick> tick_limit, std::optional<AppendPoint> point)
-    : context_(context), label_(label), simulation_(simulation), tick_limit_(tick_limit) {
-  if (point) {
-    open(std::move(point));
+                   const Metadata& metadata, const UnfinishedReplay* past)
+    : context_(context),
+      label_(label),
+      simulation_(simulation),
+      reporter_(label.id, label.name, simulation.ticks()) {
+  if (context.environment.storage == nullptr) {
+    return;
+  }
+  // The file is opened by its first bytes, so a match that cannot be recorded leaves none.
+  const ReplaySink sink = [this](ByteView bytes) {
+    if (!recording_) {
+      recording_ = open_recording(context_, label_, std::nullopt);
+    }
+    context_.metrics.recorded_bytes.add(bytes.size());
+    appended_ += bytes.size();
+    recording_->append(bytes);
+  };
+  if (past != nullptr) {
+    writer_.emplace(simulation, past->point, sink,
+                    WriterOptions{.live = true, .recorded = &past->header.description});
+    recording_ = open_recording(context, label, past->point.bytes);
+  } else {
+    writer_.emplace(simulation, sink, WriterOptions{.live = true, .metadata = metadata});
   }
 }
 
-void Recorder::open(std::optional<AppendPoint> point) {
-  Storage& storage = *context_.environment.storage;
-  const HostEvent failure{.kind = HostEvent::Kind::recorder_failed,
-                          .match = label_.name,
-                          .replay = storage.path(label_.id)};
-  recording_ = storage.open(label_.id, point ? std::optional(point->bytes) : std::nullopt,
-                            [&host = context_, failure](const std::string& why) {
-                              HostEvent event = failure;
-                              event.detail = why;
-                              host.metrics.recorder_errors.add();
-                              host.report(event);
-                            });
-  const ReplaySink sink = [this](ByteView bytes) {
-    context_.metrics.recorded_bytes.add(bytes.size());
-    recording_->append(bytes);
-  };
-  const WriterOptions options{
-      .live = !context_.config.step.enabled,
-      .metadata =
-          ResumeFacts{label_.name, label_.by_name_only, tick_limit_}.as_metadata(label_.id)};
-  if (point) {
-    writer_.emplace(simulation_, std::move(*point), sink, options);
-  } else {
-    writer_.emplace(simulation_, sink, options);
+Activity::Scope Recorder::enter() {
+  for (const std::uint64_t bytes = written();
+       !unwritten_.empty() && unwritten_.front().bytes <= bytes; unwritten_.pop_front()) {
+    reporter_.forget_before(unwritten_.front().ticks);
   }
+  if (!writer_) {
+    reporter_.forget_before(simulation_.ticks());
+  }
+  return reporter_.enter(context_.environment.activity());
 }
 
 void Recorder::step(const TickRecord& record) {
-  if (context_.environment.storage == nullptr) {
+  reporter_.begin_tick(record);
+  if (writer_) {
+    writer_->step(simulation_, record);
+    mark();
+  } else {
     simulation_.step(record);
-    return;
   }
-  if (!writer_) {
-    open(std::nullopt);
-  }
-  writer_->step(simulation_, record);
+  reporter_.end_tick(writer_ ? writer_->hash() : 0);
 }
 
-void Recorder::flush() {
+void Recorder::mark() {
+  if (std::exchange(marked_, appended_) != appended_) {
+    unwritten_.push_back({appended_, writer_->written().ticks});
+  }
+}
+
+void Recorder::note(chunk::Note note) {
+  if (writer_) {
+    note.tick = simulation_.ticks();
+    writer_->note(note);
+  }
+}
+
+std::uint64_t Recorder::flush() {
   if (writer_) {
     writer_->flush();
+    mark();
+  }
+  return appended_;
+}
+
+void Recorder::finish() {
+  if (writer_) {
+    writer_->finish(simulation_);
   }
 }
 
-void Recorder::finish(HostEvent ended) {
-  if (!writer_) {
-    context_.report(ended);
+void Recorder::finish_with_error(const std::string& why) {
+  if (writer_) {
+    writer_->finish(Fault{.message = why, .in_visible = true});
+  }
+}
+
+void Recorder::close(Recording::Ending ending, HostEvent last) {
+  if (!recording_) {
+    context_.report(last);
     return;
   }
-  writer_->finish(simulation_);
-  ended.replay = path();
-  recording_->close([&host = context_, event = std::move(ended)] { host.report(event); });
+  recording_->close(ending, [&context = context_, event = std::move(last),
+                             replay = path()](bool file_exists) mutable {
+    event.replay = file_exists ? replay : "";
+    context.report(event);
+  });
 }
 
 std::string Recorder::path() const {

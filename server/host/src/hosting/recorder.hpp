@@ -1,47 +1,63 @@
 #pragma once
 
+#include <deque>
+
 #include "file/writer.hpp"
 #include "hosting/context.hpp"
+#include "hosting/crash_report.hpp"
 #include "hosting/listing.hpp"
+#include "playback/resume.hpp"
 
 namespace reprise::hosting {
 
-/// What a replay's header must hold for its match to be resumed as it was.
-struct ResumeFacts {
-  std::string name;
-  bool by_name_only = false;
-  std::optional<Tick> tick_limit;
+/// Opens a match's replay in the host's storage, with its failure reported to the operator.
+std::unique_ptr<Recording> open_recording(Context& context, const MatchLabel& label,
+                                          std::optional<std::uint64_t> keep);
 
-  Metadata as_metadata(const std::string& id) const;
-  /// None for a replay that no server made.
-  static std::optional<ResumeFacts> from(const Metadata& metadata);
-};
-
-/// Plays a match's ticks, through a replay writer if the host records.
+/// Plays a match's ticks, through a replay writer if the host records, and knows how much of them
+/// would outlive the process.
 class Recorder {
  public:
-  /// With a `point`, it goes on with the match's replay. Otherwise the replay begins with the
-  /// first tick, so that a match that never starts leaves no file.
+  /// It goes on with the `past`, if there is one. Otherwise it begins a replay with `metadata`.
   Recorder(Context& context, const MatchLabel& label, Simulation& simulation,
-           std::optional<Tick> tick_limit, std::optional<AppendPoint> point);
+           const Metadata& metadata, const UnfinishedReplay* past);
 
+  /// For as long as the result lives, a crash of this thread is laid to this match.
+  Activity::Scope enter();
   void step(const TickRecord& record);
-  /// Sends the ticks so far to the disk without waiting for more.
-  void flush();
-  /// Closes the replay, and reports the event once it is on disk.
-  void finish(HostEvent ended);
+  void note(chunk::Note note);
+  void finish();
+  /// Finishes the replay so that it reproduces what game code threw, unless `step` has.
+  void finish_with_error(const std::string& why);
+  /// Reports the event once the replay is on disk.
+  void close(Recording::Ending ending, HostEvent last);
+
+  /// Sends all so far to the disk, and gives what `written` will be once it is there.
+  std::uint64_t flush();
+  std::uint64_t written() const { return recording_ ? recording_->written() : 0; }
+  bool caught_up() const { return written() >= appended_; }
+  bool can_resume() const { return recording_ && written() != Recording::abandoned; }
   /// Empty if there is no replay.
   std::string path() const;
 
  private:
-  void open(std::optional<AppendPoint> point);
+  /// The first so many bytes hold so many ticks.
+  struct Mark {
+    std::uint64_t bytes = 0;
+    Tick ticks = 0;
+  };
+
+  void mark();
 
   Context& context_;
   const MatchLabel& label_;
   Simulation& simulation_;
-  std::optional<Tick> tick_limit_;
+  CrashReporter reporter_;
   std::unique_ptr<Recording> recording_;
   std::optional<ReplayWriter> writer_;
+  std::uint64_t appended_ = 0;
+  std::uint64_t marked_ = 0;
+  std::deque<Mark> unwritten_;
 };
 
 }  // namespace reprise::hosting

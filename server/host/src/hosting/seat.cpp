@@ -26,7 +26,7 @@ void Seat::take_frame(const wire::Frame& frame, std::span<const InputEvent> even
   may_hold_ |= !events.empty();
   queue_.push_frame(frame.sequence, std::min(frame.tick, moment.tick + moment.max_lead), events);
 
-  timed_ = frame.tick != 0;
+  timed_ = frame.tick != 0 && moment.max_lead != 0;
   if (timed_) {
     const auto lead = static_cast<std::int32_t>(
         std::clamp<std::int64_t>(std::int64_t{frame.tick} - moment.tick, INT16_MIN, INT16_MAX));
@@ -60,15 +60,19 @@ bool Seat::release() {
   return std::exchange(may_hold_, false);
 }
 
-void Seat::go_away(Instant now) {
+void Seat::go_away(Instant now, bool stand_in) {
   state_ = State::away;
   away_since_ = now;
-  queue_.push_change({SeatChange::Verb::stand_in, id_, {}});
-  release();
+  stood_in_ = stand_in;
+  if (stand_in) {
+    queue_.push_change({SeatChange::Verb::stand_in, id_, {}});
+    release();
+  }
 }
 
 void Seat::come_back() {
-  if (std::exchange(state_, State::present) == State::away) {
+  state_ = State::present;
+  if (std::exchange(stood_in_, false)) {
     queue_.push_change({SeatChange::Verb::take_back, id_, {}});
   }
 }

@@ -21,13 +21,13 @@ class Seat {
   /// How a match stands when a frame comes.
   struct Moment {
     Tick tick = 0;      ///< the next to be played
-    Tick max_lead = 0;  ///< how far ahead a frame may be kept
+    Tick max_lead = 0;  ///< how far ahead a frame may be kept; 0 if frames name no tick
     bool lossless = true;
     bool discarding = false;  ///< the match is paused
   };
 
-  Seat(SeatId id, std::string name, wire::Secret secret)
-      : id_(id), name_(std::move(name)), secret_(std::move(secret)) {}
+  Seat(SeatId id, std::string name, std::uint64_t join_number, wire::Secret secret)
+      : id_(id), name_(std::move(name)), join_number_(join_number), secret_(std::move(secret)) {}
 
   // These two throw Refusal if too much is queued.
   void take_frame(const wire::Frame& frame, std::span<const InputEvent> events,
@@ -42,7 +42,9 @@ class Seat {
   /// Whether events were discarded since this was last asked.
   bool lost_events() { return std::exchange(lost_events_, false); }
 
-  void go_away(Instant now);
+  /// Begins its grace. The game is told if it is to `stand_in`, and then again by `come_back`.
+  void go_away(Instant now, bool stand_in);
+  void extend_grace(Instant time) { away_since_ += time; }
   void come_back();
   /// Leaves, or with a reason forfeits.
   void exit(std::string forfeit = {});
@@ -59,6 +61,7 @@ class Seat {
 
   SeatId id() const { return id_; }
   const std::string& name() const { return name_; }
+  std::uint64_t join_number() const { return join_number_; }
   const wire::Secret& secret() const { return secret_; }
   State state() const { return state_; }
   Instant away_since() const { return away_since_; }
@@ -67,6 +70,7 @@ class Seat {
  private:
   SeatId id_;
   std::string name_;
+  std::uint64_t join_number_;
   wire::Secret secret_;
   State state_ = State::present;
   Instant away_since_{};
@@ -75,6 +79,7 @@ class Seat {
   std::uint32_t late_frames_ = 0;
   std::optional<std::int32_t> lead_;
   bool timed_ = false;  ///< its last frame named a tick
+  bool stood_in_ = false;
   bool may_hold_ = false;
   bool lost_events_ = false;
 };

@@ -2,21 +2,20 @@
 
 #include <memory>
 
-#include "file/reader.hpp"
-#include "hosting/context.hpp"
-#include "hosting/listing.hpp"
+#include "hosting/held_seats.hpp"
+#include "hosting/match_parts.hpp"
 #include "hosting/seat.hpp"
 
 namespace reprise::hosting {
 
-/// The seats of one match, and the tick records that they add up to.
+/// The seats of one match, and the tick records that they add up to. Each join and exit is noted
+/// in the replay as it is decided, since its tick may be long in coming.
 class Seating {
  public:
-  Seating(Context& context, Listing& listing, const Simulation& simulation)
-      : context_(context), listing_(listing), simulation_(simulation) {}
+  explicit Seating(const MatchParts& match) : match_(match) {}
 
-  /// After a crash: every player is away, and has let go of everything.
-  void restore(std::span<const ReplaySummary::Stay> joins, Instant now);
+  /// After a crash: every player is away.
+  void restore(const HeldSeats& held, Instant now);
 
   /// Takes a seat that the listing has reserved.
   Seat& join(const wire::SeatRequest& request, const std::string& address);
@@ -26,32 +25,38 @@ class Seating {
   // After these two, the seat may be gone.
   void disconnect(Seat& seat, const std::string& why, Instant now);
   void exit(Seat& seat, const std::string& why, bool forfeit);
+  /// Takes a player who has forfeited out of the result. False if that seat has none.
+  bool clear_forfeit(SeatId id);
   /// Gives up the seats whose grace has run out.
   void expire(Instant now);
+  /// So much time does not count against any seat's grace.
+  void extend_grace(Instant time);
 
-  /// Fills the next tick's record with what is due.
-  void collect_due(TickRecord& record);
-  /// For step mode: the joins, or one answer from each seat.
-  void collect_answers(TickRecord& record);
-  bool all_answered() const;
-  /// Call it after a tick that was collected, to free the seats that were left.
+  /// Whether the line-up is whole, or after tick 0 whether every seat has answered.
+  bool ready() const;
+  void collect(TickRecord& record);
+  /// Call it after each tick, to free the seats that were left.
   void after_tick();
 
   Seat* find(SeatId id) const;
-  std::size_t size() const { return seats_.size(); }
+  bool empty() const { return seats_.empty(); }
+  /// Whether anyone is in a seat, or may come back to one.
+  bool attended() const;
 
  private:
-  Seat& add(SeatId id, const std::string& name, Tick joined, std::uint64_t number);
+  Seat& add(SeatId id, const HeldSeats::Holder& holder);
+  void queue_join(const Seat& seat);
+  void queue_exit(Seat& seat, const std::string& forfeit);
   void report(HostEvent::Kind kind, const Seat& seat, const std::string& detail,
               const std::string& address = {}) const;
-  void forget(SeatId id, bool freed);
-  bool stepping() const { return context_.config.step.enabled; }
+  void forget(SeatId id);
+  bool gathering_line_up() const {
+    return match_.terms.fixed_line_up && match_.simulation.ticks() == 0;
+  }
 
-  Context& context_;
-  Listing& listing_;
-  const Simulation& simulation_;
+  const MatchParts& match_;
   std::vector<std::unique_ptr<Seat>> seats_;  ///< in seat order
-  std::vector<SeatChange> joins_;             ///< for the next tick, in order of their numbers
+  std::vector<SeatChange> changes_;           ///< for the next tick, ahead of the seats' own
   std::vector<SeatId> exits_;
   std::uint64_t join_count_ = 0;
 };

@@ -20,10 +20,10 @@ Instant Shard::wake(Instant now) {
 
   Instant next = (now / idle_interval + 1) * idle_interval;
   for (const auto& match : matches_) {
-    const Instant due = match->wake();
-    next = match->ended() ? next : std::min(next, due);
+    const Instant due = match->wake(matches_.size() > 1);
+    next = match->finished() ? next : std::min(next, due);
   }
-  std::erase_if(matches_, [](const auto& match) { return match->ended(); });
+  std::erase_if(matches_, [](const auto& match) { return match->finished(); });
   return next;
 }
 

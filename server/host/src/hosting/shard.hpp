@@ -17,6 +17,7 @@ class Shard {
   Instant last_wake() const { return last_wake_.load(std::memory_order_relaxed); }
 
   void adopt(std::unique_ptr<Match> match) { matches_.push_back(std::move(match)); }
+  bool empty() const { return matches_.empty(); }
   /// Null if the match has ended.
   Match* find(const Listing& listing) const;
 

@@ -132,7 +132,10 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
   void upgrade(const BeastRequest& message, ConnectionHandler& handler) {
-    if (boost::beast::websocket::is_upgrade(message)) {
+    if (socket_.native_handle() >= site_.options.websocket_descriptor_ceiling) {
+      keep_alive_ = false;
+      respond(HttpResponse::error(503, "the server has no descriptor left for a connection"));
+    } else if (boost::beast::websocket::is_upgrade(message)) {
       open_websocket(std::move(socket_), message, handler, site_.options.send_queue_bytes,
                      site_.websockets_tally);
     } else {
@@ -218,9 +221,14 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 class HttpServer::Listener {
  public:
   explicit Listener(HttpOptions options)
-      : site_{std::move(options)}, acceptor_(context_, site_.options.address, site_.options.warn) {}
+      : site_{std::move(options)},
+        acceptor_(
+            context_, site_.options.accept,
+            "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: 0\r\n\r\n") {}
 
-  ~Listener() {
+  ~Listener() { finish(std::chrono::seconds(1)); }
+
+  void finish(Instant patience) {
     if (!thread_.joinable()) {
       return;
     }
@@ -229,7 +237,7 @@ class HttpServer::Listener {
     acceptor_.close();
     context_.restart();
     context_.poll();  // Replies that are ready still go out.
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+    const auto deadline = std::chrono::steady_clock::now() + patience;
     while (site_.websockets_tally.use_count() > 1 && context_.run_one_until(deadline) != 0) {
     }
   }
@@ -274,6 +282,8 @@ void HttpServer::route_later(std::string method, std::string path, Router::Handl
 void HttpServer::websocket(std::string path, ConnectionHandler& handler) {
   listener_->websocket(std::move(path), handler);
 }
+
+void HttpServer::finish(Instant patience) { listener_->finish(patience); }
 
 void HttpServer::start() { listener_->start(); }
 

@@ -8,8 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "transport/address.hpp"
-#include "transport/connection.hpp"
+#include "sockets/accept_options.hpp"
 
 namespace reprise {
 
@@ -37,7 +36,7 @@ struct HttpResponse {
 using HttpReply = std::function<void(HttpResponse)>;
 
 struct HttpOptions {
-  Address address;
+  AcceptOptions accept;
   /// Names that the Host header may give besides "localhost" and IP addresses. Any other is
   /// refused, which defeats DNS rebinding.
   std::vector<std::string> hosts;
@@ -45,15 +44,14 @@ struct HttpOptions {
   std::vector<std::string> origins;
   std::size_t max_connections = 256;  ///< not counting WebSockets, which the host counts
   std::size_t send_queue_bytes = std::size_t{1} << 20;  ///< for each WebSocket
-  Warn warn;
+  int websocket_descriptor_ceiling = INT_MAX;           ///< lower, so that plain requests keep some
 };
 
 /// HTTP and WebSocket, on a thread of its own, where all handlers run.
 class HttpServer {
  public:
-  /// Binds at once. Throws IoError.
+  /// Throws IoError.
   explicit HttpServer(HttpOptions options);
-  /// Gives WebSockets a moment to send their last messages.
   ~HttpServer();
 
   /// A path that ends in '*' matches all that begin so; the first route to match wins. A handler
@@ -67,6 +65,8 @@ class HttpServer {
 
   /// Starts to serve. Add the routes first.
   void start();
+  /// Stops serving, and gives WebSockets so long to send their last messages.
+  void finish(Instant patience);
   /// With the port that was picked.
   Address address() const;
 

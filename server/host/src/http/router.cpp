@@ -55,7 +55,7 @@ std::optional<std::string> caller_problem(const HttpOptions& options, std::strin
                                           std::string_view origin) {
   const std::string_view name = without_port(host);
   if (!host.empty() && !is_ip_address(name) && !same_word(name, "localhost") &&
-      !same_word(name, options.address.host) && !is_listed(options.hosts, name)) {
+      !is_listed(options.hosts, name)) {
     return "this server does not answer to the name " + in_quotes(name) +
            "; allow it with --http-host";
   }

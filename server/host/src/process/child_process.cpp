@@ -10,6 +10,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <utility>
 
 #include "process/interrupt.hpp"
@@ -111,6 +112,12 @@ Deadline seconds_from_now(double seconds) {
   constexpr double century = 3.2e9;
   return Deadline::clock::now() + std::chrono::duration_cast<Deadline::duration>(
                                       std::chrono::duration<double>(std::min(seconds, century)));
+}
+
+std::string how_it_ended(int status) {
+  return WIFSIGNALED(status)
+             ? "crashed: " + std::string(::strsignal(WTERMSIG(status)))
+             : "ended its process with exit code " + std::to_string(WEXITSTATUS(status));
 }
 
 std::vector<std::string> shell_command(std::string command) {

@@ -16,6 +16,9 @@ using Deadline = std::chrono::steady_clock::time_point;
 /// The deadline that lies so many seconds from now.
 Deadline seconds_from_now(double seconds);
 
+/// Such as "crashed: Aborted", from the status that `waitpid` gave.
+std::string how_it_ended(int status);
+
 struct ProcessOptions {
   std::vector<std::string> arguments;    ///< the first is the program, looked for on the PATH
   std::vector<std::string> environment;  ///< "KEY=VALUE", on top of this process's own

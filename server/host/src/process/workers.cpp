@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,6 +20,7 @@
 #include "io/quantities.hpp"
 #include "process/child_process.hpp"
 #include "process/interrupt.hpp"
+#include "process/shared_memory.hpp"
 #include "reprise/error.hpp"
 #include "reprise/io_error.hpp"
 
@@ -62,23 +62,10 @@ WorkerResult result_of(std::string reply, const Pulse& pulse) {
   return {std::move(reply)};
 }
 
-struct Unmap {
-  void operator()(Pulse* pulse) const { ::munmap(pulse, sizeof(Pulse)); }
-};
-
-std::unique_ptr<Pulse, Unmap> shared_pulse() {
-  void* memory =
-      ::mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) {
-    throw IoError("cannot share memory with a worker", errno);
-  }
-  return std::unique_ptr<Pulse, Unmap>(new (memory) Pulse);
-}
-
 class Worker {
  public:
   Worker(std::size_t job_number, const Work& work, double timeout)
-      : job(job_number), pulse_(shared_pulse()), timeout_(timeout) {
+      : job(job_number), pulse_(new(memory_.data()) Pulse), timeout_(timeout) {
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
       throw IoError("cannot make a pipe for a worker", errno);
@@ -119,11 +106,8 @@ class Worker {
   std::optional<WorkerResult> check() {
     if (pipe_.read_all(reply_, SIZE_MAX) != EAGAIN) {
       const int status = reap();
-      if (WIFSIGNALED(status)) {
-        return died("crashed: " + std::string(::strsignal(WTERMSIG(status))));
-      }
-      if (WEXITSTATUS(status) != 0 || reply_.empty()) {
-        return died("ended its process with exit code " + std::to_string(WEXITSTATUS(status)));
+      if (status != 0 || reply_.empty()) {
+        return died(how_it_ended(status));
       }
       return result_of(std::move(reply_), *pulse_);
     }
@@ -153,7 +137,8 @@ class Worker {
     return {"", std::move(how), pulse_->tick(), pulse_->divergence()};
   }
 
-  std::unique_ptr<Pulse, Unmap> pulse_;
+  SharedArray<Pulse> memory_{1};
+  Pulse* pulse_;
   double timeout_;
   Deadline deadline_ = seconds_from_now(timeout_);
   std::uint64_t beats_ = 0;

@@ -48,12 +48,12 @@ Whole whole_of(const JsonValue& body, std::string_view key, std::int64_t least, 
   return static_cast<Whole>(value);
 }
 
-void write_listing(JsonWriter& json, const Listing& listing, bool step_mode) {
+void write_listing(JsonWriter& json, const Listing& listing) {
   const hosting::MatchLabel& label = listing.label;
   const Listing::Attendance attendance = listing.attendance();
   json.begin_object().field("name", label.name).field("id", label.id).field("game", label.game);
   json.field("ticks", listing.tick.load()).field("tick_rate", label.tick_rate);
-  json.field("paused", listing.paused.load()).field("step", step_mode);
+  json.field("paused", listing.paused.load()).field("step", label.step.enabled);
   json.field("seats", label.seat_count).field("free_seats", attendance.free_seats);
   json.field("spectators", attendance.spectators).key("players").begin_array();
   for (const Listing::Player& player : attendance.players) {
@@ -76,7 +76,7 @@ class AdminApi {
     json.field("draining", host_.draining()).key("matches").begin_array();
     for (const auto& listing : host_.listings()) {
       if (only.empty() || listing->label.name == only) {
-        write_listing(json, *listing, config_.step.enabled);
+        write_listing(json, *listing);
       }
     }
     json.end_array().end_object();
@@ -88,8 +88,16 @@ class AdminApi {
     const JsonValue body =
         body_of(request, {"name", "game", "seed", "settings", "bots", "ticks", "engine_rules"});
     try {
-      reply(described(*host_.create(body.has("name") ? body["name"].text() : "", plan_of(body)),
-                      201));
+      host_.create(
+          body.has("name") ? body["name"].text() : "", plan_of(body),
+          [reply](hosting::Match* match) {
+            if (match != nullptr) {
+              answer_with(*match, 201, reply);
+            }
+          },
+          [reply](const std::string& why, bool is_input_error) {
+            reply(HttpResponse::error(is_input_error ? 400 : 500, why));
+          });
     } catch (const hosting::Refusal& refusal) {
       throw ApiError(refusal.code == wire::Farewell::bad_name ? 409 : 503, refusal.what());
     }
@@ -122,6 +130,15 @@ class AdminApi {
     require_admin(request);
     reply({.body = R"({"draining":true})"});
     host_.drain();
+  }
+
+  void suspend(const HttpRequest& request, const HttpReply& reply) {
+    require_admin(request);
+    if (folder_ == nullptr) {
+      throw ApiError(409, "without --record no match could be resumed");
+    }
+    reply({.body = R"({"suspending":true})"});
+    host_.suspend();
   }
 
   void list_replays(const HttpRequest& request, const HttpReply& reply) {
@@ -246,24 +263,25 @@ class AdminApi {
 
   /// Carries it out on the match's thread, and answers with the match as it then is.
   void order(const std::string& name, const HttpReply& reply, const Order& work) {
-    host_.visit(name, [this, name, reply, work](hosting::Match* match) {
+    host_.visit(name, [name, reply, work](hosting::Match* match) {
       try {
         if (match == nullptr) {
           throw ApiError(404, "there is no match " + in_quotes(name));
         }
         work(*match);
-        reply(described(match->listing(), 200));
+        answer_with(*match, 200, reply);
       } catch (const ApiError& error) {
         reply(HttpResponse::error(error.status, error.what()));
       }
     });
   }
 
-  HttpResponse described(const Listing& listing, int status) const {
+  /// What the answer tells of is on disk first, so that it outlives a crash.
+  static void answer_with(hosting::Match& match, int status, const HttpReply& reply) {
     HttpResponse response{.status = status};
     JsonWriter json(response.body);
-    write_listing(json, listing, config_.step.enabled);
-    return response;
+    write_listing(json, match.listing());
+    match.when_written([reply, answer = std::move(response)] { reply(answer); });
   }
 
   const hosting::ReplayFolder& folder() const {
@@ -301,6 +319,7 @@ void serve_admin_api(HttpServer& http, hosting::Host& host, const hosting::Repla
   route("GET", "/api/matches/*", &AdminApi::show_match);
   route("POST", "/api/matches/*", &AdminApi::control_match);
   route("POST", "/api/drain", &AdminApi::drain);
+  route("POST", "/api/suspend", &AdminApi::suspend);
   route("GET", "/api/replays", &AdminApi::list_replays);
   route("GET", "/api/replays/*", &AdminApi::fetch_replay);
 }

@@ -17,6 +17,12 @@ Address Agones::sidecar_address() {
   }
 }
 
+Agones::Agones(Address sidecar, const hosting::Host& host, const Inheritance& inherited)
+    : sidecar_(std::move(sidecar)),
+      host_(host),
+      ready_(inherited.has("agones /ready")),
+      allocated_(inherited.has("agones /allocate")) {}
+
 void Agones::start() {
   thread_ = std::thread([this] { report_until_stopped(); });
 }
@@ -47,17 +53,25 @@ void Agones::report_until_stopped() {
   if (ready_) {
     report_state();
   }
-  for (int tries = 1; !post("/shutdown") && tries < 3; ++tries) {
+  for (int tries = 1; !host_.suspended() && !post("/shutdown") && tries < 3; ++tries) {
     std::this_thread::sleep_for(200ms);
   }
 }
 
 void Agones::report_state() {
   // The sidecar may start after the game does, so whatever fails is tried again.
-  ready_ = ready_ || post("/ready");
+  ready_ = ready_ || post_once("/ready");
   if (ready_ && !allocated_ && host_.context().metrics.matches_started.value() != 0) {
-    allocated_ = post("/allocate");
+    allocated_ = post_once("/allocate");
   }
+}
+
+bool Agones::post_once(const std::string& path) {
+  const bool posted = post(path);
+  if (posted) {
+    host_.context().environment.remember("agones " + path, "yes");
+  }
+  return posted;
 }
 
 bool Agones::post(const std::string& path) {

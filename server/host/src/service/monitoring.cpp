@@ -7,6 +7,7 @@
 
 #include "hosting/host.hpp"
 #include "http/http_server.hpp"
+#include "process/open_files.hpp"
 #include "sockets/udp_server.hpp"
 
 namespace reprise {
@@ -56,10 +57,8 @@ void write_process(hosting::MetricsWriter& out) {
     out.gauge("process_resident_memory_bytes", "Resident memory.",
               resident_pages * static_cast<double>(::sysconf(_SC_PAGESIZE)));
   }
-  std::error_code error;
-  if (const std::filesystem::directory_iterator descriptors("/proc/self/fd", error); !error) {
-    out.gauge("process_open_fds", "Open file descriptors.",
-              static_cast<double>(std::distance(descriptors, {})));
+  if (const std::optional<int> descriptors = count_open_files()) {
+    out.gauge("process_open_fds", "Open file descriptors.", *descriptors);
   }
 }
 

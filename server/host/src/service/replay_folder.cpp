@@ -1,31 +1,30 @@
 #include "service/replay_folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <utility>
 
-#include "access/keys.hpp"
-#include "reprise/io_error.hpp"
+#include "service/replay_file.hpp"
 
 namespace reprise::hosting {
 
 struct ReplayFolder::File {
+  File(std::string match_id, const std::string& path, std::optional<std::uint64_t> keep,
+       Callbacks given)
+      : id(std::move(match_id)), on_disk(path, keep), callbacks(std::move(given)) {}
+
   std::string id;
-  std::optional<std::uint64_t> keep;
-  OnFailure on_failure;
-  Descriptor descriptor;  ///< opened by the writer, before the syncer hears of the file
-  bool is_new = true;     ///< for the syncer: its name is not yet safe in the folder
+  ReplayFile on_disk;
+  Callbacks callbacks;
+  std::atomic<std::uint64_t> written = 0;
+  std::atomic<bool> abandoned = false;
 
   // Under the folder's mutex:
   Bytes pending;
-  std::function<void()> done;
+  std::string failure;
+  Recording::Ending ending = Recording::Ending::finished;
+  std::function<void(bool)> done;
   bool awaits_write = false;
   bool awaits_sync = false;
-  bool failed = false;
 };
 
 class ReplayFolder::FileRecording final : public Recording {
@@ -33,70 +32,52 @@ class ReplayFolder::FileRecording final : public Recording {
   FileRecording(ReplayFolder& folder, std::shared_ptr<File> file)
       : folder_(folder), file_(std::move(file)) {}
 
-  void append(ByteView bytes) override { folder_.append(file_, bytes); }
-  void close(std::function<void()> done) override { folder_.close(file_, std::move(done)); }
+  void append(ByteView bytes) override {
+    const std::scoped_lock lock(folder_.mutex_);
+    if (const std::size_t most = folder_.max_queued_bytes_; folder_.queued_bytes_ >= most) {
+      folder_.fail(file_, "the disk is more than " + std::to_string(most) + " bytes behind");
+    }
+    if (file_->failure.empty()) {
+      ByteWriter(file_->pending).bytes(bytes);
+      folder_.queued_bytes_ += bytes.size();
+      folder_.enqueue(file_);
+    }
+  }
+  std::uint64_t written() const override {
+    return file_->abandoned ? abandoned : file_->written.load();
+  }
+  void abandon(const std::string& why) override {
+    const std::scoped_lock lock(folder_.mutex_);
+    folder_.fail(file_, why);
+  }
+  void close(Ending ending, std::function<void(bool)> done) override {
+    const std::scoped_lock lock(folder_.mutex_);
+    file_->ending = ending;
+    file_->done = std::move(done);
+    folder_.enqueue(file_);
+    folder_.has_writes_.notify_one();
+  }
 
  private:
   ReplayFolder& folder_;
   std::shared_ptr<File> file_;
 };
 
-namespace {
-
-Descriptor lock_folder(const std::filesystem::path& folder) {
-  const std::string name = quoted_path(folder.string());
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) {
-    throw IoError("cannot make the folder " + name, error.value());
-  }
-  Descriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!lock || ::access(folder.c_str(), W_OK) != 0) {
-    throw IoError("cannot write in the folder " + name, errno);
-  }
-  // A server that has just been killed holds the lock until the kernel has cleared it away.
-  for (int tries = 0; ::flock(lock.get(), LOCK_EX | LOCK_NB) != 0; ++tries) {
-    if (errno != EWOULDBLOCK) {
-      throw IoError("cannot lock the folder " + name, errno);
-    }
-    if (tries == 20) {
-      throw IoError("another server is recording in " + name + "; give each its own --record");
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(25));
-  }
-  return lock;
-}
-
-}  // namespace
-
 ReplayFolder::ReplayFolder(std::filesystem::path folder, const Limits& limits)
     : folder_(std::move(folder)),
-      lock_(lock_folder(folder_)),
       max_queued_bytes_(limits.record_queue_bytes),
-      sync_interval_(limits.sync),
-      writer_([this] { write_loop(); }),
-      syncer_([this] { sync_loop(); }) {}
+      sync_interval_(limits.sync) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
+    if (entry.path().extension() == ReplayFile::leftover_extension) {
+      std::filesystem::remove(entry, ignored);
+    }
+  }
+  writer_ = std::thread([this] { write_loop(); });
+  syncer_ = std::thread([this] { sync_loop(); });
+}
 
 ReplayFolder::~ReplayFolder() { finish(); }
-
-std::string ReplayFolder::key() const {
-  constexpr std::size_t key_bytes = 32;
-  const std::string name = folder_ / ".seat-key";
-  const Descriptor file(::open(name.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  if (!file) {
-    throw IoError("cannot open " + quoted_path(name), errno);
-  }
-  std::string bytes(key_bytes, '\0');
-  if (::pread(file.get(), bytes.data(), key_bytes, 0) == key_bytes) {
-    return bytes;
-  }
-  // One that was cut short never got as far as a client.
-  bytes = random_bytes(key_bytes);
-  if (const int error = file.write_all(bytes_of(bytes)); error != 0 || ::fsync(file.get()) != 0) {
-    throw IoError("cannot write " + quoted_path(name), error != 0 ? error : errno);
-  }
-  return bytes;
-}
 
 std::vector<std::string> ReplayFolder::ids() const {
   std::vector<std::string> found;
@@ -109,6 +90,10 @@ std::vector<std::string> ReplayFolder::ids() const {
   return found;
 }
 
+bool ReplayFolder::is_abandoned(const std::string& id) const {
+  return ReplayFile::is_abandoned(path(id));
+}
+
 bool ReplayFolder::is_being_written(const std::string& id) const {
   const std::scoped_lock lock(mutex_);
   return open_ids_.contains(id);
@@ -116,38 +101,31 @@ bool ReplayFolder::is_being_written(const std::string& id) const {
 
 std::unique_ptr<Recording> ReplayFolder::open(const std::string& id,
                                               std::optional<std::uint64_t> keep,
-                                              OnFailure on_failure) {
+                                              Callbacks callbacks) {
   const std::scoped_lock lock(mutex_);
   open_ids_.insert(id);
   return std::make_unique<FileRecording>(
-      *this, std::make_shared<File>(File{id, keep, std::move(on_failure)}));
+      *this, std::make_shared<File>(id, path(id), keep, std::move(callbacks)));
 }
 
-void ReplayFolder::append(const std::shared_ptr<File>& file, ByteView bytes) {
-  std::unique_lock lock(mutex_);
-  if (file->failed) {
-    return;
+void ReplayFolder::submit() {
+  if (has_unsubmitted_.load(std::memory_order_relaxed) && has_unsubmitted_.exchange(false)) {
+    has_writes_.notify_one();
   }
-  if (queued_bytes_ >= max_queued_bytes_) {
-    lock.unlock();
-    fail(*file, "the disk is more than " + std::to_string(max_queued_bytes_) + " bytes behind");
-    return;
-  }
-  ByteWriter(file->pending).bytes(bytes);
-  queued_bytes_ += bytes.size();
-  enqueue(file);
-}
-
-void ReplayFolder::close(const std::shared_ptr<File>& file, std::function<void()> done) {
-  const std::scoped_lock lock(mutex_);
-  file->done = std::move(done);
-  enqueue(file);
 }
 
 void ReplayFolder::enqueue(const std::shared_ptr<File>& file) {
   if (!std::exchange(file->awaits_write, true)) {
     unwritten_.push_back(file);
-    has_writes_.notify_one();
+    has_unsubmitted_ = true;
+  }
+}
+
+void ReplayFolder::fail(const std::shared_ptr<File>& file, const std::string& why) {
+  if (file->failure.empty()) {
+    file->failure = why;
+    failing_.push_back(file);
+    has_endings_.notify_one();
   }
 }
 
@@ -166,45 +144,39 @@ void ReplayFolder::write_loop() {
       file->pending.clear();
       file->awaits_write = false;
       const bool is_last = file->done != nullptr;
-      if (!file->failed) {
+      if (file->failure.empty()) {
         lock.unlock();
-        if (const int error = write(*file, bytes); error != 0) {
-          fail(*file, std::generic_category().message(error));
-        }
+        const std::string failure = file->on_disk.write(bytes);
+        file->written += failure.empty() ? bytes.size() : 0;
         lock.lock();
+        if (!failure.empty()) {
+          fail(file, failure);
+        }
       }
       queued_bytes_ -= bytes.size();
       if (is_last) {
         closing_.push_back(file);
-        has_closes_.notify_one();
-      } else if (!file->failed && !std::exchange(file->awaits_sync, true)) {
+        has_endings_.notify_one();
+      } else if (file->failure.empty() && !std::exchange(file->awaits_sync, true)) {
         unsynced_.push_back(file);
       }
     }
+    // After the whole batch, so that a thread is woken once for all its matches.
+    lock.unlock();
+    for (const std::shared_ptr<File>& file : batch) {
+      file->callbacks.on_written();
+    }
     batch.clear();
+    lock.lock();
   }
-}
-
-int ReplayFolder::write(File& file, ByteView bytes) const {
-  if (!file.descriptor) {
-    const int flags = O_WRONLY | O_APPEND | O_CLOEXEC | (file.keep ? 0 : O_CREAT | O_EXCL);
-    const int number = ::open(path(file.id).c_str(), flags, 0666);
-    if (number < 0) {
-      return errno;
-    }
-    file.descriptor = Descriptor(number);
-    if (file.keep && ::ftruncate(number, static_cast<off_t>(*file.keep)) != 0) {
-      return errno;
-    }
-  }
-  return file.descriptor.write_all(bytes);
 }
 
 void ReplayFolder::sync_loop() {
+  const auto has_endings = [this] { return !closing_.empty() || !failing_.empty(); };
   auto due = std::chrono::steady_clock::now() + sync_interval_;
   std::unique_lock lock(mutex_);
-  while (!stop_syncing_ || !closing_.empty()) {
-    has_closes_.wait_until(lock, due, [this] { return !closing_.empty() || stop_syncing_; });
+  while (!stop_syncing_ || has_endings()) {
+    has_endings_.wait_until(lock, due, [&] { return has_endings() || stop_syncing_; });
     const Files closed = std::exchange(closing_, {});
     Files routine;
     if (const auto now = std::chrono::steady_clock::now(); now >= due) {
@@ -215,40 +187,60 @@ void ReplayFolder::sync_loop() {
       file->awaits_sync = false;
     }
     lock.unlock();
+    abandon_failed();
     for (const std::shared_ptr<File>& file : routine) {
-      sync(*file);
+      sync(file);
     }
     for (const std::shared_ptr<File>& file : closed) {
-      sync(*file);
-      file->descriptor = {};
-      lock.lock();
-      open_ids_.erase(file->id);
-      lock.unlock();
-      file->done();
+      close(file);
     }
     lock.lock();
   }
 }
 
-void ReplayFolder::sync(File& file) {
-  if (file.descriptor && ::fdatasync(file.descriptor.get()) != 0) {
-    fail(file, std::generic_category().message(errno));
+void ReplayFolder::sync(const std::shared_ptr<File>& file) {
+  if (const std::string failure = file->on_disk.sync(); !failure.empty()) {
+    const std::scoped_lock lock(mutex_);
+    fail(file, failure);
   }
-  if (std::exchange(file.is_new, false)) {
-    ::fsync(lock_.get());  // Some file systems cannot sync a folder, and have no need to.
-  }
+  abandon_failed();
 }
 
-void ReplayFolder::fail(File& file, const std::string& why) {
+/// The mark goes on the disk before the match may act as if there were no replay.
+void ReplayFolder::abandon_failed() {
   std::unique_lock lock(mutex_);
-  any_failed_ = true;
-  if (!std::exchange(file.failed, true)) {
-    lock.unlock();
-    file.on_failure(why);
+  const Files failed = std::exchange(failing_, {});
+  lock.unlock();
+  for (const std::shared_ptr<File>& file : failed) {
+    file->on_disk.abandon();
+    file->callbacks.on_failure(file->failure);
+    file->abandoned = true;
+    file->callbacks.on_written();
   }
 }
 
-bool ReplayFolder::finish() {
+void ReplayFolder::close(const std::shared_ptr<File>& file) {
+  if (file->ending == Recording::Ending::discarded) {
+    file->on_disk.remove();
+  } else if (file->abandoned) {
+    file->on_disk.abandon();  // It may have been made only since.
+  } else if (file->ending == Recording::Ending::finished) {
+    sync(file);
+    if (!file->abandoned) {
+      file->on_disk.repack();
+      sync(file);
+    }
+  } else if (!file->on_disk.exists()) {  // Its successor syncs it, and is waiting.
+    sync(file);
+  }
+  file->on_disk.close();
+  std::unique_lock lock(mutex_);
+  open_ids_.erase(file->id);
+  lock.unlock();
+  file->done(file->on_disk.exists());
+}
+
+void ReplayFolder::finish() {
   const auto stop = [this](std::thread& thread, bool& flag, std::condition_variable& signal) {
     if (thread.joinable()) {
       std::unique_lock lock(mutex_);
@@ -259,8 +251,7 @@ bool ReplayFolder::finish() {
     }
   };
   stop(writer_, stop_writing_, has_writes_);
-  stop(syncer_, stop_syncing_, has_closes_);
-  return !any_failed_;
+  stop(syncer_, stop_syncing_, has_endings_);
 }
 
 }  // namespace reprise::hosting

@@ -1,12 +1,14 @@
 #include "service/server.hpp"
 
+#include <boost/asio/thread_pool.hpp>
 #include <ctime>
 
 #include "access/keys.hpp"
 #include "hosting/host.hpp"
 #include "http/http_server.hpp"
 #include "process/interrupt.hpp"
-#include "reprise/io_error.hpp"
+#include "process/open_files.hpp"
+#include "process/supervised.hpp"
 #include "service/admin_api.hpp"
 #include "service/agones.hpp"
 #include "service/monitoring.hpp"
@@ -16,34 +18,75 @@
 #include "sockets/udp_server.hpp"
 
 namespace reprise {
+namespace {
+
+// Keys of what is remembered for the next process, beside the host's own.
+const std::string lost_recording = "lost a recording";
+const std::string udp_peer = "udp ";  // followed by its address, as bytes
+
+/// They build matches, and play replays again to resume them.
+std::size_t side_threads() { return std::clamp(std::thread::hardware_concurrency(), 2U, 16U); }
+
+Instant thread_cpu_time() {
+  timespec time{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + Instant(time.tv_nsec);
+}
+
+DescriptorBudget budget_for(const ServerConfig& config) {
+  // An event loop takes three. Beside the threads', there is one for HTTP, TCP, UDP and the side.
+  const auto loops = static_cast<int>(config.threads) + 4;
+  return {config, max_open_files(), count_open_files().value_or(16) + (3 * loops)};
+}
+
+}  // namespace
 
 class Server::Parts final : public ConnectionHandler {
  public:
-  Parts(std::span<const Game> games, ServerConfig config, HostObserver observer)
-      : config_(std::move(config)), loops_(config_.threads) {
-    check_config(config_, games);
-    if (config_.handle_signals) {
-      catch_interrupts();
-    }
-    if (!config_.record.empty()) {
+  Parts(std::span<const Game> games, ServerConfig config, ServerResources resources,
+        HostObserver observer, Supervised* supervised)
+      : config_(std::move(config)),
+        resources_(std::move(resources)),
+        supervised_(supervised),
+        inherited_(supervised != nullptr ? supervised->inherited() : Inheritance()),
+        lost_recording_(inherited_.has(lost_recording)),
+        budget_(budget_for(config_)),
+        loops_(config_.threads) {
+    config_.host.limits.matches = budget_.matches;
+    if (resources_.folder) {
       folder_.emplace(config_.record, config_.host.limits);
     }
-    bind_game_port();
+    serve_game_port();
     host_.emplace(games, config_.host, environment(std::move(observer)));
-    if (config_.http) {
-      bind_http_port();
+    if (resources_.http) {
+      serve_http_port();
     }
     if (config_.agones) {
-      agones_.emplace(Agones::sidecar_address(), *host_);
+      agones_.emplace(Agones::sidecar_address(), *host_, inherited_);
     }
-    host_->begin(config_.resume);
+    if (!budget_.warning.empty() && !inherited_.death) {
+      host_->context().warn(budget_.warning);
+    }
+  }
+
+  /// Their callbacks use the host.
+  ~Parts() override {
+    side_.join();
+    if (folder_) {
+      folder_->finish();
+    }
+  }
+
+  void begin() {
+    host_->begin(config_.resume, inherited_);
+    close_inherited_udp_peers();
   }
 
   void accept(std::unique_ptr<Connection> connection) override {
     host_->accept(std::move(connection));
   }
 
-  bool run() {
+  bool run(bool heeds_signals) {
     tcp_->start(*this);
     if (http_) {
       http_->start();
@@ -53,82 +96,99 @@ class Server::Parts final : public ConnectionHandler {
     }
     std::vector<std::thread> others;
     for (std::size_t index = 1; index < loops_.size(); ++index) {
-      others.emplace_back([this, index] { run_thread(index); });
+      others.emplace_back([this, index] { run_thread(index, false); });
     }
-    run_thread(0);
+    run_thread(0, heeds_signals);
     for (std::thread& thread : others) {
       thread.join();
     }
-
-    udp_->finish();
-    tcp_->finish();
-    const bool recorded = !folder_ || folder_->finish();
-    http_.reset();
-    agones_.reset();
-    return recorded;
+    finish();
+    return !lost_recording_;
   }
 
   void stop() { host_->stop(); }
-  Address listen_address() const { return tcp_->address(); }
-  std::optional<Address> http_address() const { return config_.http; }
+  const ServerResources& resources() const { return resources_; }
   HttpServer* http() { return http_ ? &*http_ : nullptr; }
 
  private:
-  void bind_game_port() {
+  void serve_game_port() {
     const std::size_t queue_bytes = config_.host.limits.send_queue_bytes;
-    for (int tries = 1; !udp_; ++tries) {
-      tcp_.emplace(
-          loops_.front().context(),
-          TcpOptions{.address = config_.listen, .send_queue_bytes = queue_bytes, .warn = warn()});
-      try {
-        udp_.emplace(loops_.front().context(), tcp_->address(), *this, queue_bytes);
-      } catch (const IoError&) {
-        // A port that was free for TCP need not be free for UDP.
-        if (config_.listen.port != 0 || tries == 20) {
-          throw;
-        }
+    boost::asio::io_context& context = loops_.front().context();
+    tcp_.emplace(context,
+                 TcpOptions{accept_options(resources_.tcp, budget_.game_ceiling), queue_bytes});
+    udp::Listener::KeepSpare keep_spare;
+    if (supervised_ != nullptr) {
+      keep_spare = [this](const udp::PeerAddress& peer, ByteView datagram) {
+        supervised_->remember(udp_peer + std::string(text_of(udp::bytes_of_packet(peer))),
+                              std::string(text_of(datagram)));
+      };
+    }
+    udp_.emplace(context, resources_.udp, *this, queue_bytes, keep_spare);
+  }
+
+  /// A TCP client learns of a death from the kernel. These must be told.
+  void close_inherited_udp_peers() {
+    constexpr int copies = 3;
+    for (const std::string& address : inherited_.keys_after(udp_peer)) {
+      for (int copy = 0; copy < copies; ++copy) {
+        udp_->send(udp::packet_from<udp::PeerAddress>(bytes_of(address)),
+                   bytes_of(inherited_.value(udp_peer + address)));
       }
+      supervised_->remember(udp_peer + address, "");
     }
   }
 
-  void bind_http_port() {
-    http_.emplace(HttpOptions{.address = *config_.http,
+  void serve_http_port() {
+    config_.http_hosts.push_back(config_.http->host);
+    http_.emplace(HttpOptions{.accept = accept_options(*resources_.http, budget_.http_ceiling),
                               .hosts = config_.http_hosts,
                               .origins = config_.http_origins,
                               .send_queue_bytes = config_.host.limits.send_queue_bytes,
-                              .warn = warn()});
-    config_.http = http_->address();
+                              .websocket_descriptor_ceiling = budget_.game_ceiling});
     http_->websocket("/ws", *this);
     serve_monitoring(*http_, *host_, *udp_);
     serve_admin_api(*http_, *host_, folder_ ? &*folder_ : nullptr);
   }
 
-  Warn warn() {
-    return [this](const std::string& what) { host_->context().warn(what); };
+  AcceptOptions accept_options(const Port& port, int ceiling) {
+    return {port, ceiling, [this](const std::string& what) { host_->context().warn(what); }};
   }
 
   hosting::Environment environment(HostObserver observer) {
-    std::vector<HostThread> threads;
-    threads.reserve(loops_.size());
+    hosting::Environment real{
+        .now = steady_now,
+        .cpu_time = thread_cpu_time,
+        .unix_time = [] { return std::int64_t{std::time(nullptr)}; },
+        .random = random_number,
+        .threads = {},
+        .request_wake = [this](std::size_t thread) { loops_[thread].request_wake(); },
+        .run_aside = [this](std::function<void()> work) { post(side_, std::move(work)); },
+        .observer =
+            [this, tell = std::move(observer)](const HostEvent& event) {
+              if (event.kind == HostEvent::Kind::recorder_failed) {
+                lost_recording_ = true;
+                host_->context().environment.remember(lost_recording, "yes");
+              }
+              if (tell) {
+                tell(event);
+              }
+            },
+        .storage = folder_ ? &*folder_ : nullptr,
+        .key = folder_ ? resources_.folder->key() : random_bytes(32)};
     for (hosting::WakeLoop& loop : loops_) {
-      threads.push_back({threads.size(), &loop.context()});
+      real.threads.push_back({real.threads.size(), &loop.context()});
     }
-    return {.now = steady_now,
-            .unix_time = [] { return std::int64_t{std::time(nullptr)}; },
-            .random = random_number,
-            .threads = std::move(threads),
-            .request_wake = [this](std::size_t thread) { loops_[thread].request_wake(); },
-            .observer = std::move(observer),
-            .storage = folder_ ? &*folder_ : nullptr,
-            .key = folder_ ? folder_->key() : random_bytes(32)};
+    if (supervised_ != nullptr) {
+      real.activity = std::bind_front(&Supervised::activity, supervised_);
+      real.remember = std::bind_front(&Supervised::remember, supervised_);
+    }
+    return real;
   }
 
-  void run_thread(std::size_t index) {
-    bool watches_signals = config_.handle_signals;
+  void run_thread(std::size_t index, bool heeds_signals) {
     loops_[index].run([&] {
-      if (watches_signals && interrupted()) {
-        watches_signals = false;
-        host_->stop();
+      if (heeds_signals) {
+        heed_signals();
       }
       udp_->drain();
       const std::optional<Instant> next = host_->wake(index);
@@ -137,8 +197,40 @@ class Server::Parts final : public ConnectionHandler {
     });
   }
 
+  void heed_signals() {
+    if (take_suspend_request() && !host_->suspend()) {
+      host_->context().warn("SIGUSR1 is ignored: without --record no match could be resumed");
+    }
+    if (interrupted()) {
+      host_->stop();
+    }
+  }
+
+  void finish() {
+    using namespace std::chrono_literals;
+    // After a suspension the next server is waiting, and a client that misses its goodbye comes
+    // back all the same.
+    const Instant patience = host_->suspended() ? 100ms : 1s;
+    udp_->finish(patience / 2);
+    tcp_->finish(patience);
+    side_.join();
+    if (folder_) {
+      folder_->finish();
+    }
+    if (http_) {
+      http_->finish(patience);
+    }
+    agones_.reset();
+  }
+
   ServerConfig config_;
+  ServerResources resources_;
+  Supervised* supervised_;
+  Inheritance inherited_;
+  std::atomic<bool> lost_recording_;
+  DescriptorBudget budget_;
   std::deque<hosting::WakeLoop> loops_;
+  boost::asio::thread_pool side_{side_threads()};
   std::optional<hosting::ReplayFolder> folder_;
   std::optional<TcpTransport> tcp_;
   std::optional<UdpServer> udp_;
@@ -147,15 +239,28 @@ class Server::Parts final : public ConnectionHandler {
   std::optional<Agones> agones_;
 };
 
-Server::Server(std::span<const Game> games, ServerConfig config, HostObserver observer)
-    : parts_(std::make_unique<Parts>(games, std::move(config), std::move(observer))) {}
+Server::Server(std::span<const Game> games, ServerConfig config, const ServerResources& resources,
+               HostObserver observer, Supervised* supervised)
+    : parts_(std::make_unique<Parts>(games, std::move(config), resources, std::move(observer),
+                                     supervised)) {
+  parts_->begin();
+}
 
 Server::~Server() = default;
 
-Address Server::listen_address() const { return parts_->listen_address(); }
-std::optional<Address> Server::http_address() const { return parts_->http_address(); }
+std::size_t Server::game_threads(const ServerConfig& config) {
+  return config.threads + side_threads();
+}
+
+Address Server::listen_address() const { return parts_->resources().tcp.address(); }
+
+std::optional<Address> Server::http_address() const {
+  const std::optional<Port>& http = parts_->resources().http;
+  return http ? std::optional(http->address()) : std::nullopt;
+}
+
 HttpServer* Server::http() { return parts_->http(); }
-bool Server::run() { return parts_->run(); }
+bool Server::run(bool heeds_signals) { return parts_->run(heeds_signals); }
 void Server::stop() { parts_->stop(); }
 
 }  // namespace reprise

@@ -1,33 +1,16 @@
 #include "sockets/acceptor.hpp"
 
-#include "reprise/io_error.hpp"
-#include "text/utf8.hpp"
+#include <utility>
 
 namespace reprise {
 
-Acceptor::Acceptor(boost::asio::io_context& context, const Address& address, Warn warn)
-    : socket_(context), timer_(context), warn_(std::move(warn)) {
-  using boost::asio::ip::tcp;
-  try {
-    boost::system::error_code not_numeric;
-    tcp::endpoint endpoint(boost::asio::ip::make_address(address.host, not_numeric), address.port);
-    if (not_numeric) {
-      for (const auto& found : tcp::resolver(context).resolve(address.host, "")) {
-        endpoint.address(found.endpoint().address());
-        if (endpoint.address().is_v4()) {
-          break;
-        }
-      }
-    }
-    socket_.open(endpoint.protocol());
-    socket_.set_option(tcp::acceptor::reuse_address(true));
-    socket_.bind(endpoint);
-    socket_.listen();
-    address_ = {endpoint.address().to_string(), socket_.local_endpoint().port()};
-  } catch (const boost::system::system_error& error) {
-    throw IoError("cannot listen on " + printable(address.text()) + ": " + error.code().message());
-  }
-}
+Acceptor::Acceptor(boost::asio::io_context& context, AcceptOptions options, std::string refusal)
+    : options_(std::move(options)),
+      refusal_(std::move(refusal)),
+      socket_(context,
+              options_.port.is_ipv6() ? boost::asio::ip::tcp::v6() : boost::asio::ip::tcp::v4(),
+              options_.port.duplicate()),
+      timer_(context) {}
 
 void Acceptor::start(std::function<void(TcpSocket)> on_socket) {
   on_socket_ = std::move(on_socket);
@@ -48,20 +31,37 @@ void Acceptor::accept_next() {
       rest(error);
       return;
     }
-    failing_ = false;
-    boost::system::error_code gone;  // The first read finds that out again.
-    socket.set_option(boost::asio::ip::tcp::no_delay(true), gone);
-    socket.set_option(boost::asio::socket_base::keep_alive(true), gone);
-    on_socket_(std::move(socket));
+    take(std::move(socket));
     accept_next();
   });
 }
 
-void Acceptor::rest(const boost::system::error_code& error) {
-  if (!std::exchange(failing_, true) && warn_) {
-    warn_("cannot accept connections on " + address_.text() +
-          ", and will keep trying: " + error.message());
+void Acceptor::take(TcpSocket socket) {
+  boost::system::error_code gone;  // The first read finds that out again.
+  if (socket.native_handle() >= options_.descriptor_ceiling) {
+    warn_once("the descriptors that are left are kept for recordings and monitoring");
+    // Closing with input unread would reset the connection, and lose the refusal.
+    std::array<char, 4096> unread{};
+    socket.non_blocking(true, gone);
+    socket.read_some(boost::asio::buffer(unread), gone);
+    socket.write_some(boost::asio::buffer(refusal_), gone);
+    return;
   }
+  socket.set_option(boost::asio::ip::tcp::no_delay(true), gone);
+  socket.set_option(boost::asio::socket_base::keep_alive(true), gone);
+  on_socket_(std::move(socket));
+}
+
+void Acceptor::warn_once(const std::string& reason) {
+  if (const Instant now = steady_now();
+      options_.warn && (!warned_at_ || now - *warned_at_ > std::chrono::minutes(1))) {
+    warned_at_ = now;
+    options_.warn("cannot accept connections on " + address().text() + " for now: " + reason);
+  }
+}
+
+void Acceptor::rest(const boost::system::error_code& error) {
+  warn_once(error.message());
   timer_.expires_after(std::chrono::milliseconds(100));
   timer_.async_wait([this](const boost::system::error_code& cancelled) {
     if (!cancelled) {

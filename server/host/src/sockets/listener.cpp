@@ -148,6 +148,9 @@ struct Listener::Shared {
   bool flush(Peer& peer, Instant now, Batch& out) {
     peer.channel.flush(now, [&](ByteView datagram) { out.add(peer.address, datagram); });
     if (peer.stage == Peer::Stage::open) {
+      if (const auto spare = keep_spare ? peer.channel.renew_spare_close() : std::nullopt) {
+        keep_spare(peer.address, *spare);
+      }
       return peer.channel.next_deadline() != Instant::max();
     }
     peer.expiry = peer.expiry.value_or(now + linger_time);
@@ -156,6 +159,8 @@ struct Listener::Shared {
     }
     if (peer.stage == Peer::Stage::shaking_hands) {
       end_handshake(peer);
+    } else if (keep_spare) {
+      keep_spare(peer.address, {});
     }
     peers.erase(peer.address);
     return false;
@@ -184,6 +189,7 @@ struct Listener::Shared {
   std::mutex mutex;
   std::size_t send_queue_bytes = 0;
   std::function<void()> prompt;
+  KeepSpare keep_spare;
   CookieJar cookies;
   boost::unordered_flat_map<PeerAddress, PeerPointer, PeerAddressHash> peers;
   std::vector<PeerPointer> busy;  ///< those with something to send, or a time limit
@@ -250,10 +256,11 @@ class Listener::PeerConnection final : public Connection {
 };
 
 Listener::Listener(ConnectionHandler& handler, std::size_t send_queue_bytes,
-                   std::function<void()> prompt)
+                   std::function<void()> prompt, KeepSpare keep_spare)
     : handler_(&handler), shared_(std::make_shared<Shared>()) {
   shared_->send_queue_bytes = send_queue_bytes;
   shared_->prompt = std::move(prompt);
+  shared_->keep_spare = std::move(keep_spare);
 }
 
 Listener::~Listener() {

@@ -53,10 +53,14 @@ class Listener {
     std::function<void()> call;
   };
 
+  /// Takes the datagram that would close a peer's connection if this process died, or none once
+  /// the peer has gone. Without it a client takes seconds to notice. It must not call back.
+  using KeepSpare = std::function<void(const PeerAddress& peer, ByteView datagram)>;
+
   /// `prompt` is called in step mode when `flush` and `alerts` should not wait for the next
   /// wake-up. It must not call back.
   Listener(ConnectionHandler& handler, std::size_t send_queue_bytes,
-           std::function<void()> prompt = {});
+           std::function<void()> prompt = {}, KeepSpare keep_spare = {});
   ~Listener();
 
   struct Incoming {

@@ -8,10 +8,18 @@
 #include "transport/message_buffer.hpp"
 
 namespace reprise {
+namespace {
+
+std::string full_goodbye() {
+  return std::string(text_of(wire::Encoder().encode(wire::Goodbye{
+      wire::Farewell::server_full, "the server has no descriptor left for a connection"})));
+}
+
+}  // namespace
 
 struct TcpTransport::Shared {
   Shared(boost::asio::io_context& context, const TcpOptions& given)
-      : options(given), home(context), acceptor(context, given.address, given.warn) {
+      : options(given), home(context), acceptor(context, given.accept, full_goodbye()) {
     // A context opens its own descriptors for its first socket. Later there may be none to spare.
     const TcpSocket first(quiet);
   }
@@ -232,10 +240,10 @@ void TcpTransport::start(ConnectionHandler& handler) {
   });
 }
 
-void TcpTransport::finish() {
+void TcpTransport::finish(Instant patience) {
   shared_->acceptor.close();
   shared_->home.restart();
-  const auto deadline = std::chrono::steady_clock::now() + closing_time;
+  const auto deadline = std::chrono::steady_clock::now() + patience;
   while (shared_->closing.use_count() > 1 && shared_->home.run_one_until(deadline) != 0) {
   }
 }

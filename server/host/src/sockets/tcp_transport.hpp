@@ -2,23 +2,21 @@
 
 #include <memory>
 
-#include "transport/address.hpp"
-#include "transport/connection.hpp"
+#include "sockets/accept_options.hpp"
 
 namespace reprise {
 
 struct TcpOptions {
-  Address address;
+  AcceptOptions accept;
   std::size_t send_queue_bytes = std::size_t{1} << 20;
   /// Left alone, the kernel would queue megabytes for a client that has stopped reading.
   int kernel_send_bytes = 64 << 10;
-  Warn warn;
 };
 
 /// Accepts TCP clients. It must outlive their connections, and its context must outlive it.
 class TcpTransport {
  public:
-  /// Binds at once. Throws IoError.
+  /// Throws IoError.
   TcpTransport(boost::asio::io_context& context, const TcpOptions& options);
   ~TcpTransport();
 
@@ -26,8 +24,8 @@ class TcpTransport {
   Address address() const;
   void start(ConnectionHandler& handler);
   /// Stops listening, and runs the context until closed connections have sent their last words,
-  /// for a second at most. No other thread may be running it.
-  void finish();
+  /// for so long at most. No other thread may be running it.
+  void finish(Instant patience = std::chrono::seconds(1));
 
   struct Shared;
 

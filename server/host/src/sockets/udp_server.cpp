@@ -12,7 +12,6 @@
 #include <thread>
 #include <utility>
 
-#include "reprise/io_error.hpp"
 #include "sockets/datagram_vector.hpp"
 
 namespace reprise {
@@ -27,7 +26,6 @@ using Watcher = boost::asio::posix::stream_descriptor;
 constexpr std::size_t max_calls_per_drain = 48;
 /// A tick's packets from every client wait here, since nothing wakes for them.
 constexpr int socket_buffer_bytes = 4 << 20;
-constexpr std::chrono::milliseconds finish_time{500};
 
 udp::PeerAddress peer_of(const Endpoint& endpoint) {
   const ip::address address = endpoint.address();
@@ -46,21 +44,15 @@ Endpoint endpoint_of(const udp::PeerAddress& peer, bool version_4) {
 
 class UdpServer::Parts final : public ConnectionHandler {
  public:
-  Parts(boost::asio::io_context& context, const Address& address, ConnectionHandler& handler,
-        std::size_t send_queue_bytes)
-      : listener(*this, send_queue_bytes, [this] { prompt(); }),
+  Parts(boost::asio::io_context& context, const Port& port, ConnectionHandler& handler,
+        std::size_t send_queue_bytes, udp::Listener::KeepSpare keep_spare)
+      : listener(
+            *this, send_queue_bytes, [this] { prompt(); }, std::move(keep_spare)),
         handler_(&handler),
-        socket_(quiet_),
+        socket_(quiet_, port.is_ipv6() ? ip::udp::v6() : ip::udp::v4(), port.duplicate()),
         watcher_(context) {
-    try {
-      const Endpoint wanted(ip::make_address(address.host), address.port);
-      socket_.open(wanted.protocol());
-      socket_.bind(wanted);
-      socket_.non_blocking(true);
-      local = socket_.local_endpoint();
-    } catch (const boost::system::system_error& error) {
-      throw IoError("cannot listen on UDP " + address.text() + ": " + error.code().message());
-    }
+    socket_.non_blocking(true);
+    local = socket_.local_endpoint();
     descriptor_ = socket_.native_handle();
     enlarge_buffers();
     for (std::size_t at = 0; at < datagrams_per_call; ++at) {
@@ -109,11 +101,16 @@ class UdpServer::Parts final : public ConnectionHandler {
     }
   }
 
-  void finish() {
+  void send(const udp::PeerAddress& to, ByteView datagram) {
+    boost::system::error_code lost;
+    socket_.send_to(boost::asio::buffer(datagram.data(), datagram.size()),
+                    endpoint_of(to, local.address().is_v4()), 0, lost);
+  }
+
+  void finish(Instant patience) {
     handler_ = nullptr;
     flush();
-    for (const Instant end = steady_now() + finish_time;
-         listener.lingering() && steady_now() < end;) {
+    for (const Instant end = steady_now() + patience; listener.lingering() && steady_now() < end;) {
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
       drain();
       flush();
@@ -188,15 +185,17 @@ class UdpServer::Parts final : public ConnectionHandler {
   udp::Batch batch_;
 };
 
-UdpServer::UdpServer(boost::asio::io_context& context, const Address& address,
-                     ConnectionHandler& handler, std::size_t send_queue_bytes)
-    : parts_(std::make_unique<Parts>(context, address, handler, send_queue_bytes)) {}
+UdpServer::UdpServer(boost::asio::io_context& context, const Port& port, ConnectionHandler& handler,
+                     std::size_t send_queue_bytes, udp::Listener::KeepSpare keep_spare)
+    : parts_(std::make_unique<Parts>(context, port, handler, send_queue_bytes,
+                                     std::move(keep_spare))) {}
 
 UdpServer::~UdpServer() = default;
 
 void UdpServer::drain() { parts_->drain(); }
 void UdpServer::flush() { parts_->flush(); }
-void UdpServer::finish() { parts_->finish(); }
+void UdpServer::finish(Instant patience) { parts_->finish(patience); }
+void UdpServer::send(const udp::PeerAddress& to, ByteView datagram) { parts_->send(to, datagram); }
 udp::ListenerStats UdpServer::stats() const { return parts_->listener.stats(); }
 
 }  // namespace reprise

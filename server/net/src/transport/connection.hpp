@@ -71,9 +71,6 @@ class Connection {
   virtual void settle(const HostThread& /*thread*/, std::function<void()> /*on_input*/) {}
 };
 
-/// Takes a line for the operator, from any thread.
-using Warn = std::function<void(const std::string&)>;
-
 /// Where transports bring new connections, from any thread.
 class ConnectionHandler {
  public:

@@ -97,6 +97,17 @@ void Channel::flush(Instant now, const Emit& emit) {
   finish_packet(emit);
 }
 
+std::optional<Bytes> Channel::renew_spare_close() {
+  if (cipher_.has_reserve()) {
+    return std::nullopt;
+  }
+  Bytes& packet = channel_scratch().packet;
+  packet.clear();
+  write_chunk(Chunk::close, {0}, {}, {});  // It waits for no segment.
+  cipher_.seal_reserve(packet);
+  return std::exchange(packet, {});
+}
+
 Instant Channel::next_deadline() const {
   const bool owes = owes_acknowledgement_ || owes_close_ || latest_.size() != 0;
   return owes ? Instant::zero() : sender_.next_deadline();

@@ -36,6 +36,9 @@ class Channel {
   void close();
   /// Makes the datagrams that are due.
   void flush(Instant now, const Emit& emit);
+  /// A datagram that closes the connection at once, for another process to send if this one dies.
+  /// None while the last that it gave is still good.
+  std::optional<Bytes> renew_spare_close();
   /// When `flush` next has something to do: never, if this is `Instant::max()`.
   Instant next_deadline() const;
   /// Closed, with nothing more to send.

@@ -114,15 +114,26 @@ bool PacketCipher::is_proof(const Tag& tag) const {
 }
 
 void PacketCipher::seal(Bytes& packet) {
+  sent_ += sent_ + 1 == reserved_ ? 2 : 1;
+  seal_as(sent_, packet);
+}
+
+void PacketCipher::seal_reserve(Bytes& packet) {
+  // Minutes of packets, and well within what the header's short number can reach.
+  constexpr std::uint64_t lead = 4096;
+  reserved_ = std::max(reserved_, sent_) + lead;
+  seal_as(reserved_, packet);
+}
+
+void PacketCipher::seal_as(std::uint64_t number, Bytes& packet) const {
   const std::size_t size = packet.size() - header_bytes;
   packet.resize(packet.size() + sizeof(Tag));
-  ++sent_;
-  packet[0] = static_cast<std::byte>(data_mark | (sent_ >> 8U));
-  packet[1] = static_cast<std::byte>(sent_);
+  packet[0] = static_cast<std::byte>(data_mark | (number >> 8U));
+  packet[1] = static_cast<std::byte>(number);
   // The header is part of the nonce, so the tag covers it too.
   unsigned char* chunks = raw(packet) + header_bytes;
   crypto_aead_chacha20poly1305_ietf_encrypt(chunks, nullptr, chunks, size, nullptr, 0, nullptr,
-                                            nonce_of(sent_).data(), raw_view(send_key_));
+                                            nonce_of(number).data(), raw_view(send_key_));
 }
 
 Verdict PacketCipher::open(ByteView datagram, Bytes& chunks) {

@@ -131,6 +131,10 @@ class PacketCipher {
 
   /// `packet` is `header_bytes` of room, then the chunks. It becomes the datagram.
   void seal(Bytes& packet);
+  /// The same under a number some way ahead, which `seal` then passes over. The peer takes the
+  /// datagram at any time until `has_reserve` turns false.
+  void seal_reserve(Bytes& packet);
+  bool has_reserve() const { return reserved_ > sent_; }
   /// If the datagram is accepted, `chunks` is what it held.
   Verdict open(ByteView datagram, Bytes& chunks);
 
@@ -138,10 +142,12 @@ class PacketCipher {
   static constexpr std::size_t replay_window = 256;
 
   PacketCipher() = default;
+  void seal_as(std::uint64_t number, Bytes& packet) const;
 
   Key send_key_{};
   Key receive_key_{};
-  std::uint64_t sent_ = 0;           ///< numbers count from 1: the proof has 0
+  std::uint64_t sent_ = 0;  ///< numbers count from 1: the proof has 0
+  std::uint64_t reserved_ = 0;
   std::uint64_t newest_ = 0;         ///< the highest number opened
   std::bitset<replay_window> seen_;  ///< by distance below `newest_`
 };

@@ -34,7 +34,7 @@ Exit run_match(const Program& program, const RunOptions& options) {
   LocalPlan plan = options.play.plan(program, simulation, options.match.ticks);
   protect_inputs(options, plan);
   catch_interrupts();  // before any brain's process starts
-  LocalMatch match(simulation, std::move(plan));
+  LocalPlayers match(simulation, std::move(plan));
   if (options.out.empty()) {
     play_out(match, nullptr);
     return report_match(match, "", options.play.json);

@@ -39,7 +39,7 @@ Exit play_fork(const Program& program, const ForkArguments& arguments) {
   for (const BrainChoice& brain : plan.brains) {
     refuse_to_overwrite(brain.argument, arguments.out);
   }
-  LocalMatch match(fork->simulation, std::move(plan));
+  LocalPlayers match(fork->simulation, std::move(plan));
   try {
     play_out(match, &fork->writer);
   } catch (...) {

@@ -106,7 +106,7 @@ Exit view(const Program& program, const ViewOptions& options) {
   }
   const auto replay = open_for_viewing(program, options);
 
-  HttpServer http({.address = address});
+  HttpServer http({.accept = {Port::tcp(address)}, .hosts = {address.host}});
   serve_page(http, PageMode::replay);
   serve_replay(http, *replay);
   catch_interrupts();

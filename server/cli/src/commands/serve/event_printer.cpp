@@ -1,5 +1,6 @@
 #include "commands/serve/event_printer.hpp"
 
+#include <optional>
 #include <utility>
 
 #include "console/log.hpp"
@@ -32,6 +33,8 @@ EventWording wording_of(HostEvent::Kind kind) {
       return {"match_paused", "match paused"};
     case match_unpaused:
       return {"match_unpaused", "match unpaused"};
+    case match_suspended:
+      return {"match_suspended", "match suspended"};
     case match_ended:
       return {"match_ended", "match ended"};
     case game_failed:
@@ -50,6 +53,10 @@ EventWording wording_of(HostEvent::Kind kind) {
       return {"refused", "connection refused", LogLevel::warning};
     case recorder_failed:
       return {"recorder_failed", "recording stopped; the match goes on", LogLevel::error};
+    case recorder_behind:
+      return {"recorder_behind", "the disk is slow; play goes on ahead of it", LogLevel::warning};
+    case recorder_caught_up:
+      return {"recorder_caught_up", "the disk has caught up"};
     case resume_failed:
       return {"resume_failed", "cannot resume a match; its file is untouched", LogLevel::error};
     case warning:
@@ -107,13 +114,29 @@ std::string result_text(const HostEvent& event) {
 }  // namespace
 
 EventPrinter::~EventPrinter() {
-  std::unique_lock lock(mutex_);
-  stopping_ = true;
-  lock.unlock();
-  has_events_.notify_one();
+  stop();
   if (thread_.joinable()) {
     thread_.join();
   }
+}
+
+void EventPrinter::stop() {
+  const std::scoped_lock lock(mutex_);
+  stopping_ = true;
+  has_events_.notify_one();
+}
+
+bool EventPrinter::finish() {
+  constexpr std::chrono::seconds patience{1};
+  stop();
+  std::unique_lock lock(mutex_);
+  for (std::optional<std::size_t> before; !finished_;) {
+    if (std::exchange(before, printed_.load()) == printed_.load()) {
+      return false;
+    }
+    has_finished_.wait_for(lock, patience, [this] { return finished_; });
+  }
+  return true;
 }
 
 void EventPrinter::start() {
@@ -151,8 +174,12 @@ void EventPrinter::print_until_stopped() {
     }
     for (const HostEvent& event : events) {
       print_event(event);
+      ++printed_;
     }
   }
+  const std::scoped_lock lock(mutex_);
+  finished_ = true;
+  has_finished_.notify_one();
 }
 
 void EventPrinter::print_event(const HostEvent& event) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -14,14 +15,16 @@ namespace reprise::cli {
 class EventPrinter {
  public:
   explicit EventPrinter(bool json) : json_(json) {}
-  /// Prints what is left.
   ~EventPrinter();
 
   /// From any thread. Events wait until `start`.
   void add(const HostEvent& event);
   void start();
+  /// Prints what is left. False if nobody reads it; this must then never be destroyed.
+  bool finish();
 
  private:
+  void stop();
   void print_until_stopped();
   void print_event(const HostEvent& event);
 
@@ -30,6 +33,9 @@ class EventPrinter {
 
   std::mutex mutex_;
   std::condition_variable has_events_;
+  std::condition_variable has_finished_;
+  std::atomic<std::size_t> printed_ = 0;
+  bool finished_ = false;
   std::vector<HostEvent> queue_;
   std::size_t left_out_ = 0;
   std::chrono::steady_clock::time_point refusals_since_;

@@ -1,4 +1,3 @@
-
 #include <csignal>
 
 #include "commands/commands.hpp"
@@ -7,7 +6,10 @@
 #include "console/terminal.hpp"
 #include "embedded/page.hpp"
 #include "json/json_writer.hpp"
+#include "options/failure.hpp"
+#include "process/interrupt.hpp"
 #include "process/open_files.hpp"
+#include "process/supervisor.hpp"
 #include "service/server.hpp"
 
 namespace reprise::cli {
@@ -34,8 +36,9 @@ void announce_server(const Program& program, const ServerConfig& config, const S
   }
   print_line("Serving " + choose_game(program.games, config.host.plan.game).name + " on " +
              styled(Style::cyan, listen) + " (TCP and UDP). Ctrl-C stops.");
-  print_line(config.record.empty() ? "  Not recording; add --record DIR to keep replays."
-                                   : "  Recording in " + printable(config.record.string()));
+  print_line(config.record.empty()
+                 ? "  Not recording; add --record DIR to keep replays, and to outlive a crash."
+                 : "  Recording in " + printable(config.record.string()));
   if (http) {
     print_line("  Play or watch: " + styled(Style::cyan, "http://" + http->text() + '/'));
   }
@@ -44,17 +47,43 @@ void announce_server(const Program& program, const ServerConfig& config, const S
              (needs_token ? " --token TOKEN" : ""));
 }
 
-Exit serve(const Program& program, const ServeOptions& options) {
-  const ServerConfig config = options.config(program);
-  prepare_process();
-  EventPrinter printer(options.json);
-  Server server(program.games, config, [&printer](const HostEvent& event) { printer.add(event); });
+Exit host_matches(const Program& program, const ServerConfig& config,
+                  const ServerResources& resources, bool as_json, Supervised* supervised) {
+  catch_server_signals(supervised == nullptr);
+  EventPrinter printer(as_json);
+  Server server(
+      program.games, config, resources, [&printer](const HostEvent& event) { printer.add(event); },
+      supervised);
   if (HttpServer* http = server.http()) {
     serve_page(*http, PageMode::lobby);
   }
-  announce_server(program, config, server, options.json);
+  const std::string announced = "announced";
+  if (supervised == nullptr || !supervised->inherited().has(announced)) {
+    announce_server(program, config, server, as_json);
+  }
+  if (supervised != nullptr) {
+    supervised->remember(announced, "yes");
+  }
   printer.start();
-  return server.run() ? Exit::success : Exit::io_failed;
+  const Exit exit = server.run(true) ? Exit::success : Exit::io_failed;
+  if (!printer.finish()) {
+    end_worker(static_cast<int>(exit));
+  }
+  return exit;
+}
+
+Exit serve(const Program& program, const ServeOptions& options) {
+  const ServerConfig config = options.config(program);
+  prepare_process();
+  const ServerResources resources = ServerResources::take(config, program.games);
+  if (options.in_process) {
+    return host_matches(program, config, resources, options.json, nullptr);
+  }
+  return static_cast<Exit>(supervise(
+      {Server::game_threads(config), config.host.limits.hang}, [&](Supervised& supervised) {
+        return static_cast<int>(reporting_failure(
+            [&] { return host_matches(program, config, resources, options.json, &supervised); }));
+      }));
 }
 
 }  // namespace

@@ -21,8 +21,13 @@ struct LimitKey {
 
 constexpr double day_ms = 86'400'000;
 
-constexpr std::array<LimitKey, 15> limit_keys{{
+constexpr std::array<LimitKey, 22> limit_keys{{
     {"matches", &Limits::matches, 1, 1e5},
+    {"operator_matches", &Limits::operator_matches, 0, 1e5},
+    {"matches_per_address", &Limits::matches_per_address, 1, 1e5},
+    {"bots", &Limits::bots, 0, max_bots},
+    {"entities", &Limits::entities, 1, 1e7},
+    {"match_load_percent", &Limits::match_load_percent, 1, 1e4},
     {"connections", &Limits::connections, 1, 1e6},
     {"connections_per_address", &Limits::connections_per_address, 1, 1e6},
     {"limit_loopback", &Limits::limit_loopback},
@@ -37,6 +42,8 @@ constexpr std::array<LimitKey, 15> limit_keys{{
     {"empty_match_ms", &Limits::empty_match, 0, day_ms},
     {"rewind_ms", &Limits::rewind, 0, 250},
     {"sync_ms", &Limits::sync, 10, day_ms},
+    {"disk_wait_ms", &Limits::disk_wait, 0, day_ms},
+    {"hang_ms", &Limits::hang, 100, day_ms},
 }};
 
 void store_limit(const LimitKey& key, const std::string& text, Limits& limits) {
@@ -108,6 +115,8 @@ void ServeOptions::declare(Command& command) {
                 [&host](const std::string& text) { set_limit(text, host.limits); })
       .repeats = true;
   command.flag("--agones", config_.agones, "Report to the Agones sidecar");
+  command.flag("--in-process", in_process,
+               "Fork no worker, for a debugger; a crash then ends the server");
   command.flag("--json", json, "Print a line of JSON for each event");
 }
 
@@ -167,7 +176,6 @@ ServerConfig ServeOptions::config(const Program& program) const {
 
   ServerConfig config = config_;
   config.record = record_;
-  config.handle_signals = true;
   HostConfig& host = config.host;
   host.plan = {match.game, match.setup(program), !match.seed, match.ticks};
   host.start = host.start.empty() ? file_start_ : host.start;

@@ -14,6 +14,7 @@ class ServeOptions {
   ServerConfig config(const Program& program) const;
 
   bool json = false;
+  bool in_process = false;
 
  private:
   void declare_config_file(Command& command);

@@ -1,4 +1,4 @@
-#include "fakes.hpp"
+#include "fake_network.hpp"
 
 #include <algorithm>
 
@@ -37,17 +37,6 @@ class PipeConnection final : public Connection {
   Status status_ = Status::open;
 };
 
-class MemoryRecording final : public hosting::Recording {
- public:
-  explicit MemoryRecording(Bytes& file) : file_(file) {}
-
-  void append(ByteView bytes) override { ByteWriter(file_).bytes(bytes); }
-  void close(std::function<void()> done) override { done(); }
-
- private:
-  Bytes& file_;
-};
-
 }  // namespace
 
 void Pipe::write(Direction& way, ByteView bytes) const {
@@ -66,29 +55,6 @@ bool Pipe::read(Direction& way, const std::function<void(ByteView)>& deliver) co
 
 std::unique_ptr<Connection> server_end(std::shared_ptr<Pipe> pipe) {
   return std::make_unique<PipeConnection>(std::move(pipe));
-}
-
-std::unique_ptr<hosting::Recording> FakeDisk::open(const std::string& id,
-                                                   std::optional<std::uint64_t> keep,
-                                                   OnFailure /*on_failure*/) {
-  files[id].resize(keep.value_or(0));
-  return std::make_unique<MemoryRecording>(files[id]);
-}
-
-std::vector<std::string> FakeDisk::ids() const {
-  std::vector<std::string> all;
-  all.reserve(files.size());
-  for (const auto& [id, bytes] : files) {
-    all.push_back(id);
-  }
-  return all;
-}
-
-Bytes& FakeDisk::only_file() {
-  if (files.size() != 1) {
-    throw std::runtime_error("expected one replay, but there are " + std::to_string(files.size()));
-  }
-  return files.begin()->second;
 }
 
 }  // namespace reprise::test

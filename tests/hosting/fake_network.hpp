@@ -1,11 +1,10 @@
 #pragma once
 
-// A network and a disk in memory, for a Host on a fake clock.
+// A network in memory, for a Host on a fake clock.
 
 #include <deque>
-#include <map>
 
-#include "hosting/environment.hpp"
+#include "transport/connection.hpp"
 #include "transport/message_buffer.hpp"
 
 namespace reprise::test {
@@ -24,7 +23,7 @@ struct Pipe {
   explicit Pipe(const Instant& clock) : now(clock) {}
 
   void write(Direction& way, ByteView bytes) const;
-  /// PredictedController over what has arrived. False once no more will.
+  /// Hands over what has arrived. False once no more will.
   bool read(Direction& way, const std::function<void(ByteView)>& deliver) const;
 
   const Instant& now;
@@ -40,19 +39,5 @@ struct Pipe {
 
 /// The server's end of a pipe.
 std::unique_ptr<Connection> server_end(std::shared_ptr<Pipe> pipe);
-
-class FakeDisk final : public hosting::Storage {
- public:
-  std::unique_ptr<hosting::Recording> open(const std::string& id, std::optional<std::uint64_t> keep,
-                                           OnFailure on_failure) override;
-  std::vector<std::string> ids() const override;
-  Source read(const std::string& id) const override { return Source::memory(files.at(id)); }
-  std::string path(const std::string& id) const override { return id + ".rpl"; }
-
-  /// Throws unless there is exactly one.
-  Bytes& only_file();
-
-  std::map<std::string, Bytes> files;
-};
 
 }  // namespace reprise::test

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "brains/bot.hpp"
+#include "hosting/tick_loop.hpp"
 #include "matches/local_feed.hpp"
 #include "script/script.hpp"
 
@@ -21,25 +22,26 @@ struct LocalPlan {
   std::optional<Tick> ticks;
 };
 
-/// Plays on from wherever a simulation stands, as fast as its brains answer. They see and act as
+/// A script and brains that play on from wherever a simulation stands. The brains see and act as
 /// they would under `serve --step`.
 ///
 /// Brains leave alone the seats that the script uses. They take over the others that are in play,
 /// as after a fork, and then join at the lowest that are free.
-class LocalMatch {
+class LocalPlayers final : hosting::Players {
  public:
   /// Ends a match that nothing else would end.
   static constexpr int longest_seconds = 24 * 60 * 60;
 
   /// Rejects more brains than there are seats for. The simulation must outlive this.
-  LocalMatch(Simulation& simulation, LocalPlan plan);
+  LocalPlayers(Simulation& simulation, LocalPlan plan);
 
-  bool done() const { return simulation_->over() || simulation_->ticks() >= last_; }
-  /// Plays one tick, and records it if there is a writer.
-  void step(ReplayWriter* writer);
+  /// Plays as fast as the brains answer, to the end or until `go_on` gives false before a tick.
+  /// Records it if there is a writer.
+  void play(ReplayWriter* writer, const std::function<bool()>& go_on);
   /// Tells the brains the result, and finishes the recording.
   void finish(ReplayWriter* writer);
 
+  bool reached_end() const { return reached_end_; }
   const Simulation& simulation() const { return *simulation_; }
   /// In the order in which they happened.
   const std::vector<Forfeit>& forfeits() const { return forfeits_; }
@@ -50,17 +52,19 @@ class LocalMatch {
     LocalFeed feed;
   };
 
+  void collect(TickRecord& record, bool their_turn) override;
+
   void seat_brains();
   Tick length() const;
   bool deserted() const;
-  void collect_decisions();
+  void collect_decisions(TickRecord& record);
 
   Simulation* simulation_;
   LocalPlan plan_;
   std::vector<Player> players_;
   Tick first_;
-  Tick last_ = 0;
-  TickRecord record_;
+  TickRecord arrivals_;  ///< what seats the brains, on the first tick
+  bool reached_end_ = false;
   std::vector<Forfeit> forfeits_;
 };
 

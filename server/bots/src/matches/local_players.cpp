@@ -1,4 +1,4 @@
-#include "matches/local_match.hpp"
+#include "matches/local_players.hpp"
 
 #include <algorithm>
 
@@ -39,13 +39,12 @@ std::vector<SeatId> seats_for_brains(const Simulation& simulation, const LocalPl
 
 }  // namespace
 
-LocalMatch::LocalMatch(Simulation& simulation, LocalPlan plan)
+LocalPlayers::LocalPlayers(Simulation& simulation, LocalPlan plan)
     : simulation_(&simulation), plan_(std::move(plan)), first_(simulation.ticks()) {
   seat_brains();
-  last_ = length();
 }
 
-void LocalMatch::seat_brains() {
+void LocalPlayers::seat_brains() {
   const std::vector<SeatId> seats = seats_for_brains(*simulation_, plan_);
   if (seats.size() < plan_.brains.size()) {
     reject("cannot seat " + counted(plan_.brains.size(), "brain") + " with " +
@@ -63,17 +62,17 @@ void LocalMatch::seat_brains() {
     Player& player = players_.emplace_back(
         Player{Bot(choice, std::move(context), plan_.bots), LocalFeed(*simulation_, {seat})});
     if (!simulation_->seat_taken(seat)) {
-      record_.changes.push_back({SeatChange::Verb::join, seat, choice.player_name});
+      arrivals_.changes.push_back({SeatChange::Verb::join, seat, choice.player_name});
       continue;
     }
-    record_.events.push_back({seat, InputEvent::release()});
+    arrivals_.events.push_back({seat, InputEvent::release()});
     if (const auto view = player.feed.update().player(seat); view && view->away) {
-      record_.changes.push_back({SeatChange::Verb::take_back, seat, ""});
+      arrivals_.changes.push_back({SeatChange::Verb::take_back, seat, ""});
     }
   }
 }
 
-Tick LocalMatch::length() const {
+Tick LocalPlayers::length() const {
   if (plan_.ticks) {
     return *plan_.ticks;
   }
@@ -91,31 +90,44 @@ Tick LocalMatch::length() const {
   return first_ + longest;
 }
 
-void LocalMatch::step(ReplayWriter* writer) {
+void LocalPlayers::play(ReplayWriter* writer, const std::function<bool()>& go_on) {
+  const auto step = [this, writer](const TickRecord& record) {
+    if (writer != nullptr) {
+      writer->step(*simulation_, record);
+    } else {
+      simulation_->step(record);
+    }
+  };
+  const auto pacing = hosting::Pacing::flat_out(first_, plan_.bots.decide_every);
+  hosting::TickLoop loop(*simulation_, *pacing, *this, step, length());
+  while (!loop.over() && go_on()) {
+    loop.play_next();
+    if (deserted()) {
+      loop.stop();
+    }
+  }
+  reached_end_ = loop.over();
+}
+
+void LocalPlayers::collect(TickRecord& record, bool their_turn) {
   const Tick tick = simulation_->ticks();
+  if (tick == first_) {
+    record = arrivals_;
+  }
   if (plan_.script) {
-    plan_.script->append_to(record_, tick);
+    plan_.script->append_to(record, tick);
   }
-  if (tick > first_ && (tick - first_ - 1) % plan_.bots.decide_every == 0) {
-    collect_decisions();
-  }
-  if (writer != nullptr) {
-    writer->step(*simulation_, record_);
-  } else {
-    simulation_->step(record_);
-  }
-  record_.clear();
-  if (deserted()) {
-    last_ = simulation_->ticks();
+  if (their_turn && tick != first_) {
+    collect_decisions(record);
   }
 }
 
-bool LocalMatch::deserted() const {
+bool LocalPlayers::deserted() const {
   return !plan_.ticks && !plan_.script && simulation_->setup().bots == 0 && !players_.empty() &&
          std::ranges::none_of(players_, [](const Player& player) { return player.bot.playing(); });
 }
 
-void LocalMatch::collect_decisions() {
+void LocalPlayers::collect_decisions(TickRecord& record) {
   const auto note_forfeit = [this](const Bot& bot) {
     if (bot.forfeit()) {
       forfeits_.push_back(*bot.forfeit());
@@ -139,21 +151,21 @@ void LocalMatch::collect_decisions() {
       continue;
     }
     for (const InputEvent& event : decision->events) {
-      record_.events.push_back({seat, event});
+      record.events.push_back({seat, event});
     }
     for (const std::string& command : decision->commands) {
-      record_.changes.push_back({SeatChange::Verb::command, seat, command});
+      record.changes.push_back({SeatChange::Verb::command, seat, command});
     }
     if (decision->leave) {
-      record_.changes.push_back({SeatChange::Verb::leave, seat, ""});
+      record.changes.push_back({SeatChange::Verb::leave, seat, ""});
     }
   }
   for (const Forfeit& forfeit : std::span(forfeits_).subspan(known_forfeits)) {
-    record_.changes.push_back({SeatChange::Verb::forfeit, forfeit.seat, forfeit.reason});
+    record.changes.push_back({SeatChange::Verb::forfeit, forfeit.seat, forfeit.reason});
   }
 }
 
-void LocalMatch::finish(ReplayWriter* writer) {
+void LocalPlayers::finish(ReplayWriter* writer) {
   if (writer != nullptr) {
     writer->finish(*simulation_);
   }

@@ -1,0 +1,20 @@
+#pragma once
+
+// What a host has `Environment::remember` keep, for the process that takes over after a crash.
+
+#include <string>
+
+namespace reprise::hosting::handover {
+
+/// Followed by a match's id. The value is '+', and the address that started the match.
+inline const std::string live_match = "match ";
+/// Followed by the id of a replay that brought a process down as it was played again.
+inline const std::string refused_replay = "refused ";
+/// The folder has been resumed, and the configuration's matches started.
+inline const std::string begun = "begun";
+inline const std::string draining = "draining";
+inline const std::string suspended = "suspended";
+/// How many matches have counted towards `--matches`.
+inline const std::string ended = "ended";
+
+}  // namespace reprise::hosting::handover

@@ -1,0 +1,33 @@
+#include "hosting/held_seats.hpp"
+
+#include <algorithm>
+
+namespace reprise::hosting {
+
+HeldSeats::HeldSeats(const UnfinishedReplay& replay, int seat_count) {
+  // A replay with no notes numbers its joins in order.
+  for (const ReplaySummary::Stay& stay : replay.players) {
+    if (!stay.left) {
+      holders[stay.seat] = {stay.name, stay.joined, join_count};
+    }
+    ++join_count;
+  }
+  using Kind = chunk::Note::Kind;
+  for (const chunk::Note& note : replay.notes) {
+    const auto held = holders.find(note.seat);
+    const bool is_held = held != holders.end();
+    if (note.kind == Kind::joined && note.seat < seat_count && name_problem(note.text).empty()) {
+      join_count = std::max(join_count, note.join_number + 1);
+      if (note.tick >= replay.point.ticks || (is_held && held->second.joined == note.tick)) {
+        holders[note.seat] = {note.text, note.tick, note.join_number};
+      }
+    } else if (note.kind == Kind::exited && is_held &&
+               held->second.join_number == note.join_number) {
+      held->second.exit = note.text;
+    } else if (note.kind == Kind::paused || note.kind == Kind::unpaused) {
+      paused = note.kind == Kind::paused;
+    }
+  }
+}
+
+}  // namespace reprise::hosting

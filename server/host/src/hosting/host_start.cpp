@@ -1,0 +1,131 @@
+// How a Host begins: afresh, from a folder's unfinished replays, or after a process that died.
+
+#include <algorithm>
+#include <latch>
+#include <utility>
+
+#include "hosting/handover_keys.hpp"
+#include "hosting/host.hpp"
+
+namespace reprise::hosting {
+
+void Host::begin(bool resume, const Inheritance& inherited) {
+  const bool is_first = !inherited.has(handover::begun);
+  std::vector<std::string> ids = resume && is_first ? context_.environment.storage->ids()
+                                                    : inherited.keys_after(handover::live_match);
+  take_over(inherited, ids);
+  resume_matches(ids, inherited);
+  for (const std::string& name : is_first ? context_.config.start : std::vector<std::string>()) {
+    try {
+      if (std::ranges::none_of(listings(), [&](const auto& l) { return l->label.name == name; })) {
+        context_.environment.remember(handover::begun, "yes");
+        create(name, context_.config.plan);
+      }
+    } catch (const Refusal& refusal) {
+      reject("cannot start " + in_quotes(name) + ": " + refusal.what());
+    }
+  }
+  context_.environment.remember(handover::begun, "yes");
+  if (inherited.has(handover::suspended)) {
+    suspend();
+  } else if (inherited.has(handover::draining)) {
+    drain();
+  }
+  const std::scoped_lock lock(mutex_);
+  finish_if_exhausted();
+}
+
+/// Deals with the crash, and takes out of `ids` the matches that are not to be resumed.
+void Host::take_over(const Inheritance& inherited, std::vector<std::string>& ids) {
+  const auto count_as_ended = [this](const std::string& id) {
+    directory_.count_ended(1);
+    remember_end(id, true);
+  };
+  if (inherited.has(handover::ended)) {
+    written_ends_ = std::stoull(inherited.value(handover::ended));
+    directory_.count_ended(written_ends_);
+  }
+  std::erase_if(ids, [&](const auto& id) { return inherited.has(handover::refused_replay + id); });
+  if (!inherited.death) {
+    return;
+  }
+  std::optional<CrashReport> crash;
+  try {
+    crash = CrashReport::decode(inherited.death->activity);
+    std::erase(ids, crash->id);
+  } catch (const DecodeError&) {
+    context_.warn("the process that played the matches " + inherited.death->how +
+                  ", outside any of them; another has taken over");
+  }
+  if (crash && crash->stage == CrashReport::Stage::resuming) {
+    context_.environment.remember(handover::refused_replay + crash->id, "yes");
+    remember_end(crash->id, false);
+    context_.report({.kind = HostEvent::Kind::resume_failed,
+                     .match = crash->name,
+                     .detail = "playing it again, the game's code " + inherited.death->how,
+                     .replay = context_.environment.storage->path(crash->id)});
+  } else if (crash) {
+    set_aside(context_, *crash, inherited.death->how);
+    directory_.note_failure(crash->name,
+                            crash->first_tick + static_cast<Tick>(crash->ticks.size()));
+    count_as_ended(crash->id);
+  }
+  if (context_.environment.storage == nullptr && !ids.empty()) {
+    context_.warn(std::to_string(ids.size()) +
+                  " other matches were lost with the process; with --record they would play on");
+    std::ranges::for_each(std::exchange(ids, {}), count_as_ended);
+  }
+}
+
+void Host::resume_matches(const std::vector<std::string>& ids, const Inheritance& inherited) {
+  std::vector<std::unique_ptr<RecoveredMatch>> found(ids.size());
+  std::latch pending(std::ssize(ids));
+  for (std::size_t at = 0; at < ids.size(); ++at) {
+    context_.environment.run_aside([&, at] {
+      const std::string& id = ids[at];
+      const bool was_live = inherited.has(handover::live_match + id);
+      try {
+        if (std::optional<RecoveredMatch> match = recover_match(context_, id, was_live)) {
+          found[at] = std::make_unique<RecoveredMatch>(std::move(*match));
+        }
+      } catch (const std::exception& error) {
+        context_.report({.kind = HostEvent::Kind::resume_failed,
+                         .detail = error.what(),
+                         .replay = context_.environment.storage->path(id)});
+      }
+      pending.count_down();
+    });
+  }
+  pending.wait();
+  // Newest first: if two have one name, it is the newer that players are coming back to.
+  for (std::size_t at = ids.size(); at-- > 0;) {
+    if (found[at]) {
+      adopt_recovered(std::move(*found[at]), inherited);
+    } else if (inherited.has(handover::live_match + ids[at])) {
+      directory_.count_ended(1);
+      remember_end(ids[at], true);
+    }
+  }
+}
+
+void Host::adopt_recovered(RecoveredMatch found, const Inheritance& inherited) {
+  const ResumeFacts& facts = found.facts;
+  const std::string key = handover::live_match + facts.id;
+  const std::string remembered = inherited.has(key) ? inherited.value(key) : "+";
+  const std::shared_ptr<Listing> listing =
+      directory_.add({.name = directory_.find(facts.name) ? facts.id : facts.name,
+                      .id = facts.id,
+                      .game = found.past.header.game,
+                      .tick_rate = found.past.header.tick_rate,
+                      .seat_count = found.simulation.seat_count(),
+                      .by_name_only = facts.by_name_only,
+                      .step = facts.step,
+                      .starter = remembered.substr(1)});
+  context_.environment.remember(key, remembered);
+  shards_[listing->label.thread].adopt(make_match({.listing = listing,
+                                                   .simulation = std::move(found.simulation),
+                                                   .facts = facts,
+                                                   .past = std::move(found.past)}));
+}
+
+}  // namespace reprise::hosting

@@ -1,0 +1,98 @@
+#include "hosting/recovery.hpp"
+
+#include "file/chunk_writer.hpp"
+#include "hosting/peer.hpp"
+#include "hosting/recorder.hpp"
+
+namespace reprise::hosting {
+namespace {
+
+/// Appends the ticks that the dead process had not written, and the one that it died on.
+void write_last_ticks(const CrashReport& crash, const std::string& why, AppendPoint point,
+                      Recording& recording) {
+  if (!crash.whole || point.ticks < crash.first_tick ||
+      point.ticks > crash.first_tick + crash.ticks.size()) {
+    recording.abandon("the disk was too far behind when the match's process died");
+    return;
+  }
+  const std::size_t written = point.ticks - crash.first_tick;
+  ChunkWriter writer(std::move(point), [&recording](ByteView bytes) { recording.append(bytes); });
+  for (const CrashReport::PlayedTick& tick : std::span(crash.ticks).subspan(written)) {
+    writer.add_tick(tick.record, tick.hash);
+    if (writer.full() || writer.waiting_ticks() == max_chunk_ticks) {
+      writer.flush();
+    }
+  }
+  writer.write_fault({why, crash.fatal_record.value_or(TickRecord()), !crash.fatal_record});
+}
+
+}  // namespace
+
+std::optional<RecoveredMatch> recover_match(const Context& context, const std::string& id,
+                                            bool trusted) {
+  const Storage& storage = *context.environment.storage;
+  const Source source = storage.read(id);
+  std::optional<UnfinishedReplay> past = read_unfinished(source);
+  if (!past) {
+    return std::nullopt;
+  }
+  if (storage.is_abandoned(id)) {
+    reject("its recording failed while the match went on, which is why the file is read-only");
+  }
+  std::optional<ResumeFacts> facts = ResumeFacts::from(past->header.metadata);
+  if (!facts || facts->id != id) {
+    reject("it was not recorded by a server under this name");
+  }
+  Activity::Scope scope(context.environment.activity(),
+                        crash_report_of(CrashReport::Stage::resuming, id, facts->name),
+                        Activity::Work::setting_up);
+  Simulation simulation = catch_up(source, context.games, past->point.ticks,
+                                   {.trusted = trusted, .on_tick = [&scope] { scope.progress(); }});
+  return RecoveredMatch{std::move(*facts), std::move(*past), std::move(simulation)};
+}
+
+void set_aside(Context& context, const CrashReport& crash, const std::string& how) {
+  const std::string why = "the game's code " + how;
+  const Tick tick = crash.first_tick + static_cast<Tick>(crash.ticks.size());
+  const Storage* storage = context.environment.storage;
+  const bool played = crash.stage == CrashReport::Stage::playing;
+  const std::string replay = storage != nullptr && played ? storage->path(crash.id) : "";
+  context.metrics.game_errors.add();
+  context.report({.kind = HostEvent::Kind::game_failed,
+                  .match = crash.name,
+                  .detail = played ? why : why + " as the match was set up",
+                  .replay = replay,
+                  .ticks = tick});
+  if (!played) {
+    return;
+  }
+  HostEvent ended{.kind = HostEvent::Kind::match_ended,
+                  .match = crash.name,
+                  .detail = failure_notice(tick),
+                  .ticks = tick};
+  if (storage == nullptr) {
+    context.report(ended);
+    return;
+  }
+  const MatchLabel label{.name = crash.name, .id = crash.id};
+  std::unique_ptr<Recording> recording;
+  try {
+    std::optional<UnfinishedReplay> past = read_unfinished(storage->read(crash.id));
+    if (!past || storage->is_abandoned(crash.id)) {
+      ended.replay = replay;
+      context.report(ended);
+      return;
+    }
+    recording = open_recording(context, label, past->point.bytes);
+    write_last_ticks(crash, why, std::move(past->point), *recording);
+  } catch (const std::exception& error) {
+    recording = open_recording(context, label, 0);
+    recording->abandon(error.what());
+  }
+  recording->close(Recording::Ending::finished, [&context, ended, replay](bool exists) mutable {
+    ended.replay = exists ? replay : "";
+    context.report(ended);
+  });
+}
+
+}  // namespace reprise::hosting

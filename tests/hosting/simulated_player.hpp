@@ -1,0 +1,50 @@
+#pragma once
+
+#include "fake_network.hpp"
+#include "link/link.hpp"
+
+namespace reprise::test {
+
+/// A client's end of a pipe, which carries either a stream or datagrams.
+class PipeSocket final : public ClientSocket {
+ public:
+  explicit PipeSocket(std::shared_ptr<Pipe> pipe) : pipe_(std::move(pipe)) {}
+  ~PipeSocket() override { pipe_->up.ended |= !pipe_->cut; }
+
+  std::optional<std::string> read(const udp::Emit& deliver) override {
+    return pipe_->read(pipe_->down, deliver) ? std::nullopt : std::optional<std::string>("reset");
+  }
+  void write(ByteView bytes) override { pipe_->write(pipe_->up, bytes); }
+
+ private:
+  std::shared_ptr<Pipe> pipe_;
+};
+
+/// Presses each control once, in order, so that a replay shows which presses it holds.
+struct SimulatedPlayer {
+  SimulatedPlayer(ClientOptions given, Instant now, ClientLink::Dial dial)
+      : options(std::move(given)), session(options, now), link(options, std::move(dial)) {}
+
+  ClientOptions options;
+  ClientSession session;
+  ClientLink link;
+  std::shared_ptr<Pipe> pipe;
+  std::vector<Control> pressed;
+  bool holding = false;
+  bool done = false;
+  bool struck_unseated = false;  ///< by a fault, before its first Welcome
+
+  void press() {
+    let_go();
+    pressed.push_back(static_cast<Control>(axis_count + pressed.size()));
+    session.send(InputEvent::down(pressed.back()));
+    holding = true;
+  }
+  void let_go() {
+    if (std::exchange(holding, false)) {
+      session.send(InputEvent::up(pressed.back()));
+    }
+  }
+};
+
+}  // namespace reprise::test
