@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import shutil
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -103,11 +104,13 @@ def server_counts(address: str) -> Counts:
 
 
 @contextmanager
-def serving(bench: Workbench, *options: object) -> Iterator[tuple[Background, Any]]:
+def serving(
+    bench: Workbench, *options: object, listen: str = "127.0.0.1:0"
+) -> Iterator[tuple[Background, Any]]:
     """Gives the server and its `ready` event. Its other events go to a file, as a service's do."""
     events = bench.scratch / "events"
     events.write_text("")
-    ports = ("--listen", "127.0.0.1:0", "--http", "127.0.0.1:0")
+    ports = ("--listen", listen, "--http", "127.0.0.1:0")
     serve = (bench.reprise, "serve", *ports, *ENDLESS, "--seed", 0, *options)
     redirect = ("sh", "-c", f'exec "$@" --json --log-level warning > {quote(str(events))}', "sh")
     with background(*redirect, *serve) as server:
@@ -206,6 +209,36 @@ def matches(bench: Workbench) -> Iterator[Figure]:
     work, usual = f"`serve`, {many.clients // 8} matches", f"{few.clients // 8} matches"
     yield Figure(f"{work}: CPU a second", many.rates["cpu"], "s", few.rates["cpu"], usual, 11)
     yield Figure(f"{work}: peak memory", many.peak_memory, "B", few.peak_memory, usual, 10)
+
+
+def restart(bench: Workbench) -> Iterator[Figure]:
+    """the pause that 200 clients see when a worker dies, and when the server is replaced"""
+    options = ("--record", bench.scratch / "restarted", "--resume")
+    age = bench.scaled(60)
+
+    def until_all_are_back(since: float) -> float:
+        while (bench.scratch / "events").read_text().count('"reconnected"') < CLIENTS:
+            if time.perf_counter() > since + 30:
+                raise Unmeasured("not every client came back")
+            time.sleep(0.005)
+        return time.perf_counter() - since
+
+    with serving(bench, *options) as (old, ready):
+        bots = (bench.reprise, "bot", "--connect", ready["listen"], "--count", CLIENTS // 2)
+        quietly = ("--brain", "wander", "--log-level", "off")
+        with background(*bots, *quietly), background(*bots, *quietly, "--udp"):
+            time.sleep(age)
+            os.kill(old.children()[0], signal.SIGKILL)
+            after_death = until_all_are_back(time.perf_counter())
+            time.sleep(1)
+            suspended_at = time.perf_counter()
+            old.process.send_signal(signal.SIGUSR1)
+            old.process.wait()
+            with serving(bench, *options, listen=ready["listen"]):
+                after_patch = until_all_are_back(suspended_at)
+    work = f"`serve`, {CLIENTS} clients in matches {age} s old: all are back"
+    yield Figure(f"{work} after a crash", after_death, "s", at_most=2)
+    yield Figure(f"{work} on a new server", after_patch, "s", at_most=1)
 
 
 def steps(bench: Workbench) -> Iterator[Figure]:

@@ -71,16 +71,24 @@ def size(bench: Workbench) -> Iterator[Figure]:
     yield Figure(work, ours, "B", packed, "input alone", 1, chart_label=work)
 
 
+def benchmark_seconds(bench: Workbench, name: str) -> float:
+    options = (f"--benchmark_filter=^{name}$", "--benchmark_format=json")
+    result = run(bench.program("benchmarks"), *options).json()["benchmarks"][0]
+    return float(result["cpu_time"]) * {"ns": 1e-9, "us": 1e-6}[result["time_unit"]]
+
+
+def start(bench: Workbench) -> Iterator[Figure]:
+    """building a new match"""
+    (cost,) = bench.medians(lambda: benchmark_seconds(bench, "new_match/0"))
+    yield Figure("A new match, with its level", cost, "s")
+
+
 def snapshot(bench: Workbench) -> Iterator[Figure]:
     """saving and restoring a match, beside memcpy"""
-    program = bench.program("benchmarks")
-
-    def seconds(name: str) -> float:
-        report = run(program, f"--benchmark_filter=^{name}$", "--benchmark_format=json").json()
-        return float(report["benchmarks"][0]["cpu_time"]) * 1e-9
-
     for work, name in (("Snapshot", "snapshot_save"), ("Restore", "snapshot_restore")):
-        measures = (functools.partial(seconds, x) for x in (name, "snapshot_memcpy"))
+        measures = (
+            functools.partial(benchmark_seconds, bench, x) for x in (name, "snapshot_memcpy")
+        )
         ours, copy = bench.median_turn(*measures, runs=7)
         yield Figure(f"{work} of 16 players", ours, "s", copy, "memcpy", 3)
 

@@ -61,13 +61,20 @@ class Background:
             raise Unmeasured(f"{self.process.args!r} ended early")
         return line
 
+    def children(self) -> list[int]:
+        own = self.process.pid
+        return [int(word) for word in Path(f"/proc/{own}/task/{own}/children").read_text().split()]
+
     def cpu(self) -> float:
-        """Of all its threads so far. This is the clock that clock_getcpuclockid names on Linux."""
-        return time.clock_gettime(~self.process.pid << 3 | 2)
+        """With its children's. These are the clocks that clock_getcpuclockid names on Linux."""
+        return sum(
+            time.clock_gettime(~pid << 3 | 2) for pid in (self.process.pid, *self.children())
+        )
 
     def peak_memory(self) -> int:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.split("VmHWM:")[1].split()[0]) * 1024
+        """With its children's, so that pages which they share count twice."""
+        paths = (Path(f"/proc/{pid}/status") for pid in (self.process.pid, *self.children()))
+        return sum(int(path.read_text().split("VmHWM:")[1].split()[0]) for path in paths) * 1024
 
     def stop(self) -> str:
         """Gives the rest of its output."""
