@@ -252,7 +252,11 @@ Fixed Input::value_at(std::size_t index) const {
 
 // Out of line, since nearly every question finds no edge and needs none of this.
 [[gnu::noinline]] bool Input::take(Counts Taken::* edges, std::size_t index, int armed) {
-  std::uint16_t& taken = ((taken_ ? *taken_ : taken_.emplace(Taken{})).*edges)[index];
+  // Not in one expression: g++ 12 applies `.*` to a copy of what `?:` chose.
+  if (!taken_) {
+    taken_.emplace(Taken{});
+  }
+  std::uint16_t& taken = ((*taken_).*edges)[index];
   if (taken == armed || is_swallowed(index)) {
     return false;
   }
