@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -64,6 +65,14 @@ struct LevelEntry {
   std::shared_ptr<const Level> data{};  ///< if set, it is built from this
 };
 
+struct CacheEntry {
+  std::string name;
+  const void* cpp_type = nullptr;
+  std::vector<const RowType*> inputs;
+  /// Builds the value within `storage`, which it allocates if that is null, and gives its address.
+  std::function<const void*(const World&, std::shared_ptr<void>& storage)> build;
+};
+
 /// All that a game has declared.
 struct Registry {
   std::vector<SettingInfo> settings;
@@ -73,6 +82,7 @@ struct Registry {
   std::vector<RandomStream> streams;
   std::vector<std::function<void(World&)>> systems;
   std::vector<LevelEntry> levels;
+  std::vector<CacheEntry> caches;
   std::shared_ptr<const GameMode> mode;
   Name pawn_class;
   Name player_class;
@@ -83,6 +93,7 @@ struct Registry {
   void add(const SettingInfo& setting);
   void add(ComponentEntry component);
   void add(ClassEntry entry);
+  void add(CacheEntry cache);
   EventEntry& event(const RowType& type);
 };
 
@@ -139,6 +150,32 @@ class Game {
   }
   /// A stream for `World::random`.
   Game& random_stream(RandomStream stream);
+  /// A `T` for each match that is worked out from the state, and is neither hashed nor saved. Read
+  /// it with `World::cache`. It goes stale when any of the state `Inputs` may have been written.
+  /// `build` is `T(const World&)`, or `void(const World&, T&)` to reuse the last value's memory.
+  template <class T, class... Inputs, class Build>
+  Game& cache(std::string cache_name, Build build) {  // NOLINT(performance-unnecessary-value-param)
+    constexpr bool in_place = std::is_invocable_v<const Build&, const World&, T&>;
+    static_assert(in_place || std::is_invocable_r_v<T, const Build&, const World&>,
+                  "a cache is built by `T(const World&)` or `void(const World&, T&)`");
+    const auto erased = [build](const World& world, std::shared_ptr<void>& storage) -> const void* {
+      if (!storage) {
+        storage = std::make_shared<std::optional<T>>();
+      }
+      auto& value = *static_cast<std::optional<T>*>(storage.get());
+      if constexpr (in_place) {
+        build(world, value.has_value() ? *value : value.emplace());
+      } else {
+        value.emplace(build(world));
+      }
+      return &*value;
+    };
+    edit().add(detail::CacheEntry{std::move(cache_name),
+                                  &detail::type_tag<T>,
+                                  {&detail::row_type<std::remove_const_t<Inputs>>...},
+                                  erased});
+    return *this;
+  }
 
   /// An actor or controller class, built from `arguments`.
   template <class T, class... Arguments>

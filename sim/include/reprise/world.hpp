@@ -171,6 +171,20 @@ class World {
     each_row<const First, const Rest...>(visit);
   }
 
+  // Caches
+
+  /// What `Game::cache` declared, built now if it is stale. Keep the reference only while nothing
+  /// that it is built from is written, and never past the tick.
+  template <class T>
+  const T& cache() const {
+    return *static_cast<const T*>(read_cache(&detail::type_tag<T>));
+  }
+  /// Makes a cache stale, and with it those that were built from it.
+  template <class T>
+  void invalidate() {
+    invalidate_cache(&detail::type_tag<T>);
+  }
+
   // Actors
 
   /// The actor begins play and can be found at once. It first ticks on the next tick.
@@ -230,6 +244,9 @@ class World {
   ControllerId leader() const;
   /// The taken seats, lowest first.
   Found<SeatId> seats() const;
+  /// Whether this is a living actor whose `Entity` and `Transform` the mode's `visible` shows to a
+  /// taken seat (`no_seat`: a spectator). Any id and any seat are safe to ask about.
+  bool sees(SeatId seat, ActorId actor) const;
 
   /// Breaks any link that either had.
   void possess(ControllerId controller, ActorId pawn);
@@ -348,6 +365,8 @@ class World {
   void placed(ActorId actor);
   Controller& set_game_fields(EntityId entity, const Controller& value);
   PlayerState& set_game_fields(EntityId entity, const PlayerState& value);
+  const void* read_cache(const void* cpp_type) const;
+  void invalidate_cache(const void* cpp_type);
   std::int64_t raw_setting(const SettingInfo& setting) const;
   ActorId construct_actor(Name type, std::string_view type_name, const Transform& transform);
   void begin_actor(ActorId actor);

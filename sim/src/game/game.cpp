@@ -43,6 +43,16 @@ void Registry::add(ClassEntry entry) {
   }
 }
 
+void Registry::add(CacheEntry cache) {
+  for (const CacheEntry& known : caches) {
+    if (known.cpp_type == cache.cpp_type) {
+      fail("the caches " + in_quotes(known.name) + " and " + in_quotes(cache.name) +
+           " are of one type: give each a struct of its own");
+    }
+  }
+  caches.push_back(std::move(cache));
+}
+
 EventEntry& Registry::event(const RowType& type) {
   const auto known = std::ranges::find(events, &type, &EventEntry::type);
   return known != events.end() ? *known : events.emplace_back(EventEntry{&type, {}});

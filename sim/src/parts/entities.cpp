@@ -52,6 +52,11 @@ void Entities::mark_destroyed(EntityId entity, ControllerId controller) {
   assert(alive(entity));
   Rows<Destroyed>(destroyed_).add(entity.value, {controller});
   any_destroyed_ = true;
+  for (Table* table : touched_on_destroy_) {
+    if (const std::uint32_t row = table->find(entity.value); row != Table::absent) {
+      table->write(row);
+    }
+  }
 }
 
 ControllerId Entities::last_controller_of(EntityId destroyed) const {

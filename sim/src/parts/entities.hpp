@@ -48,6 +48,9 @@ class Entities {
   void open_tick() { last_id_before_tick_ = clock_[0].last_entity; }
 
   void mark_destroyed(EntityId entity, ControllerId controller);
+  /// Has it count as a write to this table when an entity with a row in it is destroyed, since
+  /// readers pass over that row from then on.
+  void touch_on_destroy(Table& table) { touched_on_destroy_.push_back(&table); }
   /// In the order of their marking.
   std::span<const std::uint32_t> destroyed() const { return destroyed_.keys(); }
   /// What `mark_destroyed` was given.
@@ -72,6 +75,7 @@ class Entities {
   const Rows<Collider> colliders_;
   std::uint32_t last_id_before_tick_ = 0;
   Table destroyed_;
+  std::vector<Table*> touched_on_destroy_;
 };
 
 }  // namespace reprise::detail

@@ -10,6 +10,7 @@ namespace reprise::detail {
 Engine::Engine(const Game& game, MatchSetup setup) : Engine(game, std::move(setup), Room::full) {
   open(0);
   rules_->close_tick();
+  game_caches_.close_tick();
 }
 
 inspection::MatchSize Engine::size_of(const Game& game, const MatchSetup& setup) {
@@ -30,6 +31,7 @@ Engine::Engine(const Game& game, MatchSetup setup, Room room)
       timers_(*this, store_, events_),
       seats_(store_, config_),
       entities_(store_, config_, any_destroyed_),
+      game_caches_(*this, store_, config_, entities_),
       space_(store_, entities_),
       history_(store_, entities_, tick_rate()),
       queries_(space_, history_),
@@ -80,6 +82,7 @@ void Engine::forget_level() {
   entities_.forget_destroyed();
   levels_.forget_request();
   space_.drop_caches();
+  game_caches_.drop_all();
 }
 
 }  // namespace reprise::detail

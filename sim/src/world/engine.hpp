@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "parts/contacts.hpp"
+#include "parts/game_caches.hpp"
 #include "parts/levels.hpp"
 #include "parts/movement.hpp"
 #include "parts/players.hpp"
@@ -51,6 +52,7 @@ class Engine final : public World {
   const EventLog& events() const { return events_; }
   const Seats& seat_input() const { return seats_; }
   const Possessions& possessions() const { return possessions_; }
+  GameCaches& game_caches() { return game_caches_; }
   Phase current_phase() const { return levels_.state().phase; }
   Tick now() const { return clock_[0].tick; }
   bool caches_stale() const { return caches_stale_; }
@@ -98,6 +100,7 @@ class Engine final : public World {
   Timers timers_;
   Seats seats_;
   Entities entities_;
+  GameCaches game_caches_;
   Space space_;
   History history_;
   Queries queries_;

@@ -56,6 +56,20 @@ SeatActions actions(const Simulation& simulation, SeatId seat) {
 
 void drop_caches(Simulation& simulation) { detail::engine_of(simulation).drop_caches(); }
 
+std::vector<std::string_view> game_caches(const Simulation& simulation) {
+  const std::vector<detail::CacheEntry>& caches = inside(simulation).config().registry().caches;
+  std::vector<std::string_view> names;
+  names.reserve(caches.size());
+  for (const detail::CacheEntry& cache : caches) {
+    names.emplace_back(cache.name);
+  }
+  return names;
+}
+
+void drop_game_cache(Simulation& simulation, std::size_t index) {
+  detail::engine_of(simulation).game_caches().drop(index);
+}
+
 void validate_world(const Simulation& simulation) { inside(simulation).validate(); }
 
 }  // namespace reprise::inspection

@@ -32,6 +32,9 @@ SeatActions actions(const Simulation& simulation, SeatId seat);
 
 /// Rebuilds all that is derived from the state. It must make no difference.
 void drop_caches(Simulation& simulation);
+/// The names of the game's own caches, and a way to drop one by its index among them.
+std::vector<std::string_view> game_caches(const Simulation& simulation);
+void drop_game_cache(Simulation& simulation, std::size_t index);
 /// Fails if the state breaks an invariant, or a cache disagrees with it. Debug builds do this
 /// after each tick.
 void validate_world(const Simulation& simulation);

@@ -38,6 +38,7 @@ void Engine::step(const TickRecord& record) {
 
   rules_->close_tick();
   history_.record();
+  game_caches_.close_tick();
   events_.close_tick();
   ++clock_.edit_row(0).tick;
 #ifndef NDEBUG

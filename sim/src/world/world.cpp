@@ -91,6 +91,14 @@ bool World::visits(EntityId entity, bool check_kind, bool actors) const {
          (!check_kind || !entity || entities.is_controller(entity) != actors);
 }
 
+// Caches
+
+const void* World::read_cache(const void* cpp_type) const {
+  return engine().game_caches_.read(cpp_type);
+}
+
+void World::invalidate_cache(const void* cpp_type) { engine().game_caches_.invalidate(cpp_type); }
+
 // Actors
 
 ActorId World::construct_actor(Name type, std::string_view type_name, const Transform& transform) {
@@ -196,6 +204,19 @@ ControllerId World::leader() const {
 }
 
 Found<SeatId> World::seats() const { return engine().seats_.taken(); }
+
+bool World::sees(SeatId seat, ActorId actor) const {
+  const detail::Engine& inside = engine();
+  // The mode is asked only what replication might ask, so it need not expect a made-up id.
+  if (!alive(actor) || !has<Transform>(actor) ||
+      (seat != no_seat && inside.seats_.find(seat) == nullptr)) {
+    return false;
+  }
+  const auto shows = [&](const detail::RowType& type) {
+    return inside.config_.mode().visible(*this, seat, actor, ComponentType(type));
+  };
+  return shows(detail::row_type<Entity>) && shows(detail::row_type<Transform>);
+}
 
 void World::possess(ControllerId controller, ActorId pawn) {
   engine().possessions_.possess(controller, pawn);
