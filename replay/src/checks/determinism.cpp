@@ -1,5 +1,6 @@
 #include "checks/determinism.hpp"
 
+#include "checks/cache_trial.hpp"
 #include "file/game_error.hpp"
 #include "world/inspection.hpp"
 
@@ -20,7 +21,8 @@ Verdict hidden_state(Tick tick, std::string how, const Simulation& first,
 
 class Rerun {
  public:
-  Rerun(Simulation& simulation, ReplayWriter& writer) : match_(&simulation), writer_(&writer) {}
+  Rerun(Simulation& simulation, ReplayWriter& writer)
+      : match_(&simulation), writer_(&writer), caches_(simulation) {}
 
   /// Gives a verdict only if the tick fails.
   std::optional<Verdict> play(const TickRecord& record) {
@@ -51,7 +53,11 @@ class Rerun {
       return verdict;
     }
     if (match_->hash() == first_hash) {
-      return std::nullopt;
+      std::optional<Verdict> failure = caches_.follow(record);
+      if (failure) {
+        writer_->finish(*match_);
+      }
+      return failure;
     }
     writer_->finish(*match_);
     const StateImage second = match_->image();
@@ -63,6 +69,7 @@ class Rerun {
  private:
   Simulation* match_;
   ReplayWriter* writer_;
+  CacheTrial caches_;
   Snapshot before_;
   Snapshot after_;
 };

@@ -9,6 +9,7 @@ using InputFeed = std::function<bool(const Simulation& simulation, TickRecord& r
 
 /// Looks for state that a game keeps outside its world. Sets the match up twice; then plays each
 /// tick, goes back to before it, drops the caches, plays it again, and compares the two.
+/// A game with caches of its own is also put to a `CacheTrial`.
 /// The second runs go to `writer`, which is finished however the check ends.
 Verdict check_each_tick_twice(Simulation& simulation, const InputFeed& feed, ReplayWriter& writer,
                               const TickWatcher& on_tick = {});

@@ -1,5 +1,6 @@
 #include <cstdio>
 
+#include "checks/cache_trial.hpp"
 #include "checks/determinism.hpp"
 #include "checks/random_input.hpp"
 #include "commands/commands.hpp"
@@ -10,6 +11,7 @@
 #include "process/child_process.hpp"
 #include "reprise/game.hpp"
 #include "reprise/io_error.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise::cli {
 namespace {
@@ -83,6 +85,10 @@ Verdict check_match(const Program& program, const CheckArguments& arguments,
   }
   if (verdict.status == ReplayStatus::ok) {
     compare_with_fresh_process(program, arguments, recording, verdict);
+    // That process drops no cache, so it also finds one that is read too seldom for the trial.
+    if (const auto caches = inspection::game_caches(simulation); verdict.tick && !caches.empty()) {
+      verdict.message += "; " + blame_caches(caches);
+    }
   }
   if (verdict.tick) {
     verdict.inputs = inputs_before(Source::file(recording), *verdict.tick);
