@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checks/random_command.hpp"
 #include "reprise/game.hpp"
 
 namespace reprise {
@@ -58,6 +59,9 @@ void RandomInput::act(const Simulation& simulation, SeatId seat, TickRecord& rec
   }
   if (every(10, simulation)) {
     send(InputEvent::rewind(random_.between(0, 10)));
+  }
+  if (!simulation.description().commands.empty() && random_.below(20) == 0) {
+    record.changes.push_back({SeatChange::Verb::send, seat, random_command(simulation, random_)});
   }
   if (every(4, simulation)) {
     send(InputEvent::release());

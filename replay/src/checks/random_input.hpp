@@ -7,7 +7,7 @@
 
 namespace reprise {
 
-/// Seeded input for any game: its bound controls and its actions, turning, and players who come,
+/// Seeded input for any game: its bound controls, actions and typed commands, turning, and players who come,
 /// drop and go. It is the same on every platform.
 class RandomInput {
  public:

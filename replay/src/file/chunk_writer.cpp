@@ -1,5 +1,7 @@
 #include "file/chunk_writer.hpp"
 
+#include <algorithm>
+
 #include "file/framing.hpp"
 #include "packing/zip.hpp"
 
@@ -7,8 +9,18 @@ namespace reprise {
 
 void ChunkWriter::write_header(const chunk::Blob& setup) { write(chunk::Header{setup}); }
 
-void ChunkWriter::add_tick(const TickRecord& record, std::uint64_t hash) {
+void ChunkWriter::add_record(const TickRecord& record) {
+  // So that a reader that does not know them asks for a newer build, and does not see damage.
+  if (!noted_typed_commands_ &&
+      std::ranges::count(record.changes, SeatChange::Verb::send, &SeatChange::verb) != 0) {
+    noted_typed_commands_ = true;
+    write(chunk::Note{.kind = chunk::Note::Kind::typed_commands, .tick = written_.ticks});
+  }
   records_.add(record);
+}
+
+void ChunkWriter::add_tick(const TickRecord& record, std::uint64_t hash) {
+  add_record(record);
   hash_ = hash;
   hashes_.push_back(static_cast<std::uint32_t>(hash));
 }
@@ -47,7 +59,7 @@ void ChunkWriter::write_end(chunk::End end) {
 
 void ChunkWriter::write_fault(const Fault& fault) {
   flush();
-  records_.add(fault.record);
+  add_record(fault.record);
   write_end({.fault = fault.message,
              .fault_record = records_.take(),
              .fault_in_visible = fault.in_visible});

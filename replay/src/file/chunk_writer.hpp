@@ -54,10 +54,12 @@ class ChunkWriter {
   const AppendPoint& written() const { return written_; }
 
  private:
+  void add_record(const TickRecord& record);
   void write(const Chunk& content);
 
   ReplaySink sink_;
   AppendPoint written_;
+  bool noted_typed_commands_ = false;
 
   // The ticks that wait.
   RecordPacker records_;

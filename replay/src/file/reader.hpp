@@ -74,6 +74,7 @@ struct ReplaySummary {
     std::string name;
     Tick joined = 0;
     std::optional<Tick> left;
+    std::uint32_t commands = 0;  ///< of text, and typed
   };
 
   ReplayStatus status = ReplayStatus::ok;
@@ -81,6 +82,7 @@ struct ReplaySummary {
   Tick ticks = 0;  ///< that can be trusted
   std::uint64_t entries = 0;
   std::vector<Stay> players;  ///< one for each join, in order
+  std::optional<Tick> last_absence;  ///< the last tick on which a player dropped or came back
 };
 
 /// Reads from the start to as far as can be trusted.

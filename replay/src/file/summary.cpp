@@ -16,6 +16,11 @@ ReplaySummary summarise(ReplayReader& reader) {
       } else if (change.verb == SeatChange::Verb::leave && stay_at[change.seat]) {
         summary.players[*stay_at[change.seat]].left = tick;
         stay_at[change.seat].reset();
+      } else if (change.is_command() && change.seat != no_seat && stay_at[change.seat]) {
+        ++summary.players[*stay_at[change.seat]].commands;
+      } else if (change.verb == SeatChange::Verb::stand_in ||
+                 change.verb == SeatChange::Verb::take_back) {
+        summary.last_absence = tick;
       }
     }
   }

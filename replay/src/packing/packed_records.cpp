@@ -3,6 +3,7 @@
 #include <array>
 
 #include "packing/zip.hpp"
+#include "state/command_text.hpp"
 
 namespace reprise {
 namespace {
@@ -21,9 +22,10 @@ constexpr bool takes_value(Verb verb) {
 constexpr bool takes_turn(Verb verb) { return verb == Verb::look || verb == Verb::aim; }
 
 bool is_recordable(const SeatChange& change) {
-  return change.verb <= SeatChange::Verb::take_back && change.text.size() <= max_command_bytes &&
-         (change.seat < max_seats ||
-          (change.seat == no_seat && change.verb == SeatChange::Verb::command));
+  const std::size_t most =
+      change.verb == SeatChange::Verb::send ? max_typed_command_bytes : max_command_bytes;
+  return change.verb <= SeatChange::Verb::send && change.text.size() <= most &&
+         (change.seat < max_seats || (change.seat == no_seat && change.is_command()));
 }
 
 std::int16_t turned(std::int16_t angle, std::int64_t difference) {
@@ -131,7 +133,7 @@ void RecordUnpacker::read_changes(std::vector<SeatChange>& changes) {
   for (SeatChange& change : changes) {
     change.verb = static_cast<SeatChange::Verb>(main_.integer<std::uint8_t>());
     change.seat = static_cast<SeatId>(main_.varint(no_seat));
-    change.text = text_of(main_.bytes(main_.varint(max_command_bytes)));
+    change.text = text_of(main_.bytes(main_.varint(max_typed_command_bytes)));
     if (!is_recordable(change)) {
       malformed("a join, leave or command is out of range");
     }

@@ -15,6 +15,7 @@ void ask_what_is_visible(const Simulation& simulation) {
   for (int seat = 0; seat < simulation.seat_count(); ++seat) {
     if (simulation.seat_taken(static_cast<SeatId>(seat))) {
       seats.push_back(static_cast<SeatId>(seat));
+      inspection::team_of(simulation, seats.back());
     }
   }
   const std::vector<TableDescription>& tables = simulation.description().tables;
@@ -60,7 +61,7 @@ ReplayPlayer::ReplayPlayer(Source source, std::span<const Game> games,
     : reader_(std::move(source)),
       simulation_(simulation_for(header(), games, options)),
       projection_(projection_for(header(), simulation_)),
-      keyframes_fit_(header().description == simulation_.description() &&
+      keyframes_fit_(header().description.tables == simulation_.description().tables &&
                      header().setup.engine_rules == simulation_.setup().engine_rules &&
                      header().setup.rules_version == simulation_.setup().rules_version &&
                      options.settings.empty()) {

@@ -30,7 +30,7 @@ std::optional<UnfinishedReplay> read_unfinished(const Source& source) {
                       summary.problem + "; resuming there would cut off the play that follows");
   }
   return UnfinishedReplay{reader.header(), std::move(summary.players), std::move(notes),
-                          std::move(point)};
+                          std::move(point), summary.last_absence};
 }
 
 Simulation catch_up(const Source& source, std::span<const Game> games, Tick ticks,
@@ -39,20 +39,20 @@ Simulation catch_up(const Source& source, std::span<const Game> games, Tick tick
   Tick next = 0;
   if (options.trusted && player.keyframes_fit()) {
     for (const IndexEntry& entry : player.reader().keyframes()) {
-      next = entry.ticks < ticks ? entry.ticks : next;
+      next = entry.ticks < ticks && ticks - entry.ticks >= options.rerun ? entry.ticks : next;
     }
   }
   if (next != 0) {
     player.reach(next);
   }
   while (player.ticks() < ticks) {
-    if (options.on_tick) {
-      options.on_tick();
-    }
     const bool played = player.step();
     player.require_faithful();
     if (!played) {
       refuse_missing_tick(player.reader(), ticks - 1);
+    }
+    if (options.after_tick) {
+      options.after_tick(player.simulation());
     }
   }
   return std::move(player).take_simulation();

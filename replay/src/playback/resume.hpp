@@ -16,6 +16,7 @@ struct UnfinishedReplay {
   std::vector<chunk::Note> notes;
   /// Cut the file to `point.bytes`, then give this to a writer that appends to it.
   AppendPoint point;
+  std::optional<Tick> last_absence{};  ///< as in ReplaySummary
 };
 
 /// Needs no game. Gives none if the replay is complete. Throws ReplayError if it has no header, or
@@ -25,7 +26,9 @@ std::optional<UnfinishedReplay> read_unfinished(const Source& source);
 struct CatchUpOptions {
   /// This very build has played the replay so far, so it may start from the last keyframe.
   bool trusted = false;
-  std::function<void()> on_tick;
+  /// At least so many of the last ticks are played, even so.
+  Tick rerun = 0;
+  std::function<void(const Simulation&)> after_tick;
 };
 
 /// The match after so many ticks of its replay. Throws ReplayError unless this build has all the

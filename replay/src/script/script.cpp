@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "io/files.hpp"
 #include "io/text_format.hpp"
 #include "packing/packed_records.hpp"
 #include "script/script_events.hpp"
+#include "state/command_text.hpp"
 #include "text/utf8.hpp"
 #include "text/words.hpp"
 
@@ -38,7 +40,13 @@ std::optional<std::uint64_t> whole_number(std::string_view word) {
   reject(unknown_word("verb", word, verbs));
 }
 
-SeatChange read_change(SeatChange::Verb verb, SeatId seat, LineWords& words) {
+SeatChange read_change(SeatChange::Verb verb, SeatId seat, LineWords& words,
+                       const Description* description) {
+  if (verb == SeatChange::Verb::send) {
+    static const Description no_commands;
+    const std::string_view text = std::exchange(words, LineWords("")).left();
+    return {verb, seat, checked_command(description != nullptr ? *description : no_commands, text)};
+  }
   SeatChange change{verb, seat, takes_text(verb) ? words.rest() : ""};
   if (verb == SeatChange::Verb::join) {
     if (const std::string problem = name_problem(change.text); !problem.empty()) {
@@ -121,10 +129,11 @@ class ScriptParser {
       add(tick,
           SeatEvent{seat, read_event(static_cast<InputEvent::Verb>(*event), words, *bindings_)});
     } else if (const std::optional<std::size_t> change = find_verb(verb, change_verbs)) {
-      if (static_cast<SeatChange::Verb>(*change) != SeatChange::Verb::command) {
+      const auto kind = static_cast<SeatChange::Verb>(*change);
+      if (!SeatChange{kind}.is_command()) {
         require_seat(seat, verb);
       }
-      add(tick, read_change(static_cast<SeatChange::Verb>(*change), seat, words));
+      add(tick, read_change(kind, seat, words, context_->description));
     } else if (same_word(verb, "end")) {
       set_end(tick);
     } else {

@@ -10,6 +10,7 @@
 
 #include "reprise/input/bindings.hpp"
 #include "reprise/input/record.hpp"
+#include "reprise/state/description.hpp"
 
 namespace reprise {
 
@@ -46,6 +47,8 @@ struct ScriptContext {
   bool seat_zero_implied = false;
   /// Earlier lines are skipped, as for a fork.
   Tick first_tick = 0;
+  /// What `send` lines are checked against. Without it, the game has no typed commands.
+  const Description* description = nullptr;
 };
 
 /// Rejects a wrong line as "FILE:LINE: why", with the nearest valid word.

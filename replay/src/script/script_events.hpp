@@ -1,7 +1,8 @@
 #pragma once
 
 #include "script/script.hpp"
-#include "script/script_words.hpp"
+#include "script/script_verbs.hpp"
+#include "text/line_words.hpp"
 
 namespace reprise {
 

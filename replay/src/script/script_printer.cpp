@@ -1,5 +1,7 @@
 #include "script/script.hpp"
-#include "script/script_words.hpp"
+#include "script/script_verbs.hpp"
+#include "text/line_words.hpp"
+#include "text/utf8.hpp"
 
 namespace reprise {
 namespace {
@@ -12,6 +14,9 @@ std::string line_start(Tick tick, SeatId seat) {
 
 std::string format_change(const SeatChange& change) {
   const std::string verb(change_verbs[static_cast<std::size_t>(change.verb)]);
+  if (change.verb == SeatChange::Verb::send) {
+    return verb + ' ' + printable(change.text);  // It has its own quotes.
+  }
   return change.text.empty() || !takes_text(change.verb) ? verb
                                                          : verb + ' ' + spell_rest(change.text);
 }

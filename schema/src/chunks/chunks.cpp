@@ -20,8 +20,8 @@ struct ChunkEncoder {
     return file::CreateBlob(builder, encode_bytes(builder, content.bytes), content.unzipped_size);
   }
   template <class Body>
-  flatbuffers::Offset<file::Chunk> wrap(flatbuffers::Offset<Body> body) const {
-    return file::CreateChunk(builder, file::BodyTraits<Body>::enum_value, body.Union());
+  flatbuffers::Offset<file::Chunk> wrap(flatbuffers::Offset<Body> body, bool essential = false) const {
+    return file::CreateChunk(builder, file::BodyTraits<Body>::enum_value, body.Union(), essential);
   }
 
   auto operator()(const chunk::Header& header) const {
@@ -53,7 +53,8 @@ struct ChunkEncoder {
   }
   auto operator()(const chunk::Note& note) const {
     return wrap(file::CreateNote(builder, static_cast<file::NoteKind>(note.kind), note.tick,
-                                 note.seat, note.join_number, encode_text(builder, note.text)));
+                                 note.seat, note.join_number, encode_text(builder, note.text)),
+ note.kind == chunk::Note::Kind::typed_commands);
   }
   auto operator()(const chunk::Unknown& unknown) const {
     constexpr auto unassigned = static_cast<file::Body>(UINT8_MAX);
@@ -131,7 +132,11 @@ Chunk decode_chunk(ByteView bytes) {
     case file::Body::End:
       return decode_end(required(root.body_as_End(), "a body"));
     case file::Body::Note:
-      return decode_note(required(root.body_as_Note(), "a body"));
+      if (const file::Note& note = required(root.body_as_Note(), "a body");
+          note.kind() <= file::NoteKind::MAX) {
+        return decode_note(note);
+      }
+      break;
     case file::Body::NONE:
       malformed("a body is missing");
   }

@@ -85,7 +85,7 @@ struct End {
 
 struct Note {
   /// The numbers are stored in files: add to the end only.
-  enum class Kind : std::uint8_t { joined, exited, paused, unpaused };
+  enum class Kind : std::uint8_t { joined, exited, paused, unpaused, typed_commands };
 
   Kind kind = Kind::joined;
   Tick tick = 0;

@@ -104,10 +104,11 @@ flatbuffers::Offset<fb::Description> encode(flatbuffers::FlatBufferBuilder& buil
     return fb::CreateTableDescription(builder, encode_field(builder, table.row),
                                       static_cast<fb::Scope>(table.scope), table.hashed);
   });
-  const auto events = encode_list(builder, description.events,
-                                  [&](const Field& event) { return encode_field(builder, event); });
+  const auto encode_record = [&](const Field& record) { return encode_field(builder, record); };
+  const auto events = encode_list(builder, description.events, encode_record);
   const auto names = builder.CreateVectorOfStrings(description.names);
-  return fb::CreateDescription(builder, tables, events, names);
+  const auto commands = encode_list(builder, description.commands, encode_record);
+  return fb::CreateDescription(builder, tables, events, names, commands);
 }
 
 Description decode(const fb::Description& description) {
@@ -115,7 +116,8 @@ Description decode(const fb::Description& description) {
       checked_list(description.tables(), max_tables, "tables", decode_table),
       checked_list(description.events(), max_declared_names, "events", decode_field),
       checked_list(description.names(), max_declared_names, "names",
-                   [](const auto& name) { return decode_identifier(&name, "a declared name"); })};
+                   [](const auto& name) { return decode_identifier(&name, "a declared name"); }),
+ checked_list(description.commands(), max_tables, "commands", decode_field)};
   try {
     validate(decoded);
   } catch (const InputError& error) {

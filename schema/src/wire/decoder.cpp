@@ -1,4 +1,5 @@
 #include "codec/common.hpp"
+#include "state/command_text.hpp"
 #include "text/utf8.hpp"
 #include "wire/messages.hpp"
 #include "wire_generated.h"
@@ -63,7 +64,34 @@ Hello read(const fb::Hello& in) {
       checked_list(in.seats(), max_seats_per_connection, "seats", [](const fb::SeatRequest& seat) {
         return SeatRequest{unjudged(seat.name()), seat.seat(), secret_of(seat.secret())};
       });
+  if (const fb::Listening* from = in.listening()) {
+    hello.listening = {one_line(from->match_id(), max_identifier_bytes, "the match's id"),
+                       from->epoch(), from->next_tick()};
+  }
   return hello;
+}
+
+std::string required_line(const flatbuffers::String* text, std::size_t max_bytes,
+                          const std::string& what) {
+  std::string line = one_line(text, max_bytes, what);
+  if (line.empty()) {
+    malformed(what + "'s text is missing");
+  }
+  return line;
+}
+
+Command read(const fb::Command& in) {
+  const std::size_t most = in.typed() ? max_typed_command_bytes : max_command_bytes;
+  return {in.seat(), required_line(in.text(), most, "the command"), in.typed(), in.sequence()};
+}
+
+Said read(const fb::Said& in) {
+  return {in.seat(),
+          one_line(in.name(), max_identifier_bytes, "a player's name"),
+          one_line(in.text(), max_reason_bytes, "the chat"),
+          in.team(),
+          in.tick(),
+          one_line(in.refusal(), max_reason_bytes, "the reason")};
 }
 
 void read(const fb::Actions& in, Actions& actions) {
@@ -106,6 +134,8 @@ Welcome read(const fb::Welcome& in) {
   welcome.game = one_line(in.game(), max_identifier_bytes, "the game's name");
   welcome.rules_version = in.rules_version();
   welcome.engine_rules = in.engine_rules();
+  welcome.messages = in.messages();
+  welcome.events_from = in.events_from();
   welcome.tick_rate = in.tick_rate();
   welcome.tick = in.tick();
   welcome.snapshot_interval = in.snapshot_interval();
@@ -125,7 +155,7 @@ Welcome read(const fb::Welcome& in) {
         }
         return SeatGrant{seat.seat(),
                          one_line(seat.name(), max_identifier_bytes, "a player's name"),
-                         secret_of(seat.secret()), seat.received()};
+                         secret_of(seat.secret()), seat.received(), seat.commands()};
       });
   welcome.settings =
       checked_list(in.settings(), max_settings, "settings", [](const fb::MatchSetting& setting) {
@@ -191,11 +221,9 @@ void decode(ByteView bytes, ClientMessage& message) {
   } else if (const auto* hello = root.body_as_Hello()) {
     message = read(*hello);
   } else if (const auto* command = root.body_as_Command()) {
-    std::string text = one_line(command->text(), max_command_bytes, "the command");
-    if (text.empty()) {
-      malformed("the command's text is missing");
-    }
-    message = Command{command->seat(), std::move(text)};
+    message = read(*command);
+  } else if (const auto* chat = root.body_as_Chat()) {
+    message = Chat{chat->seat(), required_line(chat->text(), max_chat_bytes, "the chat"), chat->team()};
   } else if (const auto* leave = root.body_as_Leave()) {
     message = Leave{leave->seat(), one_line(leave->forfeit(), max_command_bytes, "the reason")};
   } else {
@@ -207,8 +235,11 @@ void decode(ByteView bytes, ClientMessage& message) {
 void decode(ByteView bytes, ServerMessage& message) {
   thread_local Gate gate(max_server_message_bytes);
   const auto& root = gate.open<fb::ServerMessage>(bytes);
+  const ByteView events = bytes_of(root.events());
   if (root.snapshot() != nullptr) {
-    read(bytes_of(root.snapshot()), reuse<Snapshot>(message));
+    auto& snapshot = reuse<Snapshot>(message);
+    read(bytes_of(root.snapshot()), snapshot);
+    snapshot.events.assign(events.begin(), events.end());
     return;
   }
   set_aside<Snapshot>(message);
@@ -224,6 +255,12 @@ void decode(ByteView bytes, ServerMessage& message) {
     message = Result{result->ticks(), reprise::decode(required(result->result(), "the result"))};
   } else if (const auto* goodbye = root.body_as_Goodbye()) {
     message = read(*goodbye);
+  } else if (const auto* receipt = root.body_as_Receipt()) {
+    message = Receipt{receipt->seat(), receipt->commands()};
+  } else if (const auto* said = root.body_as_Said()) {
+    message = read(*said);
+  } else if (!events.empty()) {
+    message = Events{{events.begin(), events.end()}};
   } else {
     message = Unknown{};
   }

@@ -28,6 +28,14 @@ struct Encoder::Builder : flatbuffers::FlatBufferBuilder {
     return bytes_of(*this);
   }
 
+  ByteView bodiless(ByteView snapshot, ByteView events) {
+    Clear();
+    const auto state = snapshot.empty() ? 0 : encode_bytes(*this, snapshot);
+    const auto batch = events.empty() ? 0 : encode_bytes(*this, events);
+    FinishSizePrefixed(fb::CreateServerMessage(*this, state, fb::ServerBody::NONE, 0, batch));
+    return bytes_of(*this);
+  }
+
   /// A vector of structs, converted in place.
   template <class Item, class Convert>
   auto structs(const std::vector<Item>& items, Convert convert) {
@@ -59,7 +67,12 @@ ByteView Encoder::encode(const Hello& message) {
     const auto name = encode_text(out, seat.name);
     return fb::CreateSeatRequest(out, name, seat.seat, builder_->secret(seat.secret));
   });
-  return builder_->from_client(fb::CreateHello(out, message.protocol, match, token, seats));
+  flatbuffers::Offset<fb::Listening> listening;
+  if (const std::optional<Listening>& from = message.listening) {
+    listening =
+        fb::CreateListening(out, encode_text(out, from->match_id), from->epoch, from->next_tick);
+  }
+  return builder_->from_client(fb::CreateHello(out, message.protocol, match, token, seats, listening));
 }
 
 ByteView Encoder::encode(const Actions& message) {
@@ -76,7 +89,13 @@ ByteView Encoder::encode(const Actions& message) {
 ByteView Encoder::encode(const Command& message) {
   auto& out = builder_->start();
   return builder_->from_client(
-      fb::CreateCommand(out, message.seat, encode_text(out, message.text)));
+      fb::CreateCommand(out, message.seat, encode_text(out, message.text), message.typed, message.sequence));
+}
+
+ByteView Encoder::encode(const Chat& message) {
+  auto& out = builder_->start();
+  return builder_->from_client(
+      fb::CreateChat(out, message.seat, encode_text(out, message.text), message.team));
 }
 
 ByteView Encoder::encode(const Leave& message) {
@@ -96,7 +115,7 @@ ByteView Encoder::encode(const Welcome& message) {
   const auto game = encode_text(out, message.game);
   const auto seats = encode_list(out, message.seats, [&](const SeatGrant& seat) {
     const auto name = encode_text(out, seat.name);
-    return fb::CreateSeatGrant(out, seat.seat, name, builder_->secret(seat.secret), seat.received);
+    return fb::CreateSeatGrant(out, seat.seat, name, builder_->secret(seat.secret), seat.received, seat.commands);
   });
   const auto settings = encode_list(out, message.settings, [&](const SettingValue& setting) {
     const auto name = encode_text(out, setting.name);
@@ -125,6 +144,8 @@ ByteView Encoder::encode(const Welcome& message) {
   welcome.add_settings(settings);
   welcome.add_bindings(bindings);
   welcome.add_description(description);
+  welcome.add_messages(message.messages);
+  welcome.add_events_from(message.events_from);
   return builder_->from_server(welcome.Finish());
 }
 
@@ -140,9 +161,21 @@ ByteView Encoder::encode(const Snapshot& message) {
   }
   packed.bytes(message.state);
 
+  return builder_->bodiless(builder_->packed, message.events);
+}
+
+ByteView Encoder::encode(const Events& message) { return builder_->bodiless({}, message.batch); }
+
+ByteView Encoder::encode(const Receipt& message) {
+  return builder_->from_server(fb::CreateReceipt(builder_->start(), message.seat, message.commands));
+}
+
+ByteView Encoder::encode(const Said& message) {
   auto& out = builder_->start();
-  out.FinishSizePrefixed(fb::CreateServerMessage(out, encode_bytes(out, builder_->packed)));
-  return bytes_of(out);
+  const auto name = encode_text(out, message.name);
+  const auto text = encode_text(out, message.text);
+  return builder_->from_server(fb::CreateSaid(out, message.seat, name, text, message.team,
+                                              message.tick, encode_text(out, message.refusal)));
 }
 
 ByteView Encoder::encode(const Pong& message) {

@@ -29,6 +29,7 @@ inline constexpr std::size_t max_frames_per_message = 256;
 inline constexpr std::size_t max_events_per_frame = 128;
 inline constexpr std::size_t max_token_bytes = 4096;
 inline constexpr std::size_t max_secret_bytes = 64;
+inline constexpr std::size_t max_chat_bytes = 512;
 
 using Secret = std::vector<std::uint8_t>;
 
@@ -40,11 +41,20 @@ struct SeatRequest {
   friend bool operator==(const SeatRequest&, const SeatRequest&) = default;
 };
 
+struct Listening {
+  std::string match_id;
+  std::uint32_t epoch = 0;
+  Tick next_tick = 0;
+
+  friend bool operator==(const Listening&, const Listening&) = default;
+};
+
 struct Hello {
   std::uint32_t protocol = protocol_version;
   std::string match;
   std::string token;
   std::vector<SeatRequest> seats;  ///< none to spectate
+  std::optional<Listening> listening;
 
   friend bool operator==(const Hello&, const Hello&) = default;
 };
@@ -70,8 +80,18 @@ struct Actions {
 struct Command {
   SeatId seat = 0;
   std::string text;
+  bool typed = false;
+  std::uint32_t sequence = 0;  ///< 0 if it is not numbered
 
   friend bool operator==(const Command&, const Command&) = default;
+};
+
+struct Chat {
+  SeatId seat = 0;
+  std::string text;
+  bool team = false;
+
+  friend bool operator==(const Chat&, const Chat&) = default;
 };
 
 struct Leave {
@@ -87,13 +107,14 @@ struct Ping {
   friend bool operator==(const Ping&, const Ping&) = default;
 };
 
-using ClientMessage = std::variant<Hello, Actions, Command, Leave, Ping>;
+using ClientMessage = std::variant<Hello, Actions, Command, Leave, Ping, Chat>;
 
 struct SeatGrant {
   SeatId seat = 0;
   std::string name;
   Secret secret;
   std::uint32_t received = 0;
+  std::uint32_t commands = 0;
 
   friend bool operator==(const SeatGrant&, const SeatGrant&) = default;
 };
@@ -118,6 +139,8 @@ struct Welcome {
   Bindings bindings;
   Description description;
   std::uint32_t engine_rules = 1;
+  bool messages = false;
+  Tick events_from = 0;
 };
 
 /// How far the server has come with one seat's frames.
@@ -134,8 +157,28 @@ struct Snapshot {
   std::optional<Tick> baseline;     ///< earlier than `tick`
   std::vector<SeatProgress> seats;  ///< in the order of `Welcome::seats`
   std::vector<std::byte> state;
+  std::vector<std::byte> events;  ///< as in `Events`, or empty
 
   friend bool operator==(const Snapshot&, const Snapshot&) = default;
+};
+
+/// A batch of events that travels with no snapshot.
+struct Events {
+  std::vector<std::byte> batch;
+};
+
+struct Receipt {
+  SeatId seat = 0;
+  std::uint32_t commands = 0;
+};
+
+struct Said {
+  SeatId seat = 0;
+  std::string name;
+  std::string text;
+  bool team = false;
+  Tick tick = 0;
+  std::string refusal;
 };
 
 struct Pong {
@@ -178,6 +221,7 @@ enum class Farewell : std::uint8_t {
   seat_lost,
   server_full,
   game_error,
+  missed_events,
 };
 
 std::string_view name_of(Farewell code);
@@ -191,7 +235,7 @@ struct Goodbye {
 struct Unknown {};
 
 using ServerMessage =
-    std::variant<Unknown, Welcome, Snapshot, Pong, Pause, Released, Result, Goodbye>;
+    std::variant<Unknown, Welcome, Snapshot, Pong, Pause, Released, Result, Goodbye, Events, Receipt, Said>;
 
 /// The length of the message that `bytes` begin with, prefix included, once the prefix is there.
 std::optional<std::size_t> message_size(std::span<const std::byte> bytes);
@@ -209,6 +253,7 @@ class Encoder {
   std::span<const std::byte> encode(const Command& message);
   std::span<const std::byte> encode(const Leave& message);
   std::span<const std::byte> encode(const Ping& message);
+  std::span<const std::byte> encode(const Chat& message);
 
   std::span<const std::byte> encode(const Welcome& message);
   std::span<const std::byte> encode(const Snapshot& message);
@@ -217,6 +262,9 @@ class Encoder {
   std::span<const std::byte> encode(const Released& message);
   std::span<const std::byte> encode(const Result& message);
   std::span<const std::byte> encode(const Goodbye& message);
+  std::span<const std::byte> encode(const Events& message);
+  std::span<const std::byte> encode(const Receipt& message);
+  std::span<const std::byte> encode(const Said& message);
 
  private:
   struct Builder;

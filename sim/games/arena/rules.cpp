@@ -219,7 +219,9 @@ void add_rules(Game& game) {
       .mode_state<Round>()
       .instance_state<Series>()
       .random_stream(spawn_stream)
-      .mode<Deathmatch, WarmupOver, TimeUp, Killed, Respawn>();
+      .mode<Deathmatch, WarmupOver, TimeUp, Killed, Respawn>()
+      .send_event<Killed>()
+      .send_event<PhaseChanged>();
 }
 
 }  // namespace reprise::games::deathmatch

@@ -74,6 +74,7 @@ void Soldier::possessed_by(World& world, ActorId self, ControllerId by) const {
 
 void add_soldiers(Game& game) {
   game.components<Health, Weapon>().system(use_weapons).on<ShotFired>(land_shot);
+  game.send_event<ShotFired>(Game::Delivery::droppable);
 }
 
 }  // namespace reprise::games::deathmatch

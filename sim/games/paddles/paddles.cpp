@@ -295,7 +295,11 @@ Game paddles() {
       .mode_state<Rally>()
       .add_class<Ball>()
       .level("court", build_court)
-      .mode<Match, Serve, Missed>();
+      .mode<Match, Serve, Missed>()
+      .send_event<Serve>()
+      .send_event<Missed>()
+      .send_event<Hit>(Game::Delivery::droppable)
+      .send_event<PhaseChanged>();
   game.actor_limit = [](const World& /*world*/) { return 32; };
   return game;
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <concepts>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "reprise/gameplay/behaviours.hpp"
@@ -39,9 +41,36 @@ struct ComponentEntry {
   Lifetime lifetime = Lifetime::entity;
 };
 
+/// Which clients are sent one event. Games know it as `Game::To`.
+struct Recipients {
+  enum class Rule : std::uint8_t { nobody, all, seat, team, seeing };
+
+  /// Spectators too.
+  static Recipients all() { return {Rule::all}; }
+  static Recipients nobody() { return {}; }
+  /// `no_seat`, which an AI player has, is nobody.
+  static Recipients seat(SeatId id) { return {id == no_seat ? Rule::nobody : Rule::seat, id}; }
+  /// The seats that `Game::team_of` puts in this team.
+  static Recipients team(int number) { return {Rule::team, number}; }
+  /// The seats, and spectators, from which `GameMode::visible` does not hide this entity.
+  static Recipients seeing(EntityId entity) { return {Rule::seeing, entity.value}; }
+
+  Rule rule = Rule::nobody;
+  std::int64_t subject = 0;
+};
+
 struct EventEntry {
   const RowType* type = nullptr;
   std::vector<std::function<void(World&, const void*)>> handlers;
+  /// Empty unless clients are sent it.
+  std::function<Recipients(const World&, const void*)> recipients{};
+  bool droppable = false;
+};
+
+struct CommandEntry {
+  const RowType* type = nullptr;
+  void (*pack_defaults)(std::byte* packed) = nullptr;
+  std::function<void(World&, SeatId, const std::byte* packed)> handler;
 };
 
 /// One of the three pointers is set.
@@ -78,6 +107,7 @@ struct Registry {
   std::vector<SettingInfo> settings;
   std::vector<ComponentEntry> components;
   std::vector<EventEntry> events;
+  std::vector<CommandEntry> commands;  ///< sorted by name
   std::vector<ClassEntry> classes;
   std::vector<RandomStream> streams;
   std::vector<std::function<void(World&)>> systems;
@@ -94,6 +124,7 @@ struct Registry {
   void add(ComponentEntry component);
   void add(ClassEntry entry);
   void add(CacheEntry cache);
+  void add(CommandEntry command);
   EventEntry& event(const RowType& type);
 };
 
@@ -121,6 +152,8 @@ class Game {
   /// Room for the game's own actors and for its timers. Players, and the actors of level files,
   /// get room on top of it. Only the settings may be read.
   std::function<int(const World&)> actor_limit;
+  /// A taken seat's team, if it has one. Events and chat for a team go by it.
+  std::function<std::optional<int>(const World&, SeatId)> team_of;
 
   /// Offers these to `--set`. Read one with `World::setting`.
   template <class... T>
@@ -227,6 +260,43 @@ class Game {
         .handlers.emplace_back([handler](World& world, const void* event) {
           handler(world, *static_cast<const Event*>(event));
         });
+    return *this;
+  }
+
+  using To = detail::Recipients;
+  enum class Delivery : std::uint8_t {
+    reliable,   ///< once and in order, across lost links and restarts
+    droppable,  ///< for what is cosmetic: in order and never twice, but not sent again
+  };
+  /// Has clients sent an event. `to(const World&, const Event&)` gives its `Game::To`, and is asked
+  /// just before the event's handlers hear it.
+  template <class Event, std::invocable<const World&, const Event&> Choose>
+  Game& send_event(Choose to, Delivery delivery = Delivery::reliable) {
+    detail::EventEntry& entry = edit().event(detail::row_type<Event>);
+    entry.recipients = [choose = std::move(to)](const World& world, const void* event) -> To {
+      return choose(world, *static_cast<const Event*>(event));
+    };
+    entry.droppable = delivery == Delivery::droppable;
+    return *this;
+  }
+  /// The same, to every client.
+  template <class Event>
+  Game& send_event(Delivery delivery = Delivery::reliable) {
+    return send_event<Event>([](const World&, const Event&) { return To::all(); }, delivery);
+  }
+
+  /// Lets players send a command, for `handler(World&, SeatId, const Command&)` to carry out.
+  /// Its shape has been checked, but not its sense: an id in it may be anybody's, or nothing's.
+  template <class Command, std::invocable<World&, SeatId, const Command&> Handler>
+  Game& on_command(Handler handler) {
+    const auto unpack_and_handle = [handle = std::move(handler)](World& world, SeatId seat,
+                                                                 const std::byte* packed) {
+      Command command{};
+      detail::Codec<Command>::unpack(command, packed);
+      handle(world, seat, std::as_const(command));
+    };
+    const auto pack_defaults = [](std::byte* packed) { detail::Codec<Command>::pack({}, packed); };
+    edit().add(detail::CommandEntry{&detail::row_type<Command>, pack_defaults, unpack_and_handle});
     return *this;
   }
 

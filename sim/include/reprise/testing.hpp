@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "reprise/simulation.hpp"
+#include "reprise/state/spelling.hpp"
 #include "reprise/world.hpp"
 
 namespace reprise {
@@ -27,6 +29,12 @@ class TestMatch {
   TestMatch& tap(SeatId seat, std::string_view control);
   TestMatch& send(SeatId seat, const InputEvent& event);
   TestMatch& send(const SeatChange& change);
+  /// A typed command, as a script spells it or by type. Rejects what a server would.
+  TestMatch& send_command(SeatId seat, std::string_view text);
+  template <detail::Named Command>
+  TestMatch& send_command(SeatId seat, const Command& command) {
+    return send_command(seat, detail::spell_command(command));
+  }
 
   /// Plays so many ticks, or for so long: `step(3s)`.
   TestMatch& step(int ticks = 1);
@@ -43,13 +51,12 @@ class TestMatch {
   /// The events of this type during all the ticks of the last `step`.
   template <class Event>
   std::vector<Event> events() const {
-    std::vector<Event> found;
-    for (const KeptEvent& event : events_) {
-      if (simulation_.description().events[event.type].name == detail::row_type<Event>.name) {
-        detail::Codec<Event>::unpack(found.emplace_back(), packed_events_.data() + event.offset);
-      }
-    }
-    return found;
+    return events_for<Event>(std::nullopt);
+  }
+  /// Those of them that a seat (`no_seat`: a spectator) is sent.
+  template <class Event>
+  std::vector<Event> events_sent_to(SeatId seat) const {
+    return events_for<Event>(seat);
   }
 
   /// Whether a seat (`no_seat`: a spectator) may be sent an entity, or any field of its `T`.
@@ -66,14 +73,27 @@ class TestMatch {
   struct KeptEvent {
     std::size_t type = 0;
     std::size_t offset = 0;
+    bool to_all = false;
+    std::vector<SeatId> seats{};
   };
 
+  template <class Event>
+  std::vector<Event> events_for(std::optional<SeatId> seat) const {
+    std::vector<Event> found;
+    for (const std::byte* packed : kept_events(detail::row_type<Event>, seat)) {
+      detail::Codec<Event>::unpack(found.emplace_back(), packed);
+    }
+    return found;
+  }
+  std::vector<const std::byte*> kept_events(const detail::RowType& type,
+                                            std::optional<SeatId> seat) const;
   bool sees_row(SeatId seat, EntityId entity, const detail::RowType& type) const;
 
   std::unique_ptr<const Game> game_;
   Simulation simulation_;
   TickRecord next_;
   std::vector<KeptEvent> events_;
+  std::vector<KeptEvent> sent_events_;
   std::vector<std::byte> packed_events_;
 };
 

@@ -53,6 +53,15 @@ void Registry::add(CacheEntry cache) {
   caches.push_back(std::move(cache));
 }
 
+void Registry::add(CommandEntry command) {
+  const auto name_of = [](const CommandEntry& entry) { return entry.type->name; };
+  const auto place = std::ranges::lower_bound(commands, name_of(command), {}, name_of);
+  if (place != commands.end() && name_of(*place) == name_of(command)) {
+    fail("the command " + in_quotes(name_of(command)) + " has two handlers");
+  }
+  commands.insert(place, std::move(command));
+}
+
 EventEntry& Registry::event(const RowType& type) {
   const auto known = std::ranges::find(events, &type, &EventEntry::type);
   return known != events.end() ? *known : events.emplace_back(EventEntry{&type, {}});

@@ -54,8 +54,9 @@ void add_game_tables(const Registry& registry, std::vector<TableSpec>& tables) {
     tables.push_back({type, on_entities ? Scope::entity : Scope::match, lifetime});
     tables.back().in_levels = on_entities;
   }
-  for (const auto& [type, handlers] : registry.events) {
-    if (!handlers.empty() && std::ranges::count(engine_events, type) == 0) {
+  for (const EventEntry& event : registry.events) {
+    const RowType* type = event.type;
+    if (!event.handlers.empty() && std::ranges::count(engine_events, type) == 0) {
       tables.push_back({type, Scope::timer, Lifetime::level, "timer:" + std::string(type->name)});
     }
   }
@@ -126,6 +127,24 @@ TableDescription describe_table(const TableSpec& table) {
   return {std::move(row), table.scope, table.hashed};
 }
 
+/// Clients are sent all of an event's fields, unless REPRISE_REPLICATE lists some.
+Field describe_event(const EventEntry& event) {
+  Field record = event.type->describe();
+  if (event.recipients) {
+    record.audience = Audience::everyone;
+    const bool listed = std::ranges::any_of(
+        record.children, [](const Field& field) { return field.audience != Audience::nobody; });
+    for (Field& field : record.children) {
+      if (field.audience == Audience::owner) {
+        fail("the event " + in_quotes(record.name) +
+             " has no owner: use REPRISE_REPLICATE, and choose who gets it in Game::send_event");
+      }
+      field.audience = listed ? field.audience : Audience::everyone;
+    }
+  }
+  return record;
+}
+
 }  // namespace
 
 Layout::Layout(const MatchConfig& config, AddedTables added_tables)
@@ -147,7 +166,10 @@ Layout::Layout(const MatchConfig& config, AddedTables added_tables)
     all.add(table.name);
   }
   for (const EventEntry& event : events) {
-    description.events.push_back(event.type->describe());
+    description.events.push_back(describe_event(event));
+  }
+  for (const CommandEntry& command : registry.commands) {
+    description.commands.push_back(command.type->describe());
   }
   description.names = declared_names(config);
   validate(description);

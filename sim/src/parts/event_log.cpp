@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "parts/audiences.hpp"
+
 namespace reprise::detail {
 
-EventLog::EventLog(const Layout& layout, std::size_t entities)
-    : types_(layout.events), limit_(65536 + (8 * entities)) {
+EventLog::EventLog(const MatchConfig& config, const Layout& layout, std::size_t entities)
+    : config_(config), types_(layout.events), limit_(65536 + (8 * entities)) {
   constexpr std::size_t usual_event_bytes = 32;
   std::size_t largest = 0;
   for (const EventEntry& entry : types_) {
@@ -35,13 +37,20 @@ void EventLog::emit(const RowType& type, const void* event) {
 
 void EventLog::deliver_pending(World& world) {
   while (delivered_ < entries_.size()) {
-    const Entry entry = entries_[delivered_++];
+    Entry& entry = entries_[delivered_++];
     const EventEntry& event = types_[entry.type];
-    if (event.handlers.empty()) {
+    if (event.handlers.empty() && !event.recipients) {
       continue;
     }
     // A copy, since a handler that emits may move the log.
     event.type->unpack(unpacked_.data(), 1, packed_.data() + entry.offset);
+    if (event.recipients) {
+      // Now, since a handler may destroy what decides who sees it.
+      entry.first_recipient = static_cast<std::uint32_t>(recipients_.size());
+      entry.to_all =
+          list_recipients(world, config_, event.recipients(world, unpacked_.data()), recipients_);
+      entry.recipient_count = static_cast<std::uint32_t>(recipients_.size()) - entry.first_recipient;
+    }
     for (const auto& handler : event.handlers) {
       handler(world, unpacked_.data());
     }
@@ -61,17 +70,32 @@ void EventLog::open_tick() {
 void EventLog::clear() {
   entries_.clear();
   packed_.clear();
+  recipients_.clear();
   delivered_ = 0;
   closed_ = 0;
+}
+
+EventView EventLog::view_of(const Entry& entry) const {
+  return {entry.type, {packed_.data() + entry.offset, types_[entry.type].type->packed_size}};
 }
 
 std::span<const EventView> EventLog::views() const {
   views_.resize(closed_);
   for (std::size_t i = 0; i < closed_; ++i) {
-    const auto [type, offset] = entries_[i];
-    views_[i] = {type, {packed_.data() + offset, types_[type].type->packed_size}};
+    views_[i] = view_of(entries_[i]);
   }
   return views_;
+}
+
+std::span<const SentEvent> EventLog::sent() const {
+  sent_.clear();
+  for (const Entry& entry : std::span(entries_).first(closed_)) {
+    if (entry.to_all || entry.recipient_count != 0) {
+      sent_.push_back({view_of(entry), types_[entry.type].droppable, entry.to_all,
+                       std::span(recipients_).subspan(entry.first_recipient, entry.recipient_count)});
+    }
+  }
+  return sent_;
 }
 
 }  // namespace reprise::detail

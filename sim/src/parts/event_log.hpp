@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "game/layout.hpp"
-#include "reprise/simulation.hpp"
+#include "game/sent_event.hpp"
 
 namespace reprise::detail {
 
@@ -12,7 +12,7 @@ namespace reprise::detail {
 class EventLog {
  public:
   /// Makes room for a busy tick of a world of so many entities.
-  EventLog(const Layout& layout, std::size_t entities);
+  EventLog(const MatchConfig& config, const Layout& layout, std::size_t entities);
 
   template <class Event>
   void emit(const Event& event) {
@@ -31,23 +31,31 @@ class EventLog {
   void close_tick() { closed_ = entries_.size(); }
   void clear();
   std::span<const EventView> views() const;
+  std::span<const SentEvent> sent() const;
 
  private:
   struct Entry {
     std::size_t type = 0;
     std::size_t offset = 0;
+    bool to_all = false;
+    std::uint32_t first_recipient = 0;
+    std::uint32_t recipient_count = 0;
   };
 
   void deliver_pending(World& world);
+  EventView view_of(const Entry& entry) const;
 
+  const MatchConfig& config_;
   std::span<const EventEntry> types_;
   std::vector<Entry> entries_;
   std::vector<std::byte> packed_;
+  std::vector<SeatId> recipients_;
   std::vector<std::uint64_t> unpacked_;
   std::size_t limit_ = 0;
   std::size_t delivered_ = 0;
   std::size_t closed_ = 0;
   mutable std::vector<EventView> views_;
+  mutable std::vector<SentEvent> sent_;
 };
 
 }  // namespace reprise::detail

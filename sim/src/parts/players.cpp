@@ -2,13 +2,15 @@
 
 #include <utility>
 
+#include "parts/commands.hpp"
+
 namespace reprise::detail {
 
-Players::Players(World& world, Store& store, const MatchConfig& config, Entities& entities,
+Players::Players(World& world, Store& store, const MatchConfig& config, const Layout& layout, Entities& entities,
                  Seats& seats, Possessions& possessions, Actors& actors, Controllers& controllers,
                  Rules& rules)
     : world_(world),
-      config_(config),
+      config_(config), layout_(layout),
       entities_(entities),
       seats_(seats),
       possessions_(possessions),
@@ -23,7 +25,7 @@ Players::Players(World& world, Store& store, const MatchConfig& config, Entities
 void Players::apply(const SeatChange& change) {
   using Verb = SeatChange::Verb;
   const SeatId seat = change.seat;
-  const bool from_host = change.verb == Verb::command && seat == no_seat;
+  const bool from_host = change.is_command() && seat == no_seat;
   if (change.verb != Verb::join && !from_host && seats_.find(seat) == nullptr) {
     return;
   }
@@ -36,6 +38,9 @@ void Players::apply(const SeatChange& change) {
       break;
     case Verb::command:
       config_.mode().command(world_, seat, change.text);
+      break;
+    case Verb::send:
+      carry_out_command(world_, config_.registry(), layout_.description, seat, change.text);
       break;
     case Verb::forfeit:
       forfeit(seat);

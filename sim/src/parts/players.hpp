@@ -9,7 +9,7 @@ namespace reprise::detail {
 /// or dropping does to them.
 class Players {
  public:
-  Players(World& world, Store& store, const MatchConfig& config, Entities& entities, Seats& seats,
+  Players(World& world, Store& store, const MatchConfig& config, const Layout& layout, Entities& entities, Seats& seats,
           Possessions& possessions, Actors& actors, Controllers& controllers, Rules& rules);
 
   void apply(const SeatChange& change);
@@ -35,6 +35,7 @@ class Players {
 
   World& world_;
   const MatchConfig& config_;
+  const Layout& layout_;
   Entities& entities_;
   Seats& seats_;
   Possessions& possessions_;

@@ -49,12 +49,18 @@ void validate_field(const Field& field, int depth) {
   if (counted && (field.count == 0 || field.count > max_row_bytes)) {
     reject_field(field, "has a capacity of " + std::to_string(field.count));
   }
+  if (field.kind == Kind::vector && field.children.empty()) {
+    reject_field(field, "is a vector of nothing");
+  }
   if (field.kind == Kind::record || field.kind == Kind::vector) {
     validate_distinct(field.children, name_of_field);
   } else if (field.children.size() != (field.kind >= Kind::array ? 1U : 0U)) {
     reject_field(field, "has the wrong number of parts");
   }
   for (const Field& child : field.children) {
+    if (field.kind == Kind::vector && child.kind != Kind::fixed) {
+      reject_field(field, "is a vector of something other than numbers");
+    }
     validate_field(child, depth + 1);
     // Nested arrays of nothing would take no bytes and an age to walk.
     if (counted && packed_size(child) == 0) {
@@ -118,8 +124,9 @@ class LeafCollector {
 
 void validate(const Description& description) {
   if (description.tables.size() > max_tables || description.events.size() > max_tables ||
+      description.commands.size() > max_tables ||
       description.names.size() > max_described_names) {
-    reject("a game has at most " + std::to_string(max_tables) + " tables, as many events, and " +
+    reject("a game has at most " + std::to_string(max_tables) + " tables, as many events and commands, and " +
            std::to_string(max_described_names) + " names");
   }
   for (const TableDescription& table : description.tables) {
@@ -130,6 +137,8 @@ void validate(const Description& description) {
   }
   std::ranges::for_each(description.events, validate_record);
   validate_distinct(description.events, name_of_field);
+  std::ranges::for_each(description.commands, validate_record);
+  validate_distinct(description.commands, name_of_field);
   validate_distinct(description.tables, [](const TableDescription& table) -> const std::string& {
     return table.row.name;
   });

@@ -47,6 +47,15 @@ bool filters_visibility(const Simulation& simulation) {
   return inside(simulation).config().registry().filters_visibility;
 }
 
+std::span<const SentEvent> sent_events(const Simulation& simulation) {
+  return inside(simulation).events().sent();
+}
+
+std::optional<int> team_of(const Simulation& simulation, SeatId seat) {
+  const auto& ask = simulation.game().team_of;
+  return ask && simulation.seat_taken(seat) ? ask(simulation.world(), seat) : std::nullopt;
+}
+
 SeatActions actions(const Simulation& simulation, SeatId seat) {
   const detail::Engine& engine = inside(simulation);
   const detail::Seats& seats = engine.seat_input();

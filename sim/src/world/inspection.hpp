@@ -2,6 +2,7 @@
 
 // What replays, replication and reports need of a match, beyond its public face.
 
+#include "game/sent_event.hpp"
 #include "input/seat_actions.hpp"
 #include "reprise/simulation.hpp"
 #include "state/packed_rows.hpp"
@@ -26,6 +27,11 @@ std::optional<SeatId> owner(const Simulation& simulation, EntityId entity);
 bool visible(const Simulation& simulation, SeatId seat, EntityId entity, std::size_t table);
 /// False if `visible` is always true, so that seats can share one encoding.
 bool filters_visibility(const Simulation& simulation);
+
+/// The events of the last step that clients are sent, in order.
+std::span<const SentEvent> sent_events(const Simulation& simulation);
+/// None for an empty seat, and in a game with no teams.
+std::optional<int> team_of(const Simulation& simulation, SeatId seat);
 
 /// A seat's actions and edges during the last step.
 SeatActions actions(const Simulation& simulation, SeatId seat);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "state/packed_rows.hpp"
+#include "state/command_text.hpp"
 #include "world/inspection.hpp"
 
 namespace reprise {
@@ -42,20 +42,45 @@ TestMatch& TestMatch::send(const SeatChange& change) {
   return *this;
 }
 
+TestMatch& TestMatch::send_command(SeatId seat, std::string_view text) {
+  return send({SeatChange::Verb::send, seat, checked_command(simulation_.description(), text)});
+}
+
 TestMatch& TestMatch::step(int ticks) {
+  const auto keep = [this](const EventView& event) {
+    const std::size_t offset = packed_events_.size();
+    packed_events_.insert(packed_events_.end(), event.packed.begin(), event.packed.end());
+    return offset;
+  };
   events_.clear();
+  sent_events_.clear();
   packed_events_.clear();
   for (int i = 0; i < ticks; ++i) {
     simulation_.step(std::exchange(next_, {}));
     for (const EventView& event : simulation_.events()) {
-      events_.push_back({event.type, packed_events_.size()});
-      packed_events_.insert(packed_events_.end(), event.packed.begin(), event.packed.end());
+      events_.push_back({event.type, keep(event)});
+    }
+    for (const SentEvent& sent : inspection::sent_events(simulation_)) {
+      sent_events_.push_back(
+          {sent.event.type, keep(sent.event), sent.to_all, {sent.seats.begin(), sent.seats.end()}});
     }
   }
   return *this;
 }
 
 TestMatch& TestMatch::step(Delay time) { return step(static_cast<int>(world().ticks_in(time))); }
+
+std::vector<const std::byte*> TestMatch::kept_events(const detail::RowType& type,
+                                                     std::optional<SeatId> seat) const {
+  std::vector<const std::byte*> found;
+  for (const KeptEvent& event : seat ? sent_events_ : events_) {
+    if (simulation_.description().events[event.type].name == type.name &&
+        (!seat || event.to_all || std::ranges::count(event.seats, *seat) != 0)) {
+      found.push_back(packed_events_.data() + event.offset);
+    }
+  }
+  return found;
+}
 
 bool TestMatch::sees_row(SeatId seat, EntityId entity, const detail::RowType& type) const {
   const Description& description = simulation_.description();

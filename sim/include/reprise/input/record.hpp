@@ -84,11 +84,14 @@ struct SeatChange {
     forfeit,    ///< the player is out but stays in the result; `text` is the reason
     stand_in,   ///< the player is away: the mode's AI takes over, if the mode wants that
     take_back,  ///< the player is back
+    send,       ///< `text` is a typed command, as a script spells it; the seat may be `no_seat`
   };
 
   Verb verb = Verb::join;
   SeatId seat = 0;
   std::string text;
+
+  bool is_command() const { return verb == Verb::command || verb == Verb::send; }
 
   friend bool operator==(const SeatChange&, const SeatChange&) = default;
 };

@@ -21,14 +21,17 @@
 /// What an event or a timer carries.
 #define REPRISE_EVENT(Type, ...) REPRISE_NAMED(Type, #Type, __VA_ARGS__)
 
-/// A component or an event that files know by another name than its type's.
+/// What a player may order. `Game::on_command` gives it a handler.
+#define REPRISE_COMMAND(Type, ...) REPRISE_NAMED(Type, #Type, __VA_ARGS__)
+
+/// A component, an event or a command that files know by another name than its type's.
 #define REPRISE_NAMED(Type, name, ...)                                                            \
   REPRISE_STRUCT(Type, __VA_ARGS__)                                                               \
   [[maybe_unused]] constexpr std::string_view reprise_name(const ::reprise::detail::Tag<Type>&) { \
     return name;                                                                                  \
   }
 
-/// The fields of a component that every client is sent. Others stay on the server.
+/// The fields of a component or an event that clients are sent. Others stay on the server.
 #define REPRISE_REPLICATE(Type, ...) REPRISE_DETAIL_NOTE(reprise_everyone, Type, #__VA_ARGS__)
 
 /// The fields of a component that only the seat which controls its entity is sent.

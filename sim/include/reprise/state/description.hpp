@@ -88,11 +88,13 @@ struct TableDescription {
   friend bool operator==(const TableDescription&, const TableDescription&) = default;
 };
 
-/// All the state and events of one game.
+/// All the state, events and commands of one game.
 struct Description {
   std::vector<TableDescription> tables;  ///< sorted by name
-  std::vector<Field> events;             ///< records, sorted by name
+  /// Records, sorted by name. Clients are sent those whose own `audience` is not `nobody`.
+  std::vector<Field> events;
   std::vector<std::string> names;        ///< what fields of kind `name` can stand for, sorted
+  std::vector<Field> commands{};         ///< records, sorted by name
 
   friend bool operator==(const Description&, const Description&) = default;
 };

@@ -32,7 +32,7 @@ std::vector<std::string> header_changes(const ReplayHeader& header, const Simula
   if (header.setup.settings != simulation.setup().settings) {
     changes.emplace_back("the settings changed");
   }
-  if (header.description != simulation.description()) {
+  if (header.description.tables != simulation.description().tables) {
     changes.emplace_back("the declared state changed");
   }
   return changes;

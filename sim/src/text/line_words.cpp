@@ -1,6 +1,7 @@
-#include "script/script_words.hpp"
+#include "text/line_words.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "reprise/error.hpp"
@@ -85,9 +86,10 @@ void LineWords::skip_spaces() {
   }
 }
 
-std::string_view LineWords::word() {
+std::string_view LineWords::word(std::string_view marks) {
   std::size_t size = 0;
-  while (size < rest_.size() && rest_[size] != '#' && space_size(rest_.substr(size)) == 0) {
+  while (size < rest_.size() && rest_[size] != '#' && space_size(rest_.substr(size)) == 0 &&
+         marks.find(rest_[size]) == std::string_view::npos) {
     ++size;
   }
   const std::string_view taken = rest_.substr(0, size);
@@ -117,9 +119,18 @@ bool LineWords::take_quoted(std::string& text) {
   return false;
 }
 
-std::string LineWords::name() {
+std::string LineWords::name(std::string_view marks) {
   std::string text;
-  return take_quoted(text) ? text : std::string(word());
+  return take_quoted(text) ? text : std::string(word(marks));
+}
+
+bool LineWords::take(char mark) {
+  if (!rest_.starts_with(mark)) {
+    return false;
+  }
+  rest_.remove_prefix(1);
+  skip_spaces();
+  return true;
 }
 
 std::string LineWords::rest() {
@@ -142,8 +153,8 @@ std::string spell_rest(std::string_view text) {
   return plain ? std::string(text) : in_script_quotes(text);
 }
 
-std::string spell_name(std::string_view text) {
-  return !text.empty() && LineWords(text).word() == text ? spell_rest(text)
+std::string spell_name(std::string_view text, std::string_view marks) {
+  return !text.empty() && LineWords(text).word(marks) == text ? spell_rest(text)
                                                          : in_script_quotes(text);
 }
 

@@ -1,0 +1,103 @@
+#include "checks/random_command.hpp"
+
+#include <algorithm>
+
+#include "reprise/world.hpp"
+#include "state/command_text.hpp"
+
+namespace reprise {
+namespace {
+
+class RandomValues {
+ public:
+  RandomValues(const Simulation& simulation, Random& random)
+      : description_(simulation.description()), random_(random) {
+    simulation.world().each<Entity>([this](ActorId id, const Entity&) { ids_.push_back(id); });
+    simulation.world().each<Entity>([this](ControllerId id, const Entity&) { ids_.push_back(id); });
+  }
+
+  std::string fields(const Field& record) {
+    std::string text;
+    for (const Field& field : record.children) {
+      // What is left out keeps its default, which is how the longest commands stay in the limit.
+      if (const std::string given = value(field); text.size() + given.size() < longest) {
+        text += ' ' + field.name + '=' + given;
+      }
+    }
+    return text;
+  }
+
+ private:
+  static constexpr std::size_t longest = max_typed_command_bytes / 2;
+
+  bool seldom() { return random_.below(16) == 0; }
+
+  std::string value(const Field& field) {
+    switch (field.kind) {
+      case Kind::record:
+        return '{' + fields(field) + '}';
+      case Kind::vector:
+        return items(field.children[0], field.children.size());
+      case Kind::array:
+        return items(field.children[0], field.count);
+      case Kind::list:
+        return items(field.children[0],
+                     random_.below((seldom() ? field.count : std::min(field.count, 8U)) + 1));
+      case Kind::optional:
+        return random_.below(2) == 0 ? "null" : value(field.children[0]);
+      case Kind::text:
+        return spell_command_word(std::string(random_.below(field.count + 1), 'x'));
+      case Kind::name:
+        return spell_command_word(description_.names[random_.below(description_.names.size())]);
+      default:
+        return number(field);
+    }
+  }
+
+  std::string items(const Field& item, std::uint64_t count) {
+    std::string text = "[";
+    for (; count > 0; --count) {
+      text += value(item) + ',';
+    }
+    return text + ']';
+  }
+
+  std::string number(const Field& field) {
+    const Leaf leaf{{}, field.kind, {}, 0, static_cast<std::uint32_t>(packed_size(field)), &field};
+    std::array<std::byte, sizeof(std::int64_t)> packed{};
+    write_leaf(leaf, packed.data(), raw_number(field));
+    return format_leaf(description_, leaf, packed.data());
+  }
+
+  std::int64_t raw_number(const Field& field) {
+    if (!field.enumerators.empty()) {
+      return field.enumerators[random_.below(field.enumerators.size())].value;
+    }
+    if (field.kind == Kind::fixed) {
+      const Fixed reach = seldom() ? largest_command_number : Fixed(32);
+      return random_.between(-reach, reach).raw();
+    }
+    if (field.kind == Kind::angle || seldom()) {
+      return static_cast<std::int64_t>(random_.bits());
+    }
+    if (field.kind == Kind::entity && !ids_.empty()) {
+      return ids_[random_.below(ids_.size())].value;
+    }
+    return static_cast<std::int64_t>(random_.below(field.kind == Kind::boolean ? 2 : 8));
+  }
+
+  const Description& description_;
+  Random& random_;
+  std::vector<EntityId> ids_;
+};
+
+}  // namespace
+
+std::string random_command(const Simulation& simulation, Random& random) {
+  const Description& description = simulation.description();
+  const Field& type = description.commands[random.below(description.commands.size())];
+  return checked_command(
+      description, spell_command_word(type.name) + RandomValues(simulation, random).fields(type));
+}
+
+}  // namespace reprise
