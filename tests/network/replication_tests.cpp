@@ -269,7 +269,7 @@ TEST_CASE("A pawn's private fields follow it to its new owner") {
   }
 }
 
-TEST_CASE("Among 1,000 players a client is sent the nearest, up to date and within its budget") {
+TEST_CASE("Among 1,000 players a client holds all within its budget, the nearest freshest") {
   TestMatch match(games::arena(),
                   {.bots = 1000, .settings = {{"size", "250"}, {"warmup", "0"}, {"damage", "0"}}});
   const ControllerId player = match.join(0);
@@ -277,7 +277,7 @@ TEST_CASE("Among 1,000 players a client is sent the nearest, up to date and with
   Replicator replicator(match.simulation());
   const ByteBudget budget;
   Subscriber client(match.simulation(), {0}, budget);
-  constexpr std::size_t snapshots = 60;
+  constexpr std::size_t snapshots = 200;
   std::size_t total = 0;
   for (std::size_t snapshot = 0; snapshot < snapshots; ++snapshot) {
     match.step(3);
@@ -289,18 +289,13 @@ TEST_CASE("Among 1,000 players a client is sent the nearest, up to date and with
 
   const Vec3 here = world.position(world.pawn_of(player));
   REQUIRE((client.replica().player(0)->transform->position == here));
-  int walkers = 0;
   world.each<Collider>([&](ActorId actor, const Collider& /*collider*/) {
     const auto held = client.replica().find<Transform>(actor);
-    if (held) {
-      REQUIRE(distance(held->position, world.position(actor)) < 0.01_fx);
-      walkers += world.has<Character>(actor) ? 1 : 0;
-    } else {
-      REQUIRE(distance(here, world.position(actor)) > 20);
+    REQUIRE(held);
+    if (distance(here, world.position(actor)) < 15) {
+      CHECK(distance(held->position, world.position(actor)) < 0.5_fx);
     }
   });
-  CHECK(walkers > 40);
-  CHECK(walkers < 200);
 }
 
 TEST_CASE("A payload reads as the manual's example does") {

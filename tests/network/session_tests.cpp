@@ -151,4 +151,14 @@ TEST_CASE("Wrong options and input are refused with the cause") {
   CHECK_THROWS_WITH(server.client.command("two\nlines"), contains("one line"));
 }
 
+TEST_CASE("A size prefix that would wrap a 32-bit size is refused") {
+  Bytes stream;
+  ByteWriter(stream).integer(GENERATE(0xFFFF'FFFBU, 0xFFFF'FFFCU, 0xFFFF'FFFFU));
+  CHECK(wire::message_size(stream) == UINT32_MAX);
+  MessageBuffer buffer(wire::max_server_message_bytes);
+  buffer.append(stream);
+  CHECK(buffer.next().empty());
+  CHECK(buffer.oversized());
+}
+
 }  // namespace reprise::test

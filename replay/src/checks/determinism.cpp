@@ -2,6 +2,7 @@
 
 #include "checks/cache_trial.hpp"
 #include "file/game_error.hpp"
+#include "playback/player.hpp"
 #include "world/inspection.hpp"
 
 namespace reprise {
@@ -30,8 +31,11 @@ class Rerun {
     match_->save(before_);
     const std::optional<std::string> first_error = error_from([&] { match_->step(record); });
     const std::uint64_t first_hash = first_error ? 0 : match_->hash();
+    std::optional<std::string> ranking_error;
     if (!first_error) {
       match_->save(after_);
+      // Between the runs, so that a ranking which leaves a trace makes them differ.
+      ranking_error = error_from([&] { ask_snapshot_priorities(*match_); });
     }
 
     match_->restore(before_);
@@ -50,6 +54,13 @@ class Rerun {
                       tick};
       verdict.tick = tick;
       writer_->finish(*match_);
+      return verdict;
+    }
+    if (ranking_error) {
+      Verdict verdict{ReplayStatus::crashed, "Game::snapshot_priority threw: " + *ranking_error,
+                      tick};
+      verdict.tick = tick;
+      writer_->finish(Fault{.message = *ranking_error, .in_visible = true});
       return verdict;
     }
     if (match_->hash() == first_hash) {

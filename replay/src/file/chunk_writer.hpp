@@ -23,7 +23,7 @@ struct AppendPoint {
 struct Fault {
   std::string message;
   TickRecord record;        ///< of the tick that failed
-  bool in_visible = false;  ///< it was `GameMode::visible` that failed, and no tick
+  bool in_visible = false;  ///< no tick failed, but `visible` or `snapshot_priority`
 };
 
 /// Gathers ticks into chunks, and keeps what a replay's chunks must agree on. It needs no game.

@@ -9,8 +9,8 @@
 namespace reprise {
 namespace {
 
-/// Asks the mode all that a server could have, for each seat and for a spectator.
-void ask_what_is_visible(const Simulation& simulation) {
+/// The seats that are taken, and a spectator.
+std::vector<SeatId> possible_viewers(const Simulation& simulation) {
   std::vector<SeatId> seats{no_seat};
   for (int seat = 0; seat < simulation.seat_count(); ++seat) {
     if (simulation.seat_taken(static_cast<SeatId>(seat))) {
@@ -18,6 +18,12 @@ void ask_what_is_visible(const Simulation& simulation) {
       inspection::team_of(simulation, seats.back());
     }
   }
+  return seats;
+}
+
+/// Asks the game all that a server could have.
+void ask_what_is_visible(const Simulation& simulation) {
+  const std::vector<SeatId> seats = possible_viewers(simulation);
   const std::vector<TableDescription>& tables = simulation.description().tables;
   const auto is_sent = [](const Field& field) { return field.audience != Audience::nobody; };
   for (std::size_t table = 0; table < tables.size(); ++table) {
@@ -30,9 +36,25 @@ void ask_what_is_visible(const Simulation& simulation) {
       }
     }
   }
+  ask_snapshot_priorities(simulation);
 }
 
 }  // namespace
+
+void ask_snapshot_priorities(const Simulation& simulation) {
+  const auto& ask = simulation.game().snapshot_priority;
+  if (!ask) {
+    return;
+  }
+  const Description& description = simulation.description();
+  const auto entities =
+      static_cast<std::size_t>(find_table(description, "Entity") - description.tables.data());
+  for (const SeatId seat : possible_viewers(simulation)) {
+    for (const std::uint32_t key : inspection::table(simulation, entities).keys) {
+      ask(simulation.world(), seat, {key});
+    }
+  }
+}
 
 void refuse_missing_tick(const ReplayReader& reader, Tick tick) {
   const std::string why =

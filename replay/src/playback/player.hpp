@@ -14,6 +14,9 @@ namespace reprise {
 [[noreturn]] void refuse_divergence(Tick tick);
 [[noreturn]] void refuse_crash(Tick tick, const std::string& error);
 
+/// Has the game rank each entity for each seat and for a spectator, as a server might.
+void ask_snapshot_priorities(const Simulation& simulation);
+
 /// Reruns a replay, and compares every tick with the recording.
 ///
 /// A tick's events and actions are the simulation's, after `step` or `seek`.

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "codec/common.hpp"
 #include "state/command_text.hpp"
 #include "text/utf8.hpp"
@@ -202,7 +204,9 @@ std::optional<std::size_t> message_size(ByteView bytes) {
   if (bytes.size() < prefix_bytes) {
     return std::nullopt;
   }
-  return prefix_bytes + ByteReader(bytes).integer<std::uint32_t>();
+  // With a 32-bit size_t the sum would wrap, and a huge message would pass for a tiny one.
+  constexpr std::uint32_t longest_body = UINT32_MAX - prefix_bytes;
+  return prefix_bytes + std::min(ByteReader(bytes).integer<std::uint32_t>(), longest_body);
 }
 
 void decode(ByteView bytes, ClientMessage& message) {

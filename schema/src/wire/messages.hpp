@@ -238,6 +238,7 @@ using ServerMessage =
     std::variant<Unknown, Welcome, Snapshot, Pong, Pause, Released, Result, Goodbye, Events, Receipt, Said>;
 
 /// The length of the message that `bytes` begin with, prefix included, once the prefix is there.
+/// It stops at 2^32 - 1, which is over every limit.
 std::optional<std::size_t> message_size(std::span<const std::byte> bytes);
 
 /// Makes size-prefixed messages in a buffer that it reuses. Each is valid until the next.

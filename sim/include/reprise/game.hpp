@@ -154,6 +154,9 @@ class Game {
   std::function<int(const World&)> actor_limit;
   /// A taken seat's team, if it has one. Events and chat for a team go by it.
   std::function<std::optional<int>(const World&, SeatId)> team_of;
+  /// Ranks an entity for a seat (`no_seat`: a spectator), from 1 to 100, when not all changes fit
+  /// a snapshot. Twice the priority is sent about twice as often. Unset, the nearest rank highest.
+  std::function<int(const World&, SeatId, EntityId)> snapshot_priority;
 
   /// Offers these to `--set`. Read one with `World::setting`.
   template <class... T>

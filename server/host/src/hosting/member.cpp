@@ -199,6 +199,9 @@ void Member::send_snapshot(Connection::Delivery delivery) {
   }
   match_.outbox.send(*peer_, snapshot, delivery);
   match_.context.metrics.snapshots.add();
+  if (const std::size_t stale = feed_.stale_rows(); stale != 0) {
+    match_.context.metrics.stale_rows.add(stale);
+  }
   if (match_.terms.answer_within) {
     peer_->expect_answers(2 * seats_.size());
     // The deadline runs from when the snapshot leaves.

@@ -83,6 +83,8 @@ void write_metrics(MetricsWriter& out, const Metrics& metrics) {
   total("missing_input_frames", "Ticks played without a frame from a seat that times its frames.",
         metrics.missing_frames);
   total("snapshots", "Snapshots sent.", metrics.snapshots);
+  total("stale_rows", "Rows that a snapshot left out of date or unsent, to fit its byte budget.",
+        metrics.stale_rows);
   total("received_bytes", "Bytes of messages from clients.", metrics.bytes_received);
   total("sent_bytes", "Bytes of messages to clients.", metrics.bytes_sent);
   total("accepted_connections", "Connections that came, on any transport.", metrics.connections);

@@ -48,6 +48,7 @@ struct Metrics {
   Counter duplicate_frames;
   Counter missing_frames;
   Counter snapshots;
+  Counter stale_rows;
   Counter bytes_received;
   Counter bytes_sent;
   Counter connections;

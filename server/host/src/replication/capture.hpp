@@ -50,13 +50,6 @@ struct Capture {
   std::vector<std::size_t> first_row;
 };
 
-/// A choice among a capture's rows, by their numbers. Empty chooses them all.
-using RowChoice = std::vector<bool>;
-
-inline bool chooses(const RowChoice& choice, std::size_t row) {
-  return choice.empty() || choice[row];
-}
-
 /// Whether the game lets a connection be sent this entity's row of a table.
 bool visible_to(const Simulation& simulation, Seats seats, std::uint32_t key, std::size_t table);
 

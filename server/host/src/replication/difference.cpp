@@ -70,16 +70,13 @@ std::span<const std::byte> PayloadWriter::finish() {
 std::span<const std::byte> PayloadWriter::write(const StateLayout& layout, Holding from, Holding to,
                                                 Seats seats) {
   begin();
+  HeldRows old_rows(from, seats);
+  HeldRows new_rows(to, seats);
   for (const std::size_t table : layout.replicated) {
-    const auto held = [&](Holding holding, RowIndex row) {
-      return row && chooses(holding.rows, holding.capture.first_row[table] + *row)
-                 ? holding.capture.tables[table]->row(*row, seats)
-                 : nullptr;
-    };
     pair_rows(*from.capture.tables[table], *to.capture.tables[table],
               [&](std::uint32_t key, RowIndex old_row, RowIndex new_row) {
-                const std::byte* before = held(from, old_row);
-                const std::byte* after = held(to, new_row);
+                const std::byte* before = old_row ? old_rows.row(table, *old_row) : nullptr;
+                const std::byte* after = new_row ? new_rows.row(table, *new_row) : nullptr;
                 if (before != after) {
                   add(layout, table, key, before, after);
                 }

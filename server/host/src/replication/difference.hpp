@@ -4,16 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "replication/capture.hpp"
+#include "replication/holding.hpp"
 #include "snapshot/row_delta.hpp"
 
 namespace reprise {
-
-/// What a connection holds of one capture.
-struct Holding {
-  const Capture& capture;
-  const RowChoice& rows;
-};
 
 /// Writes a payload from rows that come in order of table, then of key.
 class PayloadWriter {

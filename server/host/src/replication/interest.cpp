@@ -1,93 +1,75 @@
 #include "replication/interest.hpp"
 
-#include <cmath>
-#include <limits>
+#include <algorithm>
+#include <cstring>
+#include <optional>
 #include <tuple>
 #include <utility>
-
-#include "reprise/simulation.hpp"
-#include "reprise/world.hpp"
-#include "world/inspection.hpp"
 
 namespace reprise {
 namespace {
 
-/// What is held counts as this much nearer, so that it does not flicker at the horizon.
-constexpr double held_discount = 0.8;
-/// The share of the steady allowance that held movers may use, and up to which more are let in.
-/// The rest pays for what comes and goes.
-constexpr double keep_share = 0.75;
-constexpr double admit_share = 0.65;
-/// What a walker is taken to cost on a snapshot, even while it rests.
-constexpr std::size_t usual_upkeep = 7;
-constexpr std::size_t row_head_bytes = 2;
-constexpr double own_distance = -1;
+constexpr std::ptrdiff_t row_head_bytes = 2;
 
-double distance_to_box(Vec3 point, Vec3 centre, Vec3 half_size) {
-  const auto gap = [](Fixed offset, Fixed half) {
-    return std::max(std::abs(offset.to_double()) - half.to_double(), 0.0);
-  };
-  const Vec3 offset = point - centre;
-  const double x = gap(offset.x, half_size.x);
-  const double y = gap(offset.y, half_size.y);
-  const double z = gap(offset.z, half_size.z);
-  return std::sqrt((x * x) + (y * y) + (z * z));
+bool same_row(const std::byte* a, const std::byte* b, std::size_t size) {
+  return a == b || (a != nullptr && b != nullptr && std::memcmp(a, b, size) == 0);
 }
+
+/// Finds keys that are asked for in rising order.
+class KeyCursor {
+ public:
+  explicit KeyCursor(std::span<const std::uint32_t> keys) : keys_(keys) {}
+
+  std::optional<std::size_t> find(std::uint32_t key) {
+    while (at_ < keys_.size() && keys_[at_] < key) {
+      ++at_;
+    }
+    return at_ < keys_.size() && keys_[at_] == key ? std::optional(at_) : std::nullopt;
+  }
+
+ private:
+  std::span<const std::uint32_t> keys_;
+  std::size_t at_ = 0;
+};
 
 }  // namespace
 
+bool Interest::Turn::operator<(const Turn& other) const {
+  return std::tie(other.deferred, claim, other.subject) < std::tie(deferred, other.claim, subject);
+}
+
+void Interest::Queue::clear() {
+  turns.clear();
+  spent = 0;
+  served = false;
+}
+
+void Interest::Queue::pop() {
+  std::pop_heap(turns.begin(), turns.end());
+  turns.pop_back();
+  served = true;
+}
+
+bool Interest::Queue::affords(std::ptrdiff_t bytes, std::ptrdiff_t limit) const {
+  // The first may overdraw, or an entity larger than the budget would hold up all behind it.
+  return spent + bytes <= limit || (!served && spent <= limit);
+}
+
 Interest::Interest(const Simulation& simulation, const StateLayout& layout)
-    : simulation_(&simulation), layout_(&layout), entities_(layout.index_of("Entity").value()) {}
+    : layout_(&layout), entities_(layout.index_of("Entity").value()), ranking_(simulation) {}
 
-bool Interest::trim(Holding baseline, Holding previous, const Capture& capture, Seats seats,
-                    Allowance allowance, std::vector<Vec3>& viewpoints, RowChoice& rows) {
-  survey(capture);
-  rank(previous, seats, viewpoints);
-  const Holding wanted{capture, rows};
-  const auto share = [&](double part) {
-    return static_cast<std::size_t>(part * static_cast<double>(allowance.steady));
-  };
-
-  // First keep up what the client holds, so that no newcomer can push it out.
-  std::size_t spent = 0;
-  std::size_t upkeep = 0;
-  for (Candidate& candidate : candidates_) {
-    const Subject& subject = subjects_[candidate.subject];
-    const bool own = candidate.distance == own_distance;
-    candidate.beyond_horizon =
-        !own && subject.moves && upkeep > share(candidate.held ? keep_share : admit_share);
-    if (candidate.beyond_horizon) {
-      spent += candidate.held ? row_head_bytes * subject.rows.size() : 0;
-      continue;
-    }
-    const std::size_t bytes = own || candidate.held ? cost(subject, baseline, wanted, seats) : 0;
-    candidate.chosen =
-        own || (candidate.held && (bytes == 0 || spent + bytes <= allowance.at_most));
-    spent += candidate.chosen ? bytes : 0;
-    if (subject.moves) {
-      // A jump or a shot is no reason to move the horizon.
-      upkeep += std::clamp(bytes, usual_upkeep, 2 * usual_upkeep);
-    }
-  }
-
-  bool admitted = false;
-  bool trimmed = false;
-  for (Candidate& candidate : candidates_) {
-    const Subject& subject = subjects_[candidate.subject];
-    if (!candidate.chosen && !candidate.beyond_horizon && spent < allowance.fill_to) {
-      spent += cost(subject, baseline, wanted, seats);
-      // The first may overdraw, or an entity larger than the budget would hold up all behind it.
-      candidate.chosen = spent <= allowance.fill_to || !admitted;
-      admitted = true;
-    }
-    if (!candidate.chosen) {
-      trimmed = true;
-      for (const RowPlace row : subject.rows) {
-        rows[capture.first_row[row.table] + row.index] = false;
-      }
-    }
-  }
-  return trimmed;
+std::size_t Interest::trim(const Request& request, Backlog& backlog, RowChoice& rows) {
+  survey(request.capture);
+  compare(request, rows);
+  const std::ptrdiff_t unavoidable = line_up(request, backlog);
+  const std::ptrdiff_t room = std::max(static_cast<std::ptrdiff_t>(request.fill_to) - unavoidable,
+                                       static_cast<std::ptrdiff_t>(request.at_least));
+  // Each queue is sure of half, so that a level which streams in freezes nobody, and a crowd that
+  // moves keeps nobody out.
+  admit(room / 2);
+  refresh(room - std::min(arrivals_.spent, room / 2));
+  admit(room - updates_.spent);
+  return hold_back(request.capture, backlog, rows);
 }
 
 /// Gathers what is the same for every connection, once for each capture.
@@ -96,110 +78,173 @@ void Interest::survey(const Capture& capture) {
     return;
   }
   const std::vector<std::uint32_t>& keys = capture.tables[entities_]->keys;
-  subjects_.resize(keys.size());
-  for (std::size_t at = 0; at < keys.size(); ++at) {
-    subjects_[at].key = keys[at];
-    subjects_[at].rows.clear();
-    place(subjects_[at]);
-  }
-  for (std::uint32_t table = 0; table < capture.tables.size(); ++table) {
-    const std::vector<std::uint32_t>& table_keys = capture.tables[table]->keys;
-    std::size_t at = 0;
-    for (std::uint32_t index = 0; index < table_keys.size(); ++index) {
-      while (at < keys.size() && keys[at] < table_keys[index]) {
-        ++at;
-      }
-      if (at < keys.size() && keys[at] == table_keys[index]) {
-        subjects_[at].rows.push_back({table, index});
-      }
+  ranking_.survey(keys);
+  subject_of_.clear();
+  for (const auto& table : capture.tables) {
+    KeyCursor entities(keys);
+    for (const std::uint32_t key : table->keys) {
+      subject_of_.push_back(static_cast<std::uint32_t>(entities.find(key).value_or(keys.size())));
     }
   }
 }
 
-void Interest::place(Subject& subject) const {
-  const World& world = simulation_->world();
-  const EntityId entity{subject.key};
-  // A controller is as near as what it looks through.
-  const Controller* controller = world.find<Controller>(entity);
-  const EntityId body = controller == nullptr ? entity
-                        : controller->pawn    ? controller->pawn
-                                              : controller->view_target;
-  const Transform* transform = world.find<Transform>(body);
-  const Collider* collider = world.find<Collider>(entity);
-  subject.owner = inspection::owner(*simulation_, entity).value_or(no_seat);
-  subject.moves = world.has<Character>(entity) || world.has<Possession>(entity);
-  subject.placed = transform != nullptr;
-  subject.centre = transform != nullptr ? transform->position : Vec3{};
-  subject.half_size = {};
-  if (collider != nullptr) {
-    subject.centre += collider->offset;
-    subject.half_size = collider->shape.half_size();
+/// Lists the changes. A row that is hidden or gone is not among them, so nothing holds back its
+/// removal.
+void Interest::compare(const Request& request, const RowChoice& visible) {
+  const Capture& capture = request.capture;
+  subjects_.assign(capture.tables[entities_]->keys.size() + 1, {});
+  changes_.clear();
+  HeldRows baseline(request.baseline, request.seats);
+  HeldRows previous(request.previous, request.seats);
+  HeldRows current({capture, visible}, request.seats);
+  for (const std::size_t table : layout_->replicated) {
+    const std::vector<std::uint32_t>& keys = capture.tables[table]->keys;
+    const CapturedTable& previous_table = *request.previous.capture.tables[table];
+    KeyCursor baseline_keys(request.baseline.capture.tables[table]->keys);
+    KeyCursor previous_keys(previous_table.keys);
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+      Change change;
+      change.row = capture.first_row[table] + index;
+      change.table = static_cast<std::uint32_t>(table);
+      change.subject = subject_of_[change.row];
+      change.current = current.row(table, index);
+      if (change.current == nullptr) {
+        continue;
+      }
+      if (const auto at = baseline_keys.find(keys[index])) {
+        change.baseline = baseline.row(table, *at);
+      }
+      if (const auto at = previous_keys.find(keys[index])) {
+        change.previous = previous.row(table, *at);
+        // A pawn that has changed hands takes its private fields with it at once.
+        subjects_[change.subject].chosen |= includes(request.seats, previous_table.owner(*at));
+      }
+      note(change);
+    }
   }
 }
 
-/// Lists the subjects for one connection: its own, and then the nearest first.
-void Interest::rank(Holding previous, Seats seats, std::vector<Vec3>& viewpoints) {
-  bool found = false;
-  for (const Subject& subject : subjects_) {
-    if (subject.placed && includes(seats, subject.owner)) {
-      if (!std::exchange(found, true)) {
-        viewpoints.clear();
-      }
-      viewpoints.push_back(subject.centre);
-    }
+void Interest::note(Change change) {
+  const std::size_t size = layout_->tables[change.table].row_size;
+  const bool repeats = !same_row(change.baseline, change.previous, size);
+  change.behind = !same_row(change.previous, change.current, size);
+  if (!repeats && !change.behind) {
+    return;
   }
-  if (viewpoints.empty()) {
-    viewpoints.emplace_back();
+  Subject& subject = subjects_[change.subject];
+  subject.behind |= change.behind;
+  subject.repeat += repeats ? cost(change.table, change.baseline, change.previous) : 0;
+  if (change.table == entities_) {
+    subject.held = change.previous != nullptr;
+    subject.acknowledged = change.baseline != nullptr;
   }
-
-  const std::vector<std::uint32_t>& old_keys = previous.capture.tables[entities_]->keys;
-  candidates_.clear();
-  std::size_t old_row = 0;
-  for (std::size_t at = 0; at < subjects_.size(); ++at) {
-    const Subject& subject = subjects_[at];
-    while (old_row < old_keys.size() && old_keys[old_row] < subject.key) {
-      ++old_row;
-    }
-    const bool held = old_row < old_keys.size() && old_keys[old_row] == subject.key &&
-                      chooses(previous.rows, previous.capture.first_row[entities_] + old_row);
-    double nearest = std::numeric_limits<double>::infinity();
-    if (includes(seats, subject.owner)) {
-      nearest = own_distance;
-    } else if (subject.placed) {
-      for (const Vec3& viewpoint : viewpoints) {
-        nearest = std::min(nearest, distance_to_box(viewpoint, subject.centre, subject.half_size));
-      }
-      nearest *= held ? held_discount : 1;
-    }
-    candidates_.push_back({nearest, at, held});
-  }
-  std::sort(candidates_.begin(), candidates_.end(), [](const Candidate& a, const Candidate& b) {
-    return std::tie(a.distance, a.subject) < std::tie(b.distance, b.subject);
-  });
+  change.next = std::exchange(subject.first_change, static_cast<std::uint32_t>(changes_.size()));
+  changes_.push_back(change);
 }
 
-/// About how many bytes it takes to bring the client's copy of a subject up to date.
-std::size_t Interest::cost(const Subject& subject, Holding baseline, Holding wanted, Seats seats) {
-  std::size_t heads = 0;
-  scratch_.clear();
-  for (const auto [table, index] : subject.rows) {
-    if (!chooses(wanted.rows, wanted.capture.first_row[table] + index)) {
+/// Puts each subject that is behind in its queue, and gives the cost of those that cannot wait.
+std::ptrdiff_t Interest::line_up(const Request& request, Backlog& backlog) {
+  ranking_.follow(request.seats, backlog.viewpoints);
+  arrivals_.clear();
+  updates_.clear();
+  std::ptrdiff_t unavoidable = cost(subjects_.back());
+  subjects_.back().chosen = true;
+
+  const std::vector<std::uint32_t>& keys = request.capture.tables[entities_]->keys;
+  auto claim = backlog.claims.begin();
+  for (std::uint32_t at = 0; at < keys.size(); ++at) {
+    Subject& subject = subjects_[at];
+    if (subject.chosen || includes(request.seats, ranking_.owner(at))) {
+      subject.chosen = true;
+      unavoidable += cost(subject);
       continue;
     }
-    const CapturedTable& before = *baseline.capture.tables[table];
-    const CapturedTable& after = *wanted.capture.tables[table];
-    const std::optional<std::size_t> old_row =
-        &before == &after ? index : find_key(before.keys, subject.key);
-    const bool held =
-        old_row && chooses(baseline.rows, baseline.capture.first_row[table] + *old_row);
-    const std::byte* from = held ? before.row(*old_row, seats) : nullptr;
-    const std::byte* to = after.row(index, seats);
-    if (from != to &&
-        encoder_.encode(layout_->tables[table], from, to, scratch_) != RowAction::none) {
-      heads += row_head_bytes;
+    (subject.acknowledged ? updates_ : arrivals_).spent += subject.repeat;
+    if (!subject.behind) {
+      continue;
+    }
+    while (claim != backlog.claims.end() && claim->key < keys[at]) {
+      ++claim;
+    }
+    const bool waited = claim != backlog.claims.end() && claim->key == keys[at];
+    subject.claim =
+        (waited ? claim->size : 0) + ranking_.priority(at, request.seats, backlog.viewpoints);
+    // One that gave up its place frees its bytes only if it is left alone until acknowledged.
+    const bool deferred = waited && subject.repeat != 0;
+    (subject.held ? updates_ : arrivals_).turns.push_back({deferred, subject.claim, at});
+  }
+  std::make_heap(arrivals_.turns.begin(), arrivals_.turns.end());
+  std::make_heap(updates_.turns.begin(), updates_.turns.end());
+  return unavoidable;
+}
+
+void Interest::admit(std::ptrdiff_t limit) {
+  for (; !arrivals_.turns.empty(); arrivals_.pop()) {
+    Subject& subject = subjects_[arrivals_.turns.front().subject];
+    const std::ptrdiff_t bytes = cost(subject);
+    if (!arrivals_.affords(bytes, limit)) {
+      return;
+    }
+    subject.chosen = true;
+    arrivals_.spent += bytes;
+  }
+}
+
+/// Goes as far down the queue as would fit if nothing had to be repeated. To refresh one that is
+/// being repeated costs next to nothing, but further down it would keep its bytes for ever.
+void Interest::refresh(std::ptrdiff_t limit) {
+  for (std::ptrdiff_t deserved = 0; !updates_.turns.empty(); updates_.pop()) {
+    Subject& subject = subjects_[updates_.turns.front().subject];
+    const std::ptrdiff_t bytes = cost(subject);
+    const std::ptrdiff_t extra = bytes - subject.repeat;
+    deserved += subject.acknowledged ? bytes : extra;
+    if (deserved > limit && updates_.served) {
+      return;
+    }
+    if (subject.repeat != 0 || updates_.affords(extra, limit)) {
+      subject.chosen = true;
+      updates_.spent += extra;
     }
   }
-  return heads + scratch_.size();
+}
+
+std::size_t Interest::hold_back(const Capture& capture, Backlog& backlog, RowChoice& rows) const {
+  std::size_t count = 0;
+  for (const Change& change : changes_) {
+    if (!change.behind || subjects_[change.subject].chosen) {
+      continue;
+    }
+    ++count;
+    // Not the baseline's copy: the client may have shown a newer one, and must not go back.
+    if (change.previous != nullptr) {
+      rows.keep_stale(change.row, {change.previous, layout_->tables[change.table].row_size});
+    } else {
+      rows.omit(change.row);
+    }
+  }
+  const std::vector<std::uint32_t>& keys = capture.tables[entities_]->keys;
+  backlog.claims.clear();
+  for (std::size_t at = 0; at < keys.size(); ++at) {
+    if (subjects_[at].behind && !subjects_[at].chosen) {
+      backlog.claims.push_back({keys[at], subjects_[at].claim});
+    }
+  }
+  return count;
+}
+
+/// About how many bytes it takes to bring a subject from the baseline up to date.
+std::ptrdiff_t Interest::cost(const Subject& subject) {
+  std::ptrdiff_t bytes = 0;
+  for (std::uint32_t at = subject.first_change; at != no_change; at = changes_[at].next) {
+    bytes += cost(changes_[at].table, changes_[at].baseline, changes_[at].current);
+  }
+  return bytes;
+}
+
+std::ptrdiff_t Interest::cost(std::size_t table, const std::byte* from, const std::byte* to) {
+  scratch_.clear();
+  const RowAction action = encoder_.encode(layout_->tables[table], from, to, scratch_);
+  return action == RowAction::none ? 0 : row_head_bytes + std::ssize(scratch_);
 }
 
 }  // namespace reprise

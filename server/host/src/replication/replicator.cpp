@@ -3,29 +3,11 @@
 #include <array>
 #include <utility>
 
-#include "replication/interest.hpp"
+#include "replication/difference.hpp"
 #include "reprise/simulation.hpp"
 #include "world/inspection.hpp"
 
 namespace reprise {
-namespace {
-
-Interest::Allowance allowance_of(ByteBudget budget, std::int64_t credit, bool lossy) {
-  const std::size_t steady = budget.per_snapshot;
-  // A debt is paid off by letting little in, not by dropping what the client holds.
-  const auto fill_to =
-      static_cast<std::size_t>(std::max(credit, static_cast<std::int64_t>(steady - (steady / 8))));
-  if (!lossy) {
-    return {steady, fill_to, fill_to};
-  }
-  // What is new is sent again until it is acknowledged, so savings are spent a little at a time,
-  // and a debt may be run up rather than withdraw it.
-  const std::size_t helping = steady + (budget.burst / 8);
-  const bool may_borrow = credit > -std::int64_t{budget.burst / 2};
-  return {steady, std::min(fill_to, helping), may_borrow ? helping + steady : fill_to};
-}
-
-}  // namespace
 
 Feed::Feed(std::vector<SeatId> seats, bool lossy, ByteBudget budget)
     : seats_(std::move(seats)), lossy_(lossy), budget_(budget), credit_(budget.burst) {}
@@ -46,13 +28,38 @@ void Feed::acknowledge(Tick tick) {
 
 const RowChoice& Feed::rows_of(const Sent& sent) const {
   static const RowChoice all;
-  return sent.whole ? all : choices_[sent.capture % snapshot_history];
+  return sent.choice ? choices_[*sent.choice].rows : all;
 }
 
 RowChoice& Feed::choose_rows(Sent& sent) {
-  sent.whole = false;
-  choices_.resize(snapshot_history);
-  return choices_[sent.capture % snapshot_history];
+  // Only what may yet be a baseline is kept, so a reliable link needs two.
+  const auto is_free = [&](const Choice& choice) {
+    return choice.capture < acknowledged_ || sent.capture - choice.capture >= snapshot_history;
+  };
+  const auto at =
+      static_cast<std::size_t>(std::ranges::find_if(choices_, is_free) - choices_.begin());
+  choices_.resize(std::max(choices_.size(), at + 1));
+  choices_[at].capture = sent.capture;
+  sent.choice = static_cast<std::uint8_t>(at);
+  return choices_[at].rows;
+}
+
+/// The bytes that the next payload may take.
+std::size_t Feed::allowance() const {
+  const std::size_t steady = budget_.per_snapshot;
+  // A debt is paid off a little at a time, so that nothing stands still for it.
+  const auto saved =
+      static_cast<std::size_t>(std::max(credit_, static_cast<std::int64_t>(steady - (steady / 8))));
+  // What is new is sent again until it is acknowledged, so savings are spent a little at a time.
+  return lossy_ ? std::min(saved, steady + (budget_.burst / 8)) : saved;
+}
+
+/// What a payload may take to give back all the state to a client whose baseline is lost, since
+/// what it leaves out would vanish. It is bounded, or never to acknowledge would lift the budget.
+std::size_t Feed::recovery_allowance() const {
+  constexpr std::size_t bursts = 4;
+  constexpr std::uint64_t patience = 4 * snapshot_history;
+  return acknowledged_ != 0 && previous_ - acknowledged_ < patience ? bursts * budget_.burst : 0;
 }
 
 struct Replicator::Parts {
@@ -81,14 +88,17 @@ struct Replicator::Parts {
   }
 
   void choose_visible(const Capture& capture, Seats seats, RowChoice& rows) const {
-    rows.assign(capture.first_row.back(), true);
+    rows.reset(capture.first_row.back());
     if (!inspection::filters_visibility(simulation)) {
       return;
     }
     for (std::size_t table = 0; table < capture.tables.size(); ++table) {
       std::size_t row = capture.first_row[table];
       for (const std::uint32_t key : capture.tables[table]->keys) {
-        rows[row++] = visible_to(simulation, seats, key, table);
+        if (!visible_to(simulation, seats, key, table)) {
+          rows.omit(row);
+        }
+        ++row;
       }
     }
   }
@@ -121,12 +131,17 @@ Delta Replicator::encode(Feed& feed) {
   const Feed::Sent nothing;
   const bool known = feed.acknowledged_ != 0 && parts_->history.find(feed.acknowledged_) != nullptr;
   const Feed::Sent& baseline = known ? feed.sent_[feed.acknowledged_ % snapshot_history] : nothing;
+  // With no baseline, what was sent before can be repeated only if it fitted the budget then.
+  const Feed::Sent& previous = feed.sent_[feed.previous_ % snapshot_history];
+  const bool continues =
+      known || (previous.joining && parts_->history.find(previous.capture) != nullptr);
+  const Feed::Sent& last = continues ? previous : nothing;
   sent = {.tick = capture.tick, .capture = capture.number};
 
   const std::int64_t steady = feed.budget_.per_snapshot;
   const std::int64_t most = std::max<std::int64_t>(feed.budget_.burst, steady);
   feed.credit_ = std::clamp(feed.credit_ + steady, -most, most);
-  const std::span<const std::byte> payload = write(feed, baseline, sent);
+  const std::span<const std::byte> payload = write(feed, baseline, last, sent);
   feed.credit_ -= std::ssize(payload);
   feed.previous_ = capture.number;
   if (!feed.lossy_) {
@@ -139,36 +154,46 @@ void Replicator::forget_before(std::uint64_t capture) { parts_->history.forget_b
 
 /// Takes the cheapest way that fits the budget, and notes in `sent` what the payload holds.
 std::span<const std::byte> Replicator::write(Feed& feed, const Feed::Sent& baseline,
-                                             Feed::Sent& sent) {
+                                             const Feed::Sent& last, Feed::Sent& sent) {
   Parts& parts = *parts_;
-  const Holding from{parts.captured(baseline.capture), feed.rows_of(baseline)};
   const Capture& capture = parts.captured(sent.capture);
   const Seats seats = feed.seats_;
-  const Interest::Allowance allowance = allowance_of(feed.budget_, feed.credit_, feed.lossy_);
+  const std::size_t allowance = feed.allowance();
+  const auto holding = [&](const Feed::Sent& snapshot) {
+    return Holding{parts.captured(snapshot.capture), feed.rows_of(snapshot)};
+  };
+  const auto choose_visible = [&] {
+    RowChoice& chosen = feed.choose_rows(sent);
+    parts.choose_visible(capture, seats, chosen);
+    return &chosen;
+  };
+  RowChoice* rows = inspection::filters_visibility(parts.simulation) ? choose_visible() : nullptr;
 
   if (!baseline.trimmed) {
-    std::span<const std::byte> payload;
-    if (inspection::filters_visibility(parts.simulation)) {
-      parts.choose_visible(capture, seats, feed.choose_rows(sent));
-      payload = parts.writer.write(parts.layout, from, {capture, feed.rows_of(sent)}, seats);
-    } else {
-      payload = parts.difference(from.capture, capture).write(parts.layout, seats, parts.writer);
-    }
-    if (allowance.steady == 0 || payload.size() <= allowance.fill_to) {
+    const std::span<const std::byte> payload =
+        rows != nullptr ? parts.writer.write(parts.layout, holding(baseline), holding(sent), seats)
+                        : parts.difference(parts.captured(baseline.capture), capture)
+                              .write(parts.layout, seats, parts.writer);
+    const bool fits = feed.budget_.per_snapshot == 0 || payload.size() <= allowance;
+    if (fits || (baseline.capture == 0 && payload.size() <= feed.recovery_allowance())) {
+      sent.joining = fits && baseline.capture == 0;
+      feed.backlog_.claims.clear();
+      feed.stale_rows_ = 0;
       return payload;
     }
   }
 
-  RowChoice& rows = feed.choose_rows(sent);
-  parts.choose_visible(capture, seats, rows);
-  const Feed::Sent& last = feed.sent_[feed.previous_ % snapshot_history];
-  const bool remembered =
-      last.capture != sent.capture && parts.history.find(last.capture) != nullptr;
-  const Holding previous =
-      remembered ? Holding{parts.captured(last.capture), feed.rows_of(last)} : from;
-  sent.trimmed =
-      parts.interest.trim(from, previous, capture, seats, allowance, feed.viewpoints_, rows);
-  return parts.writer.write(parts.layout, from, {capture, rows}, seats);
+  rows = rows != nullptr ? rows : choose_visible();
+  feed.stale_rows_ = parts.interest.trim({.baseline = holding(baseline),
+                                          .previous = holding(last),
+                                          .capture = capture,
+                                          .seats = seats,
+                                          .fill_to = allowance,
+                                          .at_least = feed.budget_.per_snapshot / 4},
+                                         feed.backlog_, *rows);
+  sent.trimmed = feed.stale_rows_ != 0;
+  sent.joining = baseline.capture == 0;
+  return parts.writer.write(parts.layout, holding(baseline), holding(sent), seats);
 }
 
 }  // namespace reprise

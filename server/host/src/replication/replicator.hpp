@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "reprise/math/vector.hpp"
+#include "replication/interest.hpp"
 #include "reprise/state/handles.hpp"
 #include "snapshot/delta.hpp"
 
@@ -15,8 +15,8 @@ namespace reprise {
 
 class Simulation;
 
-/// How much snapshot payload a connection may be sent. What does not fit is left out, farthest
-/// first. The match's own state and the connection's own players are sent whatever they cost.
+/// How much snapshot payload a connection may be sent. What does not fit waits for a later
+/// snapshot. The match's own state and the connection's own players are sent whatever they cost.
 struct ByteBudget {
   std::uint32_t per_snapshot = 1000;  ///< 0 for no limit, which step mode needs
   std::uint32_t burst = 16'000;       ///< how much unspent budget is saved up, as for a new level
@@ -34,18 +34,28 @@ class Feed {
   void acknowledge(Tick tick);
   /// No capture before this one can be its baseline again.
   std::uint64_t oldest_needed() const { return acknowledged_; }
+  /// How many rows the last snapshot left out of date or unsent, to fit the budget.
+  std::size_t stale_rows() const { return stale_rows_; }
 
  private:
   friend class Replicator;
   struct Sent {
     Tick tick = 0;
-    bool trimmed = false;       ///< to fit the budget
-    bool whole = true;          ///< if not, `choices_` says which of the capture's rows were sent
-    std::uint64_t capture = 0;  ///< counts from 1
+    bool trimmed = false;  ///< to fit the budget
+    bool joining = false;  ///< it had no baseline, and no more than the usual budget
+    std::optional<std::uint8_t> choice = std::nullopt;  ///< into `choices_`; none for every row
+    std::uint64_t capture = 0;                          ///< counts from 1
+  };
+  struct Choice {
+    std::uint64_t capture = 0;
+    RowChoice rows;
   };
 
-  const std::vector<bool>& rows_of(const Sent& sent) const;
-  std::vector<bool>& choose_rows(Sent& sent);
+  const RowChoice& rows_of(const Sent& sent) const;
+  /// Invalidates what `rows_of` gave.
+  RowChoice& choose_rows(Sent& sent);
+  std::size_t allowance() const;
+  std::size_t recovery_allowance() const;
 
   std::vector<SeatId> seats_;
   bool lossy_;
@@ -55,8 +65,9 @@ class Feed {
   Tick acknowledged_tick_ = 0;
   std::uint64_t previous_ = 0;  ///< the last capture sent
   std::vector<Sent> sent_{snapshot_history};
-  std::vector<std::vector<bool>> choices_;  ///< beside `sent_`, once any is not whole
-  std::vector<Vec3> viewpoints_;
+  std::vector<Choice> choices_;
+  Interest::Backlog backlog_;
+  std::size_t stale_rows_ = 0;
 };
 
 /// Encodes one match's replicated state for its connections, as docs/replication.md lays out.
@@ -78,7 +89,8 @@ class Replicator {
   void forget_before(std::uint64_t capture);
 
  private:
-  std::span<const std::byte> write(Feed& feed, const Feed::Sent& baseline, Feed::Sent& sent);
+  std::span<const std::byte> write(Feed& feed, const Feed::Sent& baseline, const Feed::Sent& last,
+                                   Feed::Sent& sent);
 
   struct Parts;
   std::unique_ptr<Parts> parts_;
