@@ -96,7 +96,8 @@ class Differ {
       : sources_{first, second},
         readers_{ReplayReader(first), ReplayReader(second)},
         games_(games),
-        hashes_compare_(readers_[0].header().description.tables == readers_[1].header().description.tables) {}
+        hashes_compare_(readers_[0].header().description.tables ==
+                        readers_[1].header().description.tables) {}
 
   ReplayDifference run() && {
     found_.setup = differing_setup(readers_);

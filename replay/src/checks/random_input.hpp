@@ -7,8 +7,8 @@
 
 namespace reprise {
 
-/// Seeded input for any game: its bound controls, actions and typed commands, turning, and players who come,
-/// drop and go. It is the same on every platform.
+/// Seeded input for any game: its bound controls, actions and typed commands, turning, and players
+/// who come, drop and go. It is the same on every platform.
 class RandomInput {
  public:
   RandomInput(std::uint64_t seed, int players);

@@ -81,7 +81,7 @@ struct ReplaySummary {
   std::string problem;
   Tick ticks = 0;  ///< that can be trusted
   std::uint64_t entries = 0;
-  std::vector<Stay> players;  ///< one for each join, in order
+  std::vector<Stay> players;         ///< one for each join, in order
   std::optional<Tick> last_absence;  ///< the last tick on which a player dropped or came back
 };
 

@@ -19,6 +19,7 @@ JsonValue JsonValue::parse(std::string_view text) {
 
 bool JsonValue::is_null() const { return value_->is_null(); }
 bool JsonValue::is_text() const { return value_->is_string(); }
+bool JsonValue::is_decimal() const { return value_->is_double(); }
 bool JsonValue::is_array() const { return value_->is_array(); }
 bool JsonValue::is_object() const { return value_->is_object(); }
 

@@ -24,6 +24,8 @@ class JsonValue {
 
   bool is_null() const;
   bool is_text() const;
+  /// A number that was written with a point or an exponent.
+  bool is_decimal() const;
   bool is_array() const;
   bool is_object() const;
 

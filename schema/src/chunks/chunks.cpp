@@ -20,7 +20,8 @@ struct ChunkEncoder {
     return file::CreateBlob(builder, encode_bytes(builder, content.bytes), content.unzipped_size);
   }
   template <class Body>
-  flatbuffers::Offset<file::Chunk> wrap(flatbuffers::Offset<Body> body, bool essential = false) const {
+  flatbuffers::Offset<file::Chunk> wrap(flatbuffers::Offset<Body> body,
+                                        bool essential = false) const {
     return file::CreateChunk(builder, file::BodyTraits<Body>::enum_value, body.Union(), essential);
   }
 
@@ -54,7 +55,7 @@ struct ChunkEncoder {
   auto operator()(const chunk::Note& note) const {
     return wrap(file::CreateNote(builder, static_cast<file::NoteKind>(note.kind), note.tick,
                                  note.seat, note.join_number, encode_text(builder, note.text)),
- note.kind == chunk::Note::Kind::typed_commands);
+                note.kind == chunk::Note::Kind::typed_commands);
   }
   auto operator()(const chunk::Unknown& unknown) const {
     constexpr auto unassigned = static_cast<file::Body>(UINT8_MAX);

@@ -117,7 +117,7 @@ Description decode(const fb::Description& description) {
       checked_list(description.events(), max_declared_names, "events", decode_field),
       checked_list(description.names(), max_declared_names, "names",
                    [](const auto& name) { return decode_identifier(&name, "a declared name"); }),
- checked_list(description.commands(), max_tables, "commands", decode_field)};
+      checked_list(description.commands(), max_tables, "commands", decode_field)};
   try {
     validate(decoded);
   } catch (const InputError& error) {

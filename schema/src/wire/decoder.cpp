@@ -227,7 +227,8 @@ void decode(ByteView bytes, ClientMessage& message) {
   } else if (const auto* command = root.body_as_Command()) {
     message = read(*command);
   } else if (const auto* chat = root.body_as_Chat()) {
-    message = Chat{chat->seat(), required_line(chat->text(), max_chat_bytes, "the chat"), chat->team()};
+    message =
+        Chat{chat->seat(), required_line(chat->text(), max_chat_bytes, "the chat"), chat->team()};
   } else if (const auto* leave = root.body_as_Leave()) {
     message = Leave{leave->seat(), one_line(leave->forfeit(), max_command_bytes, "the reason")};
   } else {

@@ -72,7 +72,8 @@ ByteView Encoder::encode(const Hello& message) {
     listening =
         fb::CreateListening(out, encode_text(out, from->match_id), from->epoch, from->next_tick);
   }
-  return builder_->from_client(fb::CreateHello(out, message.protocol, match, token, seats, listening));
+  return builder_->from_client(
+      fb::CreateHello(out, message.protocol, match, token, seats, listening));
 }
 
 ByteView Encoder::encode(const Actions& message) {
@@ -88,8 +89,8 @@ ByteView Encoder::encode(const Actions& message) {
 
 ByteView Encoder::encode(const Command& message) {
   auto& out = builder_->start();
-  return builder_->from_client(
-      fb::CreateCommand(out, message.seat, encode_text(out, message.text), message.typed, message.sequence));
+  return builder_->from_client(fb::CreateCommand(out, message.seat, encode_text(out, message.text),
+                                                 message.typed, message.sequence));
 }
 
 ByteView Encoder::encode(const Chat& message) {
@@ -115,7 +116,8 @@ ByteView Encoder::encode(const Welcome& message) {
   const auto game = encode_text(out, message.game);
   const auto seats = encode_list(out, message.seats, [&](const SeatGrant& seat) {
     const auto name = encode_text(out, seat.name);
-    return fb::CreateSeatGrant(out, seat.seat, name, builder_->secret(seat.secret), seat.received, seat.commands);
+    return fb::CreateSeatGrant(out, seat.seat, name, builder_->secret(seat.secret), seat.received,
+                               seat.commands);
   });
   const auto settings = encode_list(out, message.settings, [&](const SettingValue& setting) {
     const auto name = encode_text(out, setting.name);
@@ -167,7 +169,8 @@ ByteView Encoder::encode(const Snapshot& message) {
 ByteView Encoder::encode(const Events& message) { return builder_->bodiless({}, message.batch); }
 
 ByteView Encoder::encode(const Receipt& message) {
-  return builder_->from_server(fb::CreateReceipt(builder_->start(), message.seat, message.commands));
+  return builder_->from_server(
+      fb::CreateReceipt(builder_->start(), message.seat, message.commands));
 }
 
 ByteView Encoder::encode(const Said& message) {

@@ -234,8 +234,8 @@ struct Goodbye {
 /// A message from a newer server, to be skipped.
 struct Unknown {};
 
-using ServerMessage =
-    std::variant<Unknown, Welcome, Snapshot, Pong, Pause, Released, Result, Goodbye, Events, Receipt, Said>;
+using ServerMessage = std::variant<Unknown, Welcome, Snapshot, Pong, Pause, Released, Result,
+                                   Goodbye, Events, Receipt, Said>;
 
 /// The length of the message that `bytes` begin with, prefix included, once the prefix is there.
 /// It stops at 2^32 - 1, which is over every limit.

@@ -25,6 +25,8 @@ struct RandomStream {
   constexpr explicit RandomStream(std::string_view text) : name(text), id(text) {}
 };
 
+class Game;
+
 /// The system that moves every `Character`. It runs first unless the game lists it elsewhere.
 void move_characters(World& world);
 
@@ -126,6 +128,7 @@ struct Registry {
   void add(CacheEntry cache);
   void add(CommandEntry command);
   EventEntry& event(const RowType& type);
+  static const Registry& of(const Game& game);
 };
 
 template <class T>
@@ -316,6 +319,7 @@ class Game {
 
  private:
   friend detail::MatchConfig;
+  friend detail::Registry;
 
   /// The one way to change the registry, since it forgets what was worked out from it.
   detail::Registry& edit();

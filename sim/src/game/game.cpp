@@ -62,6 +62,8 @@ void Registry::add(CommandEntry command) {
   commands.insert(place, std::move(command));
 }
 
+const Registry& Registry::of(const Game& game) { return game.registry_; }
+
 EventEntry& Registry::event(const RowType& type) {
   const auto known = std::ranges::find(events, &type, &EventEntry::type);
   return known != events.end() ? *known : events.emplace_back(EventEntry{&type, {}});

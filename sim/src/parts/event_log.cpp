@@ -49,7 +49,8 @@ void EventLog::deliver_pending(World& world) {
       entry.first_recipient = static_cast<std::uint32_t>(recipients_.size());
       entry.to_all =
           list_recipients(world, config_, event.recipients(world, unpacked_.data()), recipients_);
-      entry.recipient_count = static_cast<std::uint32_t>(recipients_.size()) - entry.first_recipient;
+      entry.recipient_count =
+          static_cast<std::uint32_t>(recipients_.size()) - entry.first_recipient;
     }
     for (const auto& handler : event.handlers) {
       handler(world, unpacked_.data());
@@ -91,8 +92,9 @@ std::span<const SentEvent> EventLog::sent() const {
   sent_.clear();
   for (const Entry& entry : std::span(entries_).first(closed_)) {
     if (entry.to_all || entry.recipient_count != 0) {
-      sent_.push_back({view_of(entry), types_[entry.type].droppable, entry.to_all,
-                       std::span(recipients_).subspan(entry.first_recipient, entry.recipient_count)});
+      sent_.push_back(
+          {view_of(entry), types_[entry.type].droppable, entry.to_all,
+           std::span(recipients_).subspan(entry.first_recipient, entry.recipient_count)});
     }
   }
   return sent_;

@@ -6,11 +6,12 @@
 
 namespace reprise::detail {
 
-Players::Players(World& world, Store& store, const MatchConfig& config, const Layout& layout, Entities& entities,
-                 Seats& seats, Possessions& possessions, Actors& actors, Controllers& controllers,
-                 Rules& rules)
+Players::Players(World& world, Store& store, const MatchConfig& config, const Layout& layout,
+                 Entities& entities, Seats& seats, Possessions& possessions, Actors& actors,
+                 Controllers& controllers, Rules& rules)
     : world_(world),
-      config_(config), layout_(layout),
+      config_(config),
+      layout_(layout),
       entities_(entities),
       seats_(seats),
       possessions_(possessions),

@@ -9,8 +9,9 @@ namespace reprise::detail {
 /// or dropping does to them.
 class Players {
  public:
-  Players(World& world, Store& store, const MatchConfig& config, const Layout& layout, Entities& entities, Seats& seats,
-          Possessions& possessions, Actors& actors, Controllers& controllers, Rules& rules);
+  Players(World& world, Store& store, const MatchConfig& config, const Layout& layout,
+          Entities& entities, Seats& seats, Possessions& possessions, Actors& actors,
+          Controllers& controllers, Rules& rules);
 
   void apply(const SeatChange& change);
   /// Has the mode add a new level's players.

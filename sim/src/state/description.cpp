@@ -124,10 +124,10 @@ class LeafCollector {
 
 void validate(const Description& description) {
   if (description.tables.size() > max_tables || description.events.size() > max_tables ||
-      description.commands.size() > max_tables ||
-      description.names.size() > max_described_names) {
-    reject("a game has at most " + std::to_string(max_tables) + " tables, as many events and commands, and " +
-           std::to_string(max_described_names) + " names");
+      description.commands.size() > max_tables || description.names.size() > max_described_names) {
+    reject("a game has at most " + std::to_string(max_tables) +
+           " tables, as many events and commands, and " + std::to_string(max_described_names) +
+           " names");
   }
   for (const TableDescription& table : description.tables) {
     if (table.scope > Scope::pair) {

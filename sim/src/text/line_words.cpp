@@ -155,7 +155,7 @@ std::string spell_rest(std::string_view text) {
 
 std::string spell_name(std::string_view text, std::string_view marks) {
   return !text.empty() && LineWords(text).word(marks) == text ? spell_rest(text)
-                                                         : in_script_quotes(text);
+                                                              : in_script_quotes(text);
 }
 
 }  // namespace reprise

@@ -26,7 +26,7 @@ Engine::Engine(const Game& game, MatchSetup setup, Room room)
       store_(*layout_, room == Room::full ? config_.entity_capacity(*this) : 0,
              config_.seat_count()),
       clock_(store_.rows<Clock>()),
-      events_(*layout_, store_.entity_capacity()),
+      events_(config_, *layout_, store_.entity_capacity()),
       streams_(store_, config_.setup().seed),
       timers_(*this, store_, events_),
       seats_(store_, config_),
@@ -42,8 +42,8 @@ Engine::Engine(const Game& game, MatchSetup setup, Room room)
       rules_(
           engine_rules_of(engine_rules()).make({*this, store_, config_, entities_, possessions_})),
       controllers_(*this, store_, config_, entities_, seats_, *rules_),
-      players_(*this, store_, config_, entities_, seats_, possessions_, actors_, controllers_,
-               *rules_),
+      players_(*this, store_, config_, *layout_, entities_, seats_, possessions_, actors_,
+               controllers_, *rules_),
       levels_(*this, store_, config_, *layout_, entities_, space_, actors_, events_),
       identity_(identity()) {
   link_tables();

@@ -47,6 +47,12 @@ bool filters_visibility(const Simulation& simulation) {
   return inside(simulation).config().registry().filters_visibility;
 }
 
+bool sends_events(const Game& game) {
+  return std::ranges::any_of(
+      detail::Registry::of(game).events,
+      [](const detail::EventEntry& event) { return event.recipients != nullptr; });
+}
+
 std::span<const SentEvent> sent_events(const Simulation& simulation) {
   return inside(simulation).events().sent();
 }

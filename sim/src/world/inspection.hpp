@@ -28,6 +28,7 @@ bool visible(const Simulation& simulation, SeatId seat, EntityId entity, std::si
 /// False if `visible` is always true, so that seats can share one encoding.
 bool filters_visibility(const Simulation& simulation);
 
+bool sends_events(const Game& game);
 /// The events of the last step that clients are sent, in order.
 std::span<const SentEvent> sent_events(const Simulation& simulation);
 /// None for an empty seat, and in a game with no teams.

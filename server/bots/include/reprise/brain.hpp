@@ -3,14 +3,17 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "reprise/floats.hpp"
 #include "reprise/input/bindings.hpp"
 #include "reprise/input/record.hpp"
+#include "reprise/received_event.hpp"
 #include "reprise/replica.hpp"
 #include "reprise/simulation.hpp"
+#include "reprise/state/spelling.hpp"
 
 namespace reprise {
 
@@ -23,12 +26,17 @@ struct BrainContext {
   SeatId seat = 0;
   /// For the brain's own random numbers. A seeded run repeats if it draws from nothing else.
   std::uint32_t seed = 0;
+  Description description{};  ///< the game's state, events and commands
 };
 
 /// What a brain decides from.
 struct Observation {
+  using Event = detail::ReceivedEvent;
+
   const Replica& state;  ///< what the seat has been sent. In real time it lags by a few ticks.
   Tick tick = 0;         ///< the tick that the decision is for
+  /// All of the game's that the seat has been sent since its last decision, in order.
+  std::span<const Event> events{};
 };
 
 /// What a brain does on one tick.
@@ -36,6 +44,13 @@ struct Decision {
   std::vector<InputEvent> events;
   std::vector<std::string> commands;  ///< for the game mode
   bool leave = false;
+  /// By name, as in `Move units=[4,5] to=[1,0,2]`. They follow `commands`.
+  std::vector<std::string> typed_commands{};
+
+  template <detail::Named Command>
+  void send_command(const Command& command) {
+    typed_commands.push_back(detail::spell_command(command));
+  }
 };
 
 /// A player from outside the simulation. It sees only what its seat is sent and acts only through

@@ -7,15 +7,11 @@
 #include "brains/script_brain.hpp"
 #include "process/interrupt.hpp"
 #include "reprise/math/random.hpp"
+#include "state/command_text.hpp"
 #include "text/utf8.hpp"
 #include "wire/messages.hpp"
 
 namespace reprise {
-namespace {
-
-constexpr std::size_t max_commands_per_decision = 8;
-
-}  // namespace
 
 std::string Forfeit::explanation() const {
   std::string text = player + " (seat " + std::to_string(seat) + ") forfeits on tick " +
@@ -39,6 +35,9 @@ Bot::Bot(const BrainChoice& choice, BrainContext context, const BotOptions& opti
     : name_(choice.player_name), seat_(context.seat) {
   for (const ActionInfo& action : context.bindings.actions()) {
     actions_.push_back(action.id);
+  }
+  if (!context.description.commands.empty()) {
+    commands_ = {.names = context.description.names, .commands = context.description.commands};
   }
   context.argument = choice.argument;
   brain_ = choice.type.make(context);
@@ -78,6 +77,7 @@ void Bot::disqualify(std::string_view reason) {
 void Bot::ask(const Observation& observation) {
   decision_.events.clear();
   decision_.commands.clear();
+  decision_.typed_commands.clear();
   tick_ = observation.tick;
   thinking_ = true;
   guarded([&] {
@@ -107,9 +107,9 @@ void Bot::finish(const MatchResult& result) {
 }
 
 /// A server would refuse the same, so a brain fares alike with and without one.
-void Bot::check_decision() const {
+void Bot::check_decision() {
   if (decision_.events.size() > wire::max_events_per_frame ||
-      decision_.commands.size() > max_commands_per_decision) {
+      decision_.commands.size() + decision_.typed_commands.size() > max_commands_per_decision) {
     reject("one answer may hold " + std::to_string(wire::max_events_per_frame) + " events and " +
            std::to_string(max_commands_per_decision) + " commands at most");
   }
@@ -125,6 +125,9 @@ void Bot::check_decision() const {
       reject("a command is 1 to " + std::to_string(max_command_bytes) +
              " bytes of printable text, but it sent " + in_quotes(command));
     }
+  }
+  for (std::string& command : decision_.typed_commands) {
+    command = checked_command(commands_, command);
   }
 }
 

@@ -12,6 +12,8 @@ namespace reprise {
 
 class ExecBrain;
 
+inline constexpr std::size_t max_commands_per_decision = 8;
+
 struct BotOptions {
   Tick decide_every = 1;
   double deadline = 5;       ///< seconds that a program has for each answer
@@ -66,11 +68,12 @@ class Bot {
  private:
   template <class Action>
   void guarded(Action action);
-  void check_decision() const;
+  void check_decision();
 
   std::string name_;
   SeatId seat_;
   std::vector<Name> actions_;
+  Description commands_;  ///< as much as checking one needs
   std::unique_ptr<Brain> brain_;
   ExecBrain* program_ = nullptr;  ///< the brain, if it is a program
   Decision decision_;

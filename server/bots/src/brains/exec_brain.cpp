@@ -56,7 +56,7 @@ void ExecBrain::ask(const Observation& observation) {
   if (child_->unsent() > max_unread_bytes) {
     reject("does not read what it is sent");
   }
-  child_->write(observe_line(observation.state, context_.seat));
+  child_->write(observe_line(observation, context_.seat));
   deadline_.reset();
   // If the pipe is full, the rest is sent only in `collect`, which may wait for another program.
   if (child_->unsent() == 0) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "json/bindings_json.hpp"
+#include "json/command_json.hpp"
 #include "json/json_value.hpp"
 #include "json/state_json.hpp"
 #include "script/script.hpp"
@@ -22,13 +23,31 @@ std::optional<JsonValue> events_of(std::string_view line) {
 
 void read_answer_event(const std::string& text, const Bindings& bindings, Decision& decision) {
   constexpr std::string_view command = "command ";
+  constexpr std::string_view send = "send ";
   if (same_word(text, "leave")) {
     decision.leave = true;
   } else if (same_word(std::string_view(text).substr(0, command.size()), command)) {
     decision.commands.push_back(text.substr(command.size()));
+  } else if (same_word(std::string_view(text).substr(0, send.size()), send)) {
+    decision.typed_commands.push_back(text.substr(send.size()));
   } else {
     decision.events.push_back(parse_event(text, bindings));
   }
+}
+
+/// As `export` writes an event, but with only the fields that clients are sent.
+void write_sent_event(JsonWriter& json, const Description& description,
+                      const Observation::Event& event) {
+  json.begin_object().field("tick", event.tick()).field("event", event.name());
+  json.key("fields").begin_object();
+  const std::byte* packed = event.packed().data();
+  for (const Field& field : event.type().children) {
+    if (field.audience != Audience::nobody) {
+      write_packed(json.key(field.name), description, field, packed);
+    }
+    packed += packed_size(field);
+  }
+  json.end_object().end_object();
 }
 
 }  // namespace
@@ -40,11 +59,17 @@ std::string welcome_line(const BrainContext& context) {
   json.field("seat", context.seat).field("tick_rate", context.tick_rate);
   json.field("seed", context.seed).key("actions");
   write_actions(json, context.bindings);
+  json.key("commands").begin_array();
+  for (const Field& command : context.description.commands) {
+    json.value(command.name);
+  }
+  json.end_array();
   json.end_object();
   return line += '\n';
 }
 
-std::string observe_line(const Replica& state, SeatId seat) {
+std::string observe_line(const Observation& observation, SeatId seat) {
+  const Replica& state = observation.state;
   StateView view(state.description(), state.image());
   view.viewer = seat;
 
@@ -55,6 +80,11 @@ std::string observe_line(const Replica& state, SeatId seat) {
   write_players(json.key("players"), view);
   write_entities(json.key("entities"), view);
   write_match_tables(json.key("match"), view);
+  json.key("events").begin_array();
+  for (const Observation::Event& event : observation.events) {
+    write_sent_event(json, state.description(), event);
+  }
+  json.end_array();
   json.end_object();
   line += '\n';
   return line;
@@ -76,7 +106,11 @@ void read_answer(std::string_view line, const Bindings& bindings, Decision& deci
   }
   try {
     for (const JsonValue& event : events->items()) {
-      read_answer_event(event.text(), bindings, decision);
+      if (event.is_object()) {
+        decision.typed_commands.push_back(command_of(event));
+      } else {
+        read_answer_event(event.text(), bindings, decision);
+      }
     }
   } catch (const InputError& error) {
     reject("answered " + in_quotes(line) + ": " + error.what());

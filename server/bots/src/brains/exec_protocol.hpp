@@ -11,7 +11,7 @@ namespace reprise {
 
 /// Each of these ends with a newline.
 std::string welcome_line(const BrainContext& context);
-std::string observe_line(const Replica& state, SeatId seat);
+std::string observe_line(const Observation& observation, SeatId seat);
 std::string result_line(const MatchResult& result, SeatId seat);
 
 /// Adds an answer to `decision`. Rejects any other line, and shows it.

@@ -40,7 +40,10 @@ std::vector<SeatId> seats_for_brains(const Simulation& simulation, const LocalPl
 }  // namespace
 
 LocalPlayers::LocalPlayers(Simulation& simulation, LocalPlan plan)
-    : simulation_(&simulation), plan_(std::move(plan)), first_(simulation.ticks()) {
+    : simulation_(&simulation),
+      plan_(std::move(plan)),
+      events_(simulation),
+      first_(simulation.ticks()) {
   seat_brains();
 }
 
@@ -58,7 +61,8 @@ void LocalPlayers::seat_brains() {
                          .tick_rate = game.tick_rate,
                          .bindings = game.bindings,
                          .seat = seat,
-                         .seed = brain_seed(simulation_->setup().seed, seat)};
+                         .seed = brain_seed(simulation_->setup().seed, seat),
+                         .description = simulation_->description()};
     Player& player = players_.emplace_back(
         Player{Bot(choice, std::move(context), plan_.bots), LocalFeed(*simulation_, {seat})});
     if (!simulation_->seat_taken(seat)) {
@@ -122,6 +126,18 @@ void LocalPlayers::collect(TickRecord& record, bool their_turn) {
   }
 }
 
+void LocalPlayers::after_tick() {
+  if (players_.empty()) {
+    return;
+  }
+  events_.update();
+  for (Player& player : players_) {
+    if (player.bot.playing()) {
+      events_.append_for(player.bot.seat(), player.events);
+    }
+  }
+}
+
 bool LocalPlayers::deserted() const {
   return !plan_.ticks && !plan_.script && simulation_->setup().bots == 0 && !players_.empty() &&
          std::ranges::none_of(players_, [](const Player& player) { return player.bot.playing(); });
@@ -136,7 +152,8 @@ void LocalPlayers::collect_decisions(TickRecord& record) {
   const std::size_t known_forfeits = forfeits_.size();
   for (Player& player : players_) {
     if (player.bot.playing()) {
-      player.bot.ask({player.feed.update(), simulation_->ticks()});
+      player.bot.ask({player.feed.update(), simulation_->ticks(), player.events});
+      player.events.clear();
       note_forfeit(player.bot);
     }
   }
@@ -155,6 +172,9 @@ void LocalPlayers::collect_decisions(TickRecord& record) {
     }
     for (const std::string& command : decision->commands) {
       record.changes.push_back({SeatChange::Verb::command, seat, command});
+    }
+    for (const std::string& command : decision->typed_commands) {
+      record.changes.push_back({SeatChange::Verb::send, seat, command});
     }
     if (decision->leave) {
       record.changes.push_back({SeatChange::Verb::leave, seat, ""});

@@ -5,6 +5,7 @@
 
 #include "brains/bot.hpp"
 #include "hosting/tick_loop.hpp"
+#include "matches/local_events.hpp"
 #include "matches/local_feed.hpp"
 #include "script/script.hpp"
 
@@ -50,9 +51,11 @@ class LocalPlayers final : hosting::Players {
   struct Player {
     Bot bot;
     LocalFeed feed;
+    std::vector<Observation::Event> events{};  ///< since its last decision
   };
 
   void collect(TickRecord& record, bool their_turn) override;
+  void after_tick() override;
 
   void seat_brains();
   Tick length() const;
@@ -62,6 +65,7 @@ class LocalPlayers final : hosting::Players {
   Simulation* simulation_;
   LocalPlan plan_;
   std::vector<Player> players_;
+  LocalEvents events_;
   Tick first_;
   TickRecord arrivals_;  ///< what seats the brains, on the first tick
   bool reached_end_ = false;

@@ -22,7 +22,9 @@ ClientOptions NetworkBot::driven(ClientOptions options) {
 }
 
 void NetworkBot::poll() {
+  gathered_ = 0;
   client_.poll();
+  gather_events();
   if (!bot_ && !client_.match().seats.empty()) {
     take_seat();
   }
@@ -30,7 +32,7 @@ void NetworkBot::poll() {
     return;
   }
   if (client_.awaiting_answer() && bot_->playing() && !bot_->thinking()) {
-    bot_->ask({client_.replica(), client_.replica().tick() + 1});
+    ask(client_.replica().tick() + 1);
   }
   if (holds_up_match() && client_.status() == ClientStatus::failed) {
     bot_->disqualify(client_.problem());  // the server's deadline came before ours
@@ -49,8 +51,20 @@ void NetworkBot::take_seat() {
                             .tick_rate = match.tick_rate,
                             .bindings = match.bindings,
                             .seat = match.seats.front(),
-                            .seed = brain_seed(seed, match.seats.front())},
+                            .seed = brain_seed(seed, match.seats.front()),
+                            .description = client_.replica().description()},
                bot_options_);
+}
+
+void NetworkBot::gather_events() {
+  const std::span<const Client::Event> brought = client_.events();
+  const auto fresh = brought.subspan(std::exchange(gathered_, brought.size()));
+  events_.insert(events_.end(), fresh.begin(), fresh.end());
+}
+
+void NetworkBot::ask(Tick tick) {
+  bot_->ask({client_.replica(), tick, events_});
+  events_.clear();
 }
 
 void NetworkBot::before_frame(Tick tick) {
@@ -64,7 +78,8 @@ void NetworkBot::before_frame(Tick tick) {
   if (due && has_news && !bot_->thinking()) {
     asked_for_ = tick;
     snapshots_shown_ = client_.stats().snapshots;
-    bot_->ask({client_.replica(), tick});
+    gather_events();
+    ask(tick);
   }
   collect({});
 }
@@ -76,6 +91,9 @@ void NetworkBot::collect(Bot::Moment until) {
   }
   for (const std::string& command : decision->commands) {
     client_.command(command);
+  }
+  for (const std::string& command : decision->typed_commands) {
+    client_.send_command(command);
   }
   for (const InputEvent& event : decision->events) {
     client_.send(event);

@@ -35,6 +35,8 @@ class NetworkBot {
  private:
   ClientOptions driven(ClientOptions options);
   void take_seat();
+  void gather_events();
+  void ask(Tick tick);
   void before_frame(Tick tick);
   void give_up_seat_if_out();
 
@@ -46,6 +48,8 @@ class NetworkBot {
   Client client_;
   std::optional<Tick> asked_for_;
   std::uint64_t snapshots_shown_ = 0;
+  std::vector<Observation::Event> events_;  ///< since the brain was last asked
+  std::size_t gathered_ = 0;                ///< of those that this poll has brought
   bool seat_given_up_ = false;
 };
 

@@ -16,7 +16,9 @@ namespace reprise::cli {
 namespace {
 
 Script script_from_here(const std::string& path, const Simulation& simulation) {
-  ScriptContext context{.seat_count = simulation.seat_count(), .first_tick = simulation.ticks(), .description = &simulation.description()};
+  ScriptContext context{.seat_count = simulation.seat_count(),
+                        .first_tick = simulation.ticks(),
+                        .description = &simulation.description()};
   for (int seat = 0; seat < simulation.seat_count(); ++seat) {
     if (simulation.seat_taken(static_cast<SeatId>(seat))) {
       context.taken.push_back(static_cast<SeatId>(seat));

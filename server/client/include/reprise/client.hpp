@@ -15,8 +15,10 @@
 #include "reprise/input/bindings.hpp"
 #include "reprise/input/record.hpp"
 #include "reprise/io_error.hpp"
+#include "reprise/received_event.hpp"
 #include "reprise/replica.hpp"
 #include "reprise/simulation.hpp"
+#include "reprise/state/spelling.hpp"
 
 namespace reprise {
 
@@ -54,6 +56,8 @@ struct ClientOptions {
   /// Called from `poll` just before each tick's frame is sealed, so that what it sends applies on
   /// that tick. Not called in step mode.
   std::function<void(Tick)> before_frame;
+  /// Asks for the game's events and for chat. A client that reads neither should turn it off.
+  bool listen = true;
 };
 
 /// How a connection stands.
@@ -113,6 +117,18 @@ struct Pose {
 ///     }
 class Client {
  public:
+  using Event = detail::ReceivedEvent;
+  enum class ChatTo : std::uint8_t { all, team };
+  struct ChatLine {
+    SeatId seat = 0;  ///< the speaker's
+    std::string name;
+    std::string text;
+    bool team = false;
+    Tick tick = 0;
+    /// If not empty, this client said it, and nobody heard, for this reason.
+    std::string refusal;
+  };
+
   /// Starts to connect. Throws InputError for options that cannot be right.
   explicit Client(ClientOptions options);
   /// Also waits for the first snapshot. Throws IoError, with the reason, if it does not come.
@@ -125,9 +141,18 @@ class Client {
   /// Queues an event for the next frame. `player` is an index into `ClientOptions::players`.
   /// Throws InputError for an event that is not valid.
   void send(const InputEvent& event, std::size_t player = 0);
-  /// Sends the game mode a line of text, behind the events queued so far. Unlike an event, it is
-  /// lost if the link drops while it is on its way. Throws InputError if it is not one line.
+  /// Sends the game mode a line of text, behind the events queued so far. It is applied once,
+  /// even if the link drops or the server restarts. Throws InputError if it is not one line.
   void command(std::string_view text, std::size_t player = 0);
+  /// The same for a typed command, by name as in `Move units=[4,5] to=[1,0,2]`, or by type.
+  /// Throws InputError if the server's game would not take it, or until `match` is known.
+  void send_command(std::string_view text, std::size_t player = 0);
+  template <detail::Named Command>
+  void send_command(const Command& command, std::size_t player = 0) {
+    send_command(detail::spell_command(command), player);
+  }
+  /// Throws InputError unless it is one line of at most 512 bytes.
+  void say(std::string_view text, ChatTo to = ChatTo::all, std::size_t player = 0);
   /// Reads what has come, sends the frames that are due, and reconnects if it must.
   /// Call it at least once a tick. True if `replica` has changed.
   bool poll();
@@ -155,6 +180,10 @@ class Client {
   /// Set once the server has sent it.
   const std::optional<MatchResult>& result() const;
   const ClientStats& stats() const;
+
+  /// What the last `poll` brought, in order. Read them after each, since the next forgets them.
+  std::span<const Event> events() const;
+  std::span<const ChatLine> chat() const;
 
   /// The newest state that the server has sent. Valid until the next `poll`.
   const Replica& replica() const;

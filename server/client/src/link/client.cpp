@@ -56,6 +56,7 @@ struct Client::Parts {
   ClientSession session;
   std::vector<Director> directors;  ///< one for each player, from the first `view` on
   bool polling = false;
+  bool inbox_is_early = false;  ///< it was filled by `connect`, and is for the first `poll` to show
   Instant quiet_until{};
 };
 
@@ -63,7 +64,11 @@ Client::Client(ClientOptions options) : parts_(std::make_unique<Parts>(std::move
 
 Client Client::connect(ClientOptions options) {
   Client client(std::move(options));
-  for (client.poll(); client.active() && client.stats().snapshots == 0; client.poll()) {
+  const auto poll_early = [&client] {
+    client.poll();
+    client.parts_->inbox_is_early = true;
+  };
+  for (poll_early(); client.active() && client.stats().snapshots == 0; poll_early()) {
     client.wait(std::chrono::seconds(1));
   }
   if (client.stats().snapshots == 0) {
@@ -82,6 +87,9 @@ bool Client::poll() {
   }
   const std::unique_ptr<bool, void (*)(bool*)> done(&parts_->polling,
                                                     [](bool* on) { *on = false; });
+  if (!std::exchange(parts_->inbox_is_early, false)) {
+    parts_->session.inbox().clear();
+  }
   const std::uint64_t snapshots = stats().snapshots;
   const Instant now = steady_now();
   parts_->link.poll(parts_->session, now, now >= std::exchange(parts_->quiet_until, {}));
@@ -125,6 +133,22 @@ void Client::send(const InputEvent& event, std::size_t player) {
 
 void Client::command(std::string_view text, std::size_t player) {
   parts_->session.command(text, player);
+}
+
+void Client::send_command(std::string_view text, std::size_t player) {
+  parts_->session.send_command(text, player);
+}
+
+void Client::say(std::string_view text, ChatTo to, std::size_t player) {
+  parts_->session.say(text, to, player);
+}
+
+std::span<const Client::Event> Client::events() const {
+  return parts_->inbox_is_early ? std::span<const Event>() : parts_->session.inbox().events();
+}
+
+std::span<const Client::ChatLine> Client::chat() const {
+  return parts_->inbox_is_early ? std::span<const ChatLine>() : parts_->session.inbox().chat();
 }
 
 void Client::leave() {

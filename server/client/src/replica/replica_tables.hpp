@@ -31,6 +31,9 @@ class ReplicaTables {
 class ReplicaWriter {
  public:
   static const StateLayout& layout(const Replica& replica) { return *replica.layout_; }
+  static const std::shared_ptr<const StateLayout>& shared_layout(const Replica& replica) {
+    return replica.layout_;
+  }
   static TableImage& table(Replica& replica, std::size_t index) {
     return replica.image_.tables[index];
   }

@@ -105,6 +105,14 @@ void Play::hear(const wire::Released& released) {
   }
 }
 
+void Play::hear(const wire::Receipt& receipt) {
+  for (const Seat& seat : seats_) {
+    if (seat.player->seat == receipt.seat) {
+      seat.player->commands.confirm(receipt.commands);
+    }
+  }
+}
+
 void Play::advance(Instant now) {
   now_ = now;
   bool sealed = false;
@@ -254,10 +262,10 @@ void Play::send_frames(Delivery delivery) {
 
 void Play::send_commands() {
   for (const Seat& seat : seats_) {
-    if (!seat.player->commands.empty() && !seat.player->gone) {
+    if (seat.player->commands.has_due() && !seat.player->gone) {
       send_frames(Delivery::reliable);
-      for (std::string& text : std::exchange(seat.player->commands, {})) {
-        context_.outbox.put(wire::Command{seat.player->seat, std::move(text)});
+      while (seat.player->commands.has_due()) {
+        context_.outbox.put(seat.player->commands.take_due(seat.player->seat));
       }
     }
   }

@@ -9,6 +9,7 @@
 #include "session/interpolator.hpp"
 #include "session/outbox.hpp"
 #include "session/predictor.hpp"
+#include "session/seat_commands.hpp"
 
 namespace reprise {
 
@@ -20,7 +21,7 @@ struct LocalPlayer {
   wire::Secret secret;
   bool gone = false;
   SeatFrames input;
-  std::vector<std::string> commands;
+  SeatCommands commands;
   std::optional<double> pressed_seeing;  ///< the tick in view at the first queued press
 };
 
@@ -44,6 +45,7 @@ class Play {
   void hear(const wire::Pong& pong, Instant now);
   void hear(const wire::Pause& pause, Instant now);
   void hear(const wire::Released& released);
+  void hear(const wire::Receipt& receipt);
 
   /// Seals and sends the frames that are due, and moves the scene on.
   void advance(Instant now);

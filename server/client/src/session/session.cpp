@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "replica/replica_tables.hpp"
+#include "state/command_text.hpp"
 #include "text/utf8.hpp"
 
 namespace reprise {
@@ -14,7 +16,7 @@ constexpr std::chrono::milliseconds longest_retry{1'000};
 /// How long the server may take over a ping or a reclaim before another link is tried.
 constexpr std::chrono::seconds patience_with_retry{3};
 constexpr std::chrono::seconds patience_without_retry{30};
-constexpr std::size_t max_queued_commands = 64;
+constexpr std::size_t max_unsaid_lines = 16;
 constexpr std::chrono::seconds max_simulated_delay{10};
 
 void check_options(const ClientOptions& options) {
@@ -96,6 +98,9 @@ void ClientSession::link_opened(Instant now) {
     hello.seats.push_back(
         {wish.name, play_ ? local->seat : wish.seat.value_or(no_seat), local->secret});
   }
+  if (options_.listen) {
+    hello.listening = inbox_.position();
+  }
   outbox_.clear();
   outbox_.put(hello);
   link_ = Link::greeting;
@@ -146,11 +151,14 @@ void ClientSession::hear(wire::Welcome& welcome, Instant now) {
     greeted_[at]->secret = std::move(welcome.seats[at].secret);
     greeted_[at]->pressed_seeing.reset();
     greeted_[at]->input.rejoin(welcome.seats[at].received, welcome.epoch != epoch_);
+    greeted_[at]->commands.rejoin(welcome.messages ? std::optional(welcome.seats[at].commands)
+                                                   : std::nullopt);
   }
   for (const LocalPlayer& local : players_) {
     match_.seats.push_back(local.seat);
   }
   match_id_ = welcome.match_id;
+  server_takes_chat_ = welcome.messages;
   epoch_ = welcome.epoch;
   seats_are_kept_ = !welcome.step_mode || welcome.grace_ms != 0;
   link_ = Link::joined;
@@ -160,6 +168,7 @@ void ClientSession::hear(wire::Welcome& welcome, Instant now) {
       may_reconnect() && !welcome.step_mode ? patience_with_retry : patience_without_retry);
   play_ =
       std::make_unique<Play>(Play::Context{options_, match_, stats_, outbox_}, welcome, greeted_);
+  inbox_.hear(welcome, ReplicaWriter::shared_layout(play_->replica()));
   for (LocalPlayer* local : greeted_) {
     if (local->gone) {
       outbox_.put(wire::Leave{local->seat});
@@ -192,6 +201,13 @@ void ClientSession::hear_in_play(Instant now) {
     if (play_->hear(*snapshot, now)) {
       status_ = ClientStatus::playing;
     }
+    inbox_.hear_events(snapshot->events);
+  } else if (const auto* events = std::get_if<wire::Events>(&message_)) {
+    inbox_.hear_events(events->batch);
+  } else if (const auto* receipt = std::get_if<wire::Receipt>(&message_)) {
+    play_->hear(*receipt);
+  } else if (auto* said = std::get_if<wire::Said>(&message_)) {
+    inbox_.hear(std::move(*said));
   } else if (const auto* pong = std::get_if<wire::Pong>(&message_)) {
     play_->hear(*pong, now);
   } else if (const auto* pause = std::get_if<wire::Pause>(&message_)) {
@@ -205,6 +221,7 @@ void ClientSession::hear_in_play(Instant now) {
 
 void ClientSession::give_up(LocalPlayer& local, const std::string& forfeit) {
   if (!local.gone && link_ == Link::joined) {
+    send_chat();
     play_->give_up(local, forfeit);
   }
   local.gone = true;
@@ -258,6 +275,9 @@ void ClientSession::advance(Instant now) {
   if (link_ == Link::joined) {
     play_->advance(now);
   }
+  if (link_ == Link::joined) {
+    send_chat();
+  }
   if (link_ == Link::joined && now >= next_ping()) {
     outbox_.put(wire::Ping{static_cast<std::uint64_t>(now.count())}, Connection::Delivery::latest);
     liveness_.pinged(now);
@@ -267,6 +287,9 @@ void ClientSession::advance(Instant now) {
 Instant ClientSession::next_deadline() const {
   if (!active()) {
     return Instant::max();
+  }
+  if (link_ == Link::joined && !unsaid_.empty()) {
+    return Instant::zero();
   }
   if (link_ == Link::joined) {
     return std::min({play_->next_deadline(), next_ping(), liveness_.dead_at()});
@@ -296,10 +319,38 @@ void ClientSession::command(std::string_view text, std::size_t player) {
     reject("a command is one line of 1 to " + std::to_string(max_command_bytes) +
            " bytes of UTF-8");
   }
-  if (local.commands.size() == max_queued_commands) {
-    reject("at most " + std::to_string(max_queued_commands) + " commands can wait to be sent");
+  local.commands.queue(std::string(text), false);
+}
+
+void ClientSession::send_command(std::string_view text, std::size_t player) {
+  LocalPlayer& local = players_[checked(player)];
+  if (!play_) {
+    reject("a typed command cannot be checked until the server has let this client in");
   }
-  local.commands.emplace_back(text);
+  local.commands.queue(checked_command(play_->replica().description(), text), true);
+}
+
+void ClientSession::say(std::string_view text, Client::ChatTo to, std::size_t player) {
+  if (text.empty() || text.size() > wire::max_chat_bytes || printable(text) != text) {
+    reject("chat is one line of 1 to " + std::to_string(wire::max_chat_bytes) + " bytes of UTF-8");
+  }
+  if (unsaid_.size() == max_unsaid_lines) {
+    reject("at most " + std::to_string(max_unsaid_lines) + " lines of chat can wait to be sent");
+  }
+  unsaid_.emplace_back(checked(player),
+                       wire::Chat{.text = std::string(text), .team = to == Client::ChatTo::team});
+}
+
+void ClientSession::send_chat() {
+  for (auto& [player, chat] : std::exchange(unsaid_, {})) {
+    chat.seat = players_[player].seat;
+    if (!server_takes_chat_) {
+      inbox_.hear(wire::Said{chat.seat, options_.players[player].name, chat.text, chat.team,
+                             replica().tick(), "this server is too old for chat"});
+    } else if (!players_[player].gone) {
+      outbox_.put(chat);
+    }
+  }
 }
 
 void ClientSession::leave() {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "session/inbox.hpp"
 #include "session/liveness.hpp"
 #include "session/play.hpp"
 
@@ -41,10 +42,15 @@ class ClientSession {
   /// The same for those that need not arrive. It stays empty unless `ClientOptions::udp` is set.
   std::vector<std::byte>& lossy_outbox() { return outbox_.latest; }
 
+  /// It fills until the driver clears it.
+  Inbox& inbox() { return inbox_; }
+
   // The rest is as in `Client`.
 
   void send(const InputEvent& event, std::size_t player = 0);
   void command(std::string_view text, std::size_t player = 0);
+  void send_command(std::string_view text, std::size_t player = 0);
+  void say(std::string_view text, Client::ChatTo to = Client::ChatTo::all, std::size_t player = 0);
   void leave();
   void forfeit(std::string_view reason, std::size_t player = 0);
   bool awaiting_answer() const;
@@ -75,6 +81,7 @@ class ClientSession {
   void hear(const wire::Goodbye& goodbye, Instant now);
   void hear_in_play(Instant now);
   void give_up(LocalPlayer& local, const std::string& forfeit);
+  void send_chat();
   Instant next_ping() const;
 
   ClientOptions options_;
@@ -98,6 +105,9 @@ class ClientSession {
   std::vector<LocalPlayer*> greeted_;
   Liveness liveness_;
   Outbox outbox_;
+  Inbox inbox_;
+  bool server_takes_chat_ = true;
+  std::vector<std::pair<std::size_t, wire::Chat>> unsaid_;  ///< by player
   wire::ServerMessage message_;
 
   std::unique_ptr<Play> play_;  ///< of the last Welcome

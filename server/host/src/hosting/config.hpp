@@ -39,6 +39,7 @@ struct Limits {
   bool limit_loopback = false;  ///< a proxy or a load test brings all its clients from there
   std::size_t spectators = 64;
   std::size_t messages_per_second = 500;
+  std::size_t chat_per_minute = 30;
   std::size_t send_queue_bytes = std::size_t{1} << 20;
   std::size_t record_queue_bytes = std::size_t{64} << 20;
 

@@ -8,7 +8,7 @@ HeldSeats::HeldSeats(const UnfinishedReplay& replay, int seat_count) {
   // A replay with no notes numbers its joins in order.
   for (const ReplaySummary::Stay& stay : replay.players) {
     if (!stay.left) {
-      holders[stay.seat] = {stay.name, stay.joined, join_count};
+      holders[stay.seat] = {stay.name, stay.joined, join_count, std::nullopt, stay.commands};
     }
     ++join_count;
   }
@@ -18,8 +18,11 @@ HeldSeats::HeldSeats(const UnfinishedReplay& replay, int seat_count) {
     const bool is_held = held != holders.end();
     if (note.kind == Kind::joined && note.seat < seat_count && name_problem(note.text).empty()) {
       join_count = std::max(join_count, note.join_number + 1);
-      if (note.tick >= replay.point.ticks || (is_held && held->second.joined == note.tick)) {
+      if (note.tick >= replay.point.ticks) {
         holders[note.seat] = {note.text, note.tick, note.join_number};
+      } else if (is_held && held->second.joined == note.tick) {
+        held->second = {note.text, note.tick, note.join_number, std::nullopt,
+                        held->second.commands};
       }
     } else if (note.kind == Kind::exited && is_held &&
                held->second.join_number == note.join_number) {

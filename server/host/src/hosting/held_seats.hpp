@@ -14,6 +14,7 @@ struct HeldSeats {
     std::uint64_t join_number = 0;
     /// Set if it was to leave; to the reason, if it was to forfeit.
     std::optional<std::string> exit;
+    std::uint32_t commands = 0;  ///< that the replay holds from it
   };
 
   HeldSeats(const UnfinishedReplay& replay, int seat_count);

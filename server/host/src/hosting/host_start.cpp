@@ -125,7 +125,8 @@ void Host::adopt_recovered(RecoveredMatch found, const Inheritance& inherited) {
   shards_[listing->label.thread].adopt(make_match({.listing = listing,
                                                    .simulation = std::move(found.simulation),
                                                    .facts = facts,
-                                                   .past = std::move(found.past)}));
+                                                   .past = std::move(found.past),
+                                                   .events = std::move(found.events)}));
 }
 
 }  // namespace reprise::hosting

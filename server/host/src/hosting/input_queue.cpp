@@ -12,24 +12,29 @@ void InputQueue::push_frame(std::uint32_t sequence, Tick due, std::span<const In
 void InputQueue::push_change(SeatChange change) {
   const bool exit =
       change.verb == SeatChange::Verb::leave || change.verb == SeatChange::Verb::forfeit;
-  entries_.push_back({.change = true, .exit = exit});
+  entries_.push_back(
+      {.text_bytes = static_cast<std::uint16_t>(change.text.size()), .change = true, .exit = exit});
+  text_bytes_ += change.text.size();
+  commands_ += change.is_command() ? 1U : 0U;
   changes_.push_back(std::move(change));
 }
 
 InputQueue::Taken InputQueue::take_due(SeatId seat, Tick tick, TickRecord& record) {
-  constexpr std::size_t max_changes_per_tick = 4;
+  text_credit_ = std::min(text_credit_ + text_bytes_per_tick, most_text_bytes_saved);
   std::size_t count = 0;
   std::size_t events = 0;
   std::size_t changes = 0;
   for (const Entry& entry : entries_) {
     // A record's changes apply before its events, so one that came after events must wait.
     const bool must_wait =
-        entry.change ? events > 0 || ++changes > max_changes_per_tick
-                     : entry.due > tick || events + entry.event_count > max_events_per_tick;
+        entry.change
+            ? events > 0 || ++changes > max_changes_per_tick || entry.text_bytes > text_credit_
+            : entry.due > tick || events + entry.event_count > max_events_per_tick;
     if (must_wait) {
       break;
     }
     events += entry.event_count;
+    text_credit_ -= entry.text_bytes;
     ++count;
   }
   return take(count, seat, record);
@@ -58,6 +63,8 @@ InputQueue::Taken InputQueue::take(std::size_t count, SeatId seat, TickRecord& r
   for (const Entry& entry : std::span(entries_).first(count)) {
     taken.exit |= entry.exit;
     if (entry.change) {
+      text_bytes_ -= entry.text_bytes;
+      commands_ -= change->is_command() ? 1U : 0U;
       record.changes.push_back(std::move(*change++));
     } else if (entry.sequence != 0) {
       applied_ = entry.sequence;

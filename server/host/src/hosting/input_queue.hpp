@@ -12,8 +12,12 @@ class InputQueue {
  public:
   static constexpr std::size_t max_entries = 4096;
   static constexpr std::size_t max_events = 8192;
-  /// What is over waits for the next tick, which bounds what a seat can add to a replay.
+  static constexpr std::size_t max_text_bytes = std::size_t{1} << 20U;
+  // What is over these waits for a later tick, which bounds what a seat can add to a replay.
   static constexpr std::size_t max_events_per_tick = 256;
+  static constexpr std::size_t max_changes_per_tick = 4;
+  static constexpr std::size_t text_bytes_per_tick = 1024;
+  static constexpr std::size_t most_text_bytes_saved = 16 * text_bytes_per_tick;
 
   /// What one tick took from the queue.
   struct Taken {
@@ -21,8 +25,9 @@ class InputQueue {
     bool exit = false;  ///< a leave or a forfeit
   };
 
-  bool has_room(std::size_t events) const {
-    return entries_.size() < max_entries && events_.size() + events <= max_events;
+  bool has_room(std::size_t events, std::size_t text_bytes) const {
+    return entries_.size() < max_entries && events_.size() + events <= max_events &&
+           text_bytes_ + text_bytes <= max_text_bytes;
   }
   /// A `sequence` of 0 marks events that the server itself made.
   void push_frame(std::uint32_t sequence, Tick due, std::span<const InputEvent> events);
@@ -37,12 +42,14 @@ class InputQueue {
 
   /// The sequence number of the last frame taken.
   std::uint32_t applied() const { return applied_; }
+  std::uint32_t waiting_commands() const { return commands_; }
 
  private:
   struct Entry {
     std::uint32_t sequence = 0;
     Tick due = 0;
     std::uint16_t event_count = 0;
+    std::uint16_t text_bytes = 0;
     bool change = false;  ///< it stands for the next of `changes_`
     bool exit = false;
   };
@@ -53,6 +60,9 @@ class InputQueue {
   std::vector<InputEvent> events_;
   std::vector<SeatChange> changes_;
   std::uint32_t applied_ = 0;
+  std::uint32_t commands_ = 0;
+  std::size_t text_bytes_ = 0;
+  std::size_t text_credit_ = most_text_bytes_saved;
 };
 
 }  // namespace reprise::hosting

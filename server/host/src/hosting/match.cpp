@@ -20,8 +20,13 @@ Match::Match(Context& context, MatchStart start)
       parts_{context, *listing_, simulation_, pacing_->terms, recorder_, outbox_},
       write_ahead_(parts_),
       seating_(parts_),
+      events_(parts_, start.facts.step, std::move(start.events)),
       // The epoch is random, because a count of crashes could itself be lost in one.
-      for_members_{parts_, seating_, static_cast<std::uint32_t>(context.environment.random()) | 1U},
+      for_members_{parts_, seating_, events_,
+                   [this](const Speech& speech) {
+                     each_member([&](Member& member) { member.hear(speech); });
+                   },
+                   static_cast<std::uint32_t>(context.environment.random()) | 1U},
       loop_(
           simulation_, *pacing_, *this, [this](const TickRecord& record) { step(record); },
           start.facts.tick_limit),
@@ -70,8 +75,8 @@ void Match::admit(Arrival arrival) {
       return;
     }
     awaits_players_ &= seats.empty();
-    Member& member = *members_.emplace_back(
-        std::make_unique<Member>(for_members_, std::move(arrival.peer), seats));
+    Member& member = *members_.emplace_back(std::make_unique<Member>(
+        for_members_, std::move(arrival.peer), seats, arrival.hello.listening));
     const bool has_clock = pacing_->due() != Instant::max();
     member.connection().settle(
         context_.environment.threads[listing_->label.thread],
@@ -154,9 +159,11 @@ void Match::poll(Instant time) {
     each_member([time](Member& member) { member.excuse(time); });
   }
   each_member([&](Member& member) {
-    member.check_silence(time);
+    member.check_limits(time);
     if (parts_.terms.answer_within && !member.gone() && member.spectates()) {
       member.send_snapshot(Connection::Delivery::reliable);
+    } else if (paused() && !member.gone()) {
+      member.send_events(EventFeed::Room{});
     }
   });
   seating_.expire(time);
@@ -218,6 +225,7 @@ void Match::step(const TickRecord& record) {
 
 void Match::after_tick() {
   seating_.after_tick();
+  events_.after_tick();
   listing_->tick.store(simulation_.ticks(), std::memory_order_relaxed);
   if (parts_.terms.fixed_line_up && seating_.empty() && !loop_.over()) {
     end_with_result(wire::Farewell::match_over, "no player is left");
@@ -227,14 +235,17 @@ void Match::after_tick() {
 void Match::show() {
   const bool answered = parts_.terms.answer_within.has_value();
   std::uint64_t oldest_needed = UINT64_MAX;
+  Tick oldest_owed = simulation_.ticks();
   each_member([&](Member& member) {
     // Steps may come far faster than anyone can watch, so `poll` sends those to spectators.
     if (!answered || !member.spectates()) {
       member.send_snapshot(parts_.terms.snapshot_delivery);
     }
     oldest_needed = std::min(oldest_needed, member.feed().oldest_needed());
+    oldest_owed = std::min(oldest_owed, member.owed_events_from().value_or(oldest_owed));
   });
   for_members_.replicator.forget_before(oldest_needed);
+  events_.forget_before(oldest_owed);
 }
 
 void Match::end_if_over() {

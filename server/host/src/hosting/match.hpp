@@ -17,6 +17,7 @@ struct MatchStart {
   Simulation simulation;
   ResumeFacts facts;
   std::optional<UnfinishedReplay> past;  ///< for one that is resumed
+  std::optional<EventHistory> events;    ///< of its past
   /// Called once, as the match ends. It `counts` unless it never began, or will be resumed.
   std::function<void(bool counts)> on_end;
   /// Called after that, once the disk has its end.
@@ -95,6 +96,7 @@ class Match final : Players {
   MatchParts parts_;
   WriteAhead write_ahead_;
   Seating seating_;
+  EventPost events_;
   Member::Shared for_members_;
   std::vector<std::unique_ptr<Member>> members_;
   TickLoop loop_;

@@ -2,16 +2,23 @@
 
 #include <algorithm>
 
+#include "state/command_text.hpp"
+
 namespace reprise::hosting {
 
-Member::Member(Shared& shared, std::unique_ptr<Peer> peer, std::span<Seat* const> seats)
+Member::Member(Shared& shared, std::unique_ptr<Peer> peer, std::span<Seat* const> seats,
+               const std::optional<wire::Listening>& listening)
     : shared_(shared),
       match_(shared.match),
       peer_(std::move(peer)),
       seats_(seats.begin(), seats.end()),
+      receipts_(seats.size()),
       lossless_(peer_->connection().lossless()) {
   for (const Seat* seat : seats_) {
     granted_.push_back(seat->id());
+  }
+  if (listening) {
+    events_ = shared.events.feed_for(*listening, seats, shared.epoch);
   }
   start_feed();
   match_.outbox.send(*peer_, welcome());
@@ -40,7 +47,9 @@ wire::Welcome Member::welcome() const {
                         .settings = simulation.setup().settings,
                         .bindings = simulation.game().bindings,
                         .description = simulation.description(),
-                        .engine_rules = simulation.setup().engine_rules};
+                        .engine_rules = simulation.setup().engine_rules,
+                        .messages = true,
+                        .events_from = owed_events_from().value_or(0)};
   for (const Seat* seat : seats_) {
     message.seats.push_back(seat->grant());
   }
@@ -48,10 +57,10 @@ wire::Welcome Member::welcome() const {
 }
 
 void Member::start_feed() {
-  std::vector<SeatId> held;
+  held_.clear();
   for (const Seat* seat : seats_) {
     if (seat != nullptr) {
-      held.push_back(seat->id());
+      held_.push_back(seat->id());
     }
   }
   ByteBudget budget;
@@ -61,7 +70,7 @@ void Member::start_feed() {
     budget.per_snapshot = static_cast<std::uint32_t>(bytes);
     budget.burst = std::max(budget.burst, budget.per_snapshot);
   }
-  feed_ = Feed(std::move(held), may_lose_snapshots(), budget);
+  feed_ = Feed({held_.begin(), held_.end()}, may_lose_snapshots(), budget);
 }
 
 void Member::read(Instant now) {
@@ -119,8 +128,34 @@ void Member::bound(InputEvent& event) const {
 }
 
 void Member::take(wire::Command& command) {
-  if (Seat* seat = own_seat(command.seat)) {
-    seat->take_command(std::move(command.text));
+  Seat* seat = own_seat(command.seat);
+  if (seat == nullptr) {
+    return;
+  }
+  if (command.typed) {
+    try {
+      command.text = checked_command(match_.simulation.description(), command.text);
+    } catch (const InputError& error) {
+      throw Refusal(wire::Farewell::bad_message, std::string("bad command: ") + error.what());
+    }
+  }
+  if (command.sequence != 0) {
+    auto& receipt =
+        receipts_[static_cast<std::size_t>(std::ranges::find(seats_, seat) - seats_.begin())];
+    receipt = receipt.value_or(std::min(command.sequence - 1, seat->commands_played()));
+  }
+  seat->take_command(std::move(command), match_.context.metrics);
+}
+
+void Member::take(wire::Chat& chat) {
+  if (Seat* seat = own_seat(chat.seat)) {
+    shared_.pass_on(Speech(match_, *seat, std::move(chat)));
+  }
+}
+
+void Member::hear(const Speech& speech) {
+  if (events_ && speech.reaches({held_.data(), held_.size()})) {
+    match_.outbox.send(*peer_, speech.said);
   }
 }
 
@@ -164,11 +199,14 @@ Seat* Member::own_seat(SeatId id) const {
   return seats_[static_cast<std::size_t>(found - granted_.begin())];
 }
 
-void Member::check_silence(Instant now) {
+void Member::check_limits(Instant now) {
   const ClientTerms& terms = match_.terms;
   const Instant quiet = now - std::max(peer_->last_heard(), excused_until_);
-  if (terms.answer_within && shown_ && now - excused_until_ >= *terms.answer_within &&
-      !has_answered()) {
+  if (const std::optional<wire::Goodbye> missed = missed_events()) {
+    peer_->report({missed->code, missed->reason}, match_.listing.label.name);
+    drop(*missed, now);
+  } else if (terms.answer_within && shown_ && now - excused_until_ >= *terms.answer_within &&
+             !has_answered()) {
     expel("no answer within " + std::to_string(terms.answer_within->count()) + " ms");
   } else if (terms.timeout && quiet >= *terms.timeout) {
     drop({wire::Farewell::timed_out,
@@ -188,6 +226,7 @@ void Member::send_snapshot(Connection::Delivery delivery) {
   if (ticks == 0 || (std::exchange(shown_, ticks) == ticks && !may_lose_snapshots())) {
     return;
   }
+  send_receipts();
   const Delta delta = shared_.replicator.encode(feed_);
   thread_local wire::Snapshot snapshot;
   snapshot.tick = delta.tick;
@@ -196,6 +235,12 @@ void Member::send_snapshot(Connection::Delivery delivery) {
   snapshot.seats.clear();
   for (Seat* seat : seats_) {
     snapshot.seats.push_back(seat == nullptr ? wire::SeatProgress{} : seat->progress());
+  }
+  snapshot.events.clear();
+  const bool reliable = write_events(
+      match_.terms.answer_within ? EventFeed::unlimited : EventFeed::Room{}, snapshot.events);
+  if (reliable && !lossless_ && delivery != Connection::Delivery::reliable) {
+    match_.outbox.send(*peer_, wire::Events{std::exchange(snapshot.events, {})});
   }
   match_.outbox.send(*peer_, snapshot, delivery);
   match_.context.metrics.snapshots.add();
@@ -210,6 +255,48 @@ void Member::send_snapshot(Connection::Delivery delivery) {
   }
 }
 
+void Member::send_receipts() {
+  for (std::size_t at = 0; at < seats_.size(); ++at) {
+    std::optional<std::uint32_t>& last = receipts_[at];
+    if (seats_[at] != nullptr && last && *last != seats_[at]->commands_played()) {
+      const std::uint32_t played = seats_[at]->commands_played();
+      // Ticks set their pace, so they do not count against the rate of messages.
+      peer_->expect_answers(played - *last);
+      last = played;
+      match_.outbox.send(*peer_, wire::Receipt{granted_[at], played});
+    }
+  }
+}
+
+std::optional<wire::Goodbye> Member::missed_events() const {
+  if (!events_ || !events_->has_missed(shared_.events.history())) {
+    return std::nullopt;
+  }
+  return wire::Goodbye{wire::Farewell::missed_events,
+                       "the client is too slow for its events: those from tick " +
+                           std::to_string(events_->next_tick()) + " are no longer kept"};
+}
+
+bool Member::write_events(EventFeed::Room room, Bytes& batch) {
+  const EventHistory& history = shared_.events.history();
+  if (!events_ || !history.game_sends_events() || events_->has_missed(history)) {
+    return false;
+  }
+  const bool reliable = events_->write(history, {held_.data(), held_.size()}, room, batch);
+  if (!batch.empty()) {
+    match_.context.metrics.event_bytes.add(batch.size());
+  }
+  return reliable;
+}
+
+void Member::send_events(EventFeed::Room room) {
+  wire::Events events;
+  write_events(room, events.batch);
+  if (!events.batch.empty()) {
+    match_.outbox.send(*peer_, events);
+  }
+}
+
 void Member::send_pause() {
   match_.outbox.send(*peer_, wire::Pause{match_.listing.paused, match_.simulation.ticks()});
   for (Seat* seat : seats_) {
@@ -220,10 +307,14 @@ void Member::send_pause() {
   }
 }
 
-void Member::send_result(const wire::Result& result) { match_.outbox.send(*peer_, result); }
+void Member::send_result(const wire::Result& result) {
+  send_events(EventFeed::unlimited);
+  match_.outbox.send(*peer_, result);
+}
 
 void Member::close(const wire::Goodbye& goodbye) {
-  match_.outbox.send(*peer_, goodbye);
+  send_events(EventFeed::unlimited);
+  match_.outbox.send(*peer_, missed_events().value_or(goodbye));
   hang_up();
 }
 

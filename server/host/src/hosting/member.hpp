@@ -2,6 +2,8 @@
 
 #include <boost/container/static_vector.hpp>
 
+#include "hosting/chat.hpp"
+#include "hosting/event_post.hpp"
 #include "hosting/seating.hpp"
 #include "replication/replicator.hpp"
 
@@ -14,20 +16,26 @@ class Member {
   struct Shared {
     const MatchParts& match;
     Seating& seating;
+    const EventPost& events;
+    std::function<void(const Speech&)> pass_on;  ///< to every member
     std::uint32_t epoch = 0;
     Replicator replicator{match.simulation};
   };
 
   /// Sends the Welcome.
-  Member(Shared& shared, std::unique_ptr<Peer> peer, std::span<Seat* const> seats);
+  Member(Shared& shared, std::unique_ptr<Peer> peer, std::span<Seat* const> seats,
+         const std::optional<wire::Listening>& listening);
 
   /// Takes all that the client has sent, and notices its end.
   void read(Instant now);
-  /// Holds it to the limits on silence and on answers.
-  void check_silence(Instant now);
+  /// Holds it to the limits on silence, on answers, and on falling behind with events.
+  void check_limits(Instant now);
   /// The time until now does not count against those limits.
   void excuse(Instant now) { excused_until_ = now; }
+  /// With the events and receipts that are due.
   void send_snapshot(Connection::Delivery delivery);
+  void send_events(EventFeed::Room room);
+  void hear(const Speech& speech);
   void send_pause();
   void send_result(const wire::Result& result);
 
@@ -48,6 +56,10 @@ class Member {
   bool drives(const Seat& seat) const;
   Connection& connection() { return peer_->connection(); }
   const Feed& feed() const { return feed_; }
+  /// None for a client that does not listen.
+  std::optional<Tick> owed_events_from() const {
+    return events_ ? std::optional(events_->next_tick()) : std::nullopt;
+  }
 
  private:
   template <class T>
@@ -55,6 +67,7 @@ class Member {
 
   void take(wire::Actions& actions);
   void take(wire::Command& command);
+  void take(wire::Chat& chat);
   void take(const wire::Leave& leave);
   void take(const wire::Ping& ping);
   void take(const wire::Hello& hello);
@@ -65,6 +78,9 @@ class Member {
   bool may_lose_snapshots() const {
     return !lossless_ && match_.terms.snapshot_delivery == Connection::Delivery::latest;
   }
+  std::optional<wire::Goodbye> missed_events() const;
+  bool write_events(EventFeed::Room room, Bytes& batch);
+  void send_receipts();
   void disconnect(const std::string& why, Instant now);
   void hang_up();
   void start_feed();
@@ -75,11 +91,15 @@ class Member {
   std::unique_ptr<Peer> peer_;
   PerSeat<SeatId> granted_;  ///< as in the Welcome
   PerSeat<Seat*> seats_;     ///< the same, with null for one that was given up
+  PerSeat<SeatId> held_;     ///< those whose state and events it is shown
+  /// Beside `seats_`: the last Receipt, for a seat that numbers its commands.
+  PerSeat<std::optional<std::uint32_t>> receipts_;
   bool lossless_;
   bool gone_ = false;
   std::optional<Tick> shown_;
   Instant excused_until_{};
   Feed feed_;
+  std::optional<EventFeed> events_;  ///< if it listens
 };
 
 }  // namespace reprise::hosting

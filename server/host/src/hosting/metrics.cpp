@@ -85,6 +85,9 @@ void write_metrics(MetricsWriter& out, const Metrics& metrics) {
   total("snapshots", "Snapshots sent.", metrics.snapshots);
   total("stale_rows", "Rows that a snapshot left out of date or unsent, to fit its byte budget.",
         metrics.stale_rows);
+  total("commands", "Commands taken from clients, of text and typed.", metrics.commands);
+  total("event_bytes", "Bytes of the game's events sent to clients.", metrics.event_bytes);
+  total("chat_lines", "Lines of chat passed on.", metrics.chat_lines);
   total("received_bytes", "Bytes of messages from clients.", metrics.bytes_received);
   total("sent_bytes", "Bytes of messages to clients.", metrics.bytes_sent);
   total("accepted_connections", "Connections that came, on any transport.", metrics.connections);

@@ -49,6 +49,9 @@ struct Metrics {
   Counter missing_frames;
   Counter snapshots;
   Counter stale_rows;
+  Counter commands;
+  Counter event_bytes;
+  Counter chat_lines;
   Counter bytes_received;
   Counter bytes_sent;
   Counter connections;

@@ -1,8 +1,12 @@
 #include "hosting/recovery.hpp"
 
+#include <algorithm>
+
 #include "file/chunk_writer.hpp"
+#include "hosting/event_window.hpp"
 #include "hosting/peer.hpp"
 #include "hosting/recorder.hpp"
+#include "reprise/game.hpp"
 
 namespace reprise::hosting {
 namespace {
@@ -26,6 +30,19 @@ void write_last_ticks(const CrashReport& crash, const std::string& why, AppendPo
   writer.write_fault({why, crash.fatal_record.value_or(TickRecord()), !crash.fatal_record});
 }
 
+/// Events are not recorded, so those that a client may lack are made again by playing their ticks.
+Tick ticks_of_events_owed(const Context& context, const UnfinishedReplay& past,
+                          const ResumeFacts& facts) {
+  const auto game = std::ranges::find(context.games, past.header.game, &Game::name);
+  if (game == context.games.end() || !inspection::sends_events(*game)) {
+    return 0;
+  }
+  const EventWindow window(context.config.limits, facts.step, past.header.tick_rate);
+  const bool was_away =
+      past.last_absence && past.point.ticks - *past.last_absence < window.while_away;
+  return was_away ? window.while_away : window.while_connected;
+}
+
 }  // namespace
 
 std::optional<RecoveredMatch> recover_match(const Context& context, const std::string& id,
@@ -46,9 +63,23 @@ std::optional<RecoveredMatch> recover_match(const Context& context, const std::s
   Activity::Scope scope(context.environment.activity(),
                         crash_report_of(CrashReport::Stage::resuming, id, facts->name),
                         Activity::Work::setting_up);
-  Simulation simulation = catch_up(source, context.games, past->point.ticks,
-                                   {.trusted = trusted, .on_tick = [&scope] { scope.progress(); }});
-  return RecoveredMatch{std::move(*facts), std::move(*past), std::move(simulation)};
+  const Tick ticks = past->point.ticks;
+  const Tick owed = ticks_of_events_owed(context, *past, *facts);
+  std::optional<EventHistory> events;
+  const auto after_tick = [&](const Simulation& played) {
+    scope.progress();
+    if (ticks - played.ticks() < owed) {
+      if (!events) {
+        events.emplace(played.description(), played.ticks() - 1);
+      }
+      events->add(played);
+      events->forget_droppable_before(played.ticks());
+    }
+  };
+  Simulation simulation = catch_up(source, context.games, ticks,
+                                   {.trusted = trusted, .rerun = owed, .after_tick = after_tick});
+  return RecoveredMatch{std::move(*facts), std::move(*past), std::move(simulation),
+                        std::move(events)};
 }
 
 void set_aside(Context& context, const CrashReport& crash, const std::string& how) {

@@ -6,6 +6,7 @@
 #include "hosting/crash_report.hpp"
 #include "hosting/resume_facts.hpp"
 #include "playback/resume.hpp"
+#include "replication/event_history.hpp"
 
 namespace reprise::hosting {
 
@@ -14,6 +15,7 @@ struct RecoveredMatch {
   ResumeFacts facts;
   UnfinishedReplay past;
   Simulation simulation;
+  std::optional<EventHistory> events;  ///< of its last ticks, which clients may not have had
 };
 
 /// Plays an unfinished replay again, and writes nothing. It is `trusted` if this very build has

@@ -38,17 +38,29 @@ void Seat::take_frame(const wire::Frame& frame, std::span<const InputEvent> even
   }
 }
 
-void Seat::take_command(std::string text) {
-  need_room(0);
-  queue_.push_change({SeatChange::Verb::command, id_, std::move(text)});
+void Seat::take_command(wire::Command command, Metrics& metrics) {
+  if (command.sequence != 0 && command.sequence <= commands_) {
+    return;
+  }
+  if (command.sequence > commands_ + 1) {
+    throw Refusal(wire::Farewell::bad_message, "command " + std::to_string(command.sequence) +
+                                                   " came before command " +
+                                                   std::to_string(commands_ + 1));
+  }
+  need_room(0, command.text.size());
+  ++commands_;
+  metrics.commands.add();
+  const auto verb = command.typed ? SeatChange::Verb::send : SeatChange::Verb::command;
+  queue_.push_change({verb, id_, std::move(command.text)});
 }
 
-void Seat::need_room(std::size_t events) const {
-  if (!queue_.has_room(events)) {
+void Seat::need_room(std::size_t events, std::size_t text_bytes) const {
+  if (!queue_.has_room(events, text_bytes)) {
     throw Refusal(wire::Farewell::flooding,
                   "seat " + std::to_string(id_) + " has more input waiting than the limit of " +
-                      std::to_string(InputQueue::max_entries) + " frames or " +
-                      std::to_string(InputQueue::max_events) + " events");
+                      std::to_string(InputQueue::max_entries) + " frames, " +
+                      std::to_string(InputQueue::max_events) + " events or " +
+                      std::to_string(InputQueue::max_text_bytes) + " bytes of commands");
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "hosting/held_seats.hpp"
 #include "hosting/input_queue.hpp"
 #include "hosting/metrics.hpp"
 #include "wire/messages.hpp"
@@ -26,15 +27,20 @@ class Seat {
     bool discarding = false;  ///< the match is paused
   };
 
-  Seat(SeatId id, std::string name, std::uint64_t join_number, wire::Secret secret)
-      : id_(id), name_(std::move(name)), join_number_(join_number), secret_(std::move(secret)) {}
+  Seat(SeatId id, const HeldSeats::Holder& holder, wire::Secret secret)
+      : id_(id),
+        name_(holder.name),
+        joined_(holder.joined),
+        join_number_(holder.join_number),
+        secret_(std::move(secret)),
+        commands_(holder.commands) {}
 
   // These two throw Refusal if too much is queued.
   void take_frame(const wire::Frame& frame, std::span<const InputEvent> events,
                   const Moment& moment, Metrics& metrics);
-  void take_command(std::string text);
-  /// Throws Refusal unless the queue can take one more entry with so many events.
-  void need_room(std::size_t events) const;
+  void take_command(wire::Command command, Metrics& metrics);
+  /// Throws Refusal unless the queue can take one more entry with so many events, or bytes of text.
+  void need_room(std::size_t events, std::size_t text_bytes = 0) const;
   /// What the seat held before a crash is not known here.
   void assume_held() { may_hold_ = true; }
   /// Queues a release, unless there has been no event since the last. Says whether it did.
@@ -57,25 +63,32 @@ class Seat {
 
   /// For a snapshot. It starts the next measurement of the lead.
   wire::SeatProgress progress() { return {queue_.applied(), std::exchange(lead_, std::nullopt)}; }
-  wire::SeatGrant grant() const { return {id_, name_, secret_, received_}; }
+  wire::SeatGrant grant() const { return {id_, name_, secret_, received_, commands_}; }
+  std::uint32_t commands_played() const { return commands_ - queue_.waiting_commands(); }
 
   SeatId id() const { return id_; }
   const std::string& name() const { return name_; }
+  Tick joined() const { return joined_; }
   std::uint64_t join_number() const { return join_number_; }
   const wire::Secret& secret() const { return secret_; }
   State state() const { return state_; }
   Instant away_since() const { return away_since_; }
   std::uint32_t late_frames() const { return late_frames_; }
 
+  /// Each line of chat moves it on, and it may not run far ahead of the clock.
+  Instant chat_paid_until = Instant::min();
+
  private:
   SeatId id_;
   std::string name_;
+  Tick joined_;
   std::uint64_t join_number_;
   wire::Secret secret_;
   State state_ = State::present;
   Instant away_since_{};
   InputQueue queue_;
   std::uint32_t received_ = 0;
+  std::uint32_t commands_;  ///< taken since its join, by any process
   std::uint32_t late_frames_ = 0;
   std::optional<std::int32_t> lead_;
   bool timed_ = false;  ///< its last frame named a tick

@@ -47,8 +47,7 @@ Seat& Seating::add(SeatId id, const HeldSeats::Holder& holder) {
                                            holder.joined, id, holder.name});
   }
   const auto place = std::ranges::lower_bound(seats_, id, {}, &Seat::id);
-  return **seats_.insert(
-      place, std::make_unique<Seat>(id, holder.name, holder.join_number, std::move(secret)));
+  return **seats_.insert(place, std::make_unique<Seat>(id, holder, std::move(secret)));
 }
 
 Seat& Seating::join(const wire::SeatRequest& request, const std::string& address) {

@@ -9,11 +9,11 @@
 namespace reprise {
 namespace {
 
-TableLayout lay_out(const TableDescription& table) {
+TableLayout lay_out(const Field& row, bool may_be_sent) {
   TableLayout layout;
-  layout.leaves = leaves(table.row);
-  layout.row_size = packed_size(table.row);
-  if (table.scope != Scope::entity && table.scope != Scope::match) {
+  layout.leaves = leaves(row);
+  layout.row_size = packed_size(row);
+  if (!may_be_sent) {
     return layout;
   }
   layout.everyone_mask.resize(layout.row_size);
@@ -41,10 +41,16 @@ TableLayout lay_out(const TableDescription& table) {
 StateLayout::StateLayout(Description described) : description(std::move(described)) {
   tables.reserve(description.tables.size());
   for (const TableDescription& table : description.tables) {
-    tables.push_back(lay_out(table));
+    tables.push_back(
+        lay_out(table.row, table.scope == Scope::entity || table.scope == Scope::match));
     if (!tables.back().sent.empty()) {
       replicated.push_back(tables.size() - 1);
     }
+  }
+  for (const Field& event : description.events) {
+    const bool is_sent = event.audience != Audience::nobody;
+    events.push_back(lay_out(event, is_sent));
+    sends_events |= is_sent;
   }
 }
 

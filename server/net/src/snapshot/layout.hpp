@@ -39,6 +39,8 @@ class StateLayout {
   const Description description;
   std::vector<TableLayout> tables;
   std::vector<std::size_t> replicated;  ///< the tables that some client is sent, by index
+  std::vector<TableLayout> events;
+  bool sends_events = false;
 };
 
 /// Where `key` stands among rising keys.

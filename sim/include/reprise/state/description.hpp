@@ -93,8 +93,8 @@ struct Description {
   std::vector<TableDescription> tables;  ///< sorted by name
   /// Records, sorted by name. Clients are sent those whose own `audience` is not `nobody`.
   std::vector<Field> events;
-  std::vector<std::string> names;        ///< what fields of kind `name` can stand for, sorted
-  std::vector<Field> commands{};         ///< records, sorted by name
+  std::vector<std::string> names;  ///< what fields of kind `name` can stand for, sorted
+  std::vector<Field> commands{};   ///< records, sorted by name
 
   friend bool operator==(const Description&, const Description&) = default;
 };

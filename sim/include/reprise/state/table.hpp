@@ -33,7 +33,8 @@ struct RowType {
 
 template <class T>
 constexpr RowType make_row_type() {
-  static_assert(Named<T>, "declare this type with REPRISE_COMPONENT, REPRISE_EVENT or REPRISE_COMMAND");
+  static_assert(Named<T>,
+                "declare this type with REPRISE_COMPONENT, REPRISE_EVENT or REPRISE_COMMAND");
   RowType type{reprise_name(Tag<T>{}), Name(reprise_name(Tag<T>{})), sizeof(T), Codec<T>::size};
   type.describe = &Codec<T>::describe;
   type.verbatim = &Codec<T>::verbatim;

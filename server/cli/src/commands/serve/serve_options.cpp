@@ -33,6 +33,7 @@ constexpr std::array<LimitKey, 22> limit_keys{{
     {"limit_loopback", &Limits::limit_loopback},
     {"spectators", &Limits::spectators, 0, 1e6},
     {"messages_per_second", &Limits::messages_per_second, 1, 1e6},
+    {"chat_per_minute", &Limits::chat_per_minute, 0, 6000},
     {"send_queue_bytes", &Limits::send_queue_bytes, 1024, 1 << 30},
     {"record_queue_bytes", &Limits::record_queue_bytes, 1024, 1 << 30},
     {"handshake_ms", &Limits::handshake, 1, day_ms},
