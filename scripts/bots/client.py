@@ -17,7 +17,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from replica import Reader, Replica
+from replica import Events, Reader, Replica
 
 SCHEMAS = Path(__file__).resolve().parents[2] / "schema"
 NO_SEAT = 65535
@@ -47,15 +47,21 @@ class Client:
         self.tick = -1
         self.sequence = 0
         self.finished = False
+        self.receipted = 0
+        self.chat: list[dict[str, Any]] = []
 
         self.send("Hello", lambda builder: self.hello(builder, options))
         welcome = self.body(self.receive(), "Welcome")
         self.seat: int = welcome.Seats(0).Seat()
         self.epoch: int = welcome.Epoch()
+        self.commands: int = welcome.Seats(0).Commands()
+        if (options.command or options.send or options.say) and not welcome.Messages():
+            raise ValueError("this server is too old for numbered commands and chat")
         bindings = welcome.Bindings()
         self.controls = [bindings.Controls(i).decode() for i in range(bindings.ControlsLength())]
         kinds = {number: name for name, number in vars(fb.Kind.Kind).items() if name[0] != "_"}
         self.replica = Replica(welcome.Description(), kinds)
+        self.events = Events(welcome.Description(), kinds, welcome.EventsFrom())
 
     def hello(self, builder: Any, options: argparse.Namespace) -> Any:
         request, hello = self.fb.SeatRequest, self.fb.Hello
@@ -67,7 +73,10 @@ class Client:
         hello.HelloStartSeatsVector(builder, 1)
         builder.PrependUOffsetTRelative(seat)
         seats = builder.EndVector()
+        self.fb.Listening.ListeningStart(builder)
+        listening = self.fb.Listening.ListeningEnd(builder)
         hello.HelloStart(builder)
+        hello.HelloAddListening(builder, listening)
         hello.HelloAddProtocol(builder, 1)
         hello.HelloAddMatchName(builder, match)
         hello.HelloAddToken(builder, token)
@@ -89,6 +98,23 @@ class Client:
         actions.ActionsAddFrames(builder, frames)
         actions.ActionsAddEvents(builder, packed_events)
         return actions.ActionsEnd(builder)
+
+    def send_text(self, kind: str, text: str, **fields: int) -> None:
+        """Sends a Command or a Chat from our seat."""
+
+        def build(builder: Any) -> Any:
+            table, packed = getattr(self.fb, kind), builder.CreateString(text)
+            getattr(table, f"{kind}Start")(builder)
+            for name, value in dict(fields, Seat=self.seat, Text=packed).items():
+                getattr(table, f"{kind}Add{name}")(builder, value)
+            return getattr(table, f"{kind}End")(builder)
+
+        self.send(kind, build)
+
+    def command(self, text: str, typed: bool) -> None:
+        """We never reconnect, so we need not keep it until its Receipt."""
+        self.commands += 1
+        self.send_text("Command", text, Typed=typed, Sequence=self.commands)
 
     def send(self, kind: str, build: Callable[[Any], Any]) -> None:
         builder, message = self.fb.Builder(256), self.fb.ClientMessage
@@ -120,9 +146,21 @@ class Client:
         table.Init(message.Body().Bytes, message.Body().Pos)
         return table
 
+    def listen(self) -> Any:
+        """The next message, once any events, receipt or chat in it have been noted."""
+        message = self.receive()
+        if size := message.EventsLength():
+            self.events.apply(Reader(bytes(map(message.Events, range(size)))))
+        elif receipt := self.body(message, "Receipt"):
+            self.receipted = receipt.Commands()
+        elif said := self.body(message, "Said"):
+            line = {"name": said.Name(), "text": said.Text(), "refusal": said.Refusal()}
+            self.chat.append({key: text.decode() for key, text in line.items() if text})
+        return message
+
     def next_snapshot(self) -> bool:
         """False once the match has ended."""
-        while not (message := self.receive()).SnapshotLength():
+        while not (message := self.listen()).SnapshotLength():
             if result := self.body(message, "Result"):
                 self.finished = result.Result().Finished()
                 return False
@@ -168,9 +206,18 @@ def main() -> None:
     parser.add_argument("--match", default="")
     parser.add_argument("--token", default="")
     parser.add_argument("--seat", type=int, default=NO_SEAT)
+    parser.add_argument("--command", action="append", default=[], help="a line for the game mode")
+    parser.add_argument("--send", action="append", default=[], help="a typed command, as text")
+    parser.add_argument("--say", action="append", default=[], help="a line of chat")
     options = parser.parse_args()
     try:
         client = Client(load_generated_code(), options)
+        for text in options.command:
+            client.command(text, typed=False)
+        for text in options.send:
+            client.command(text, typed=True)
+        for text in options.say:
+            client.send_text("Chat", text)
         while client.next_snapshot():
             client.send("Actions", lambda builder: client.actions(builder, client.hunt()))
     except ImportError as error:
@@ -178,7 +225,8 @@ def main() -> None:
     except (OSError, ValueError) as error:
         sys.exit(f"error: {error}")
     seen = {"tick": client.tick, "seat": client.seat, "finished": client.finished}
-    print(json.dumps({**seen, "players": client.players()}))
+    told = {"events": client.events.heard, "receipted": client.receipted, "chat": client.chat}
+    print(json.dumps({**seen, "players": client.players(), **told}))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Decodes the state in snapshots, as docs/replication.md lays it out. Part of client.py."""
+"""Decodes state and events, as docs/replication.md and protocol.md say. Part of client.py."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ class Reader:
     def take(self, count: int) -> bytes:
         start, end = self.at, self.at + count
         if end > len(self.data):
-            raise ValueError("a snapshot is cut short")
+            raise ValueError("a message is cut short")
         self.at = end
         return self.data[start:end]
 
@@ -87,6 +87,14 @@ class Table:
                 step = COARSE_STEP.get(kind, 1) if coarse else 1
                 row[path] = wrapped(row[path] + payload.signed_varint() * step, BITS[kind])
 
+    def read(self, key: int) -> Row:
+        """In metres and degrees."""
+        row = self.rows[key]
+        return {
+            path: row[path] * UNIT[kind] if kind in UNIT else row[path]
+            for path, kind in self.kinds.items()
+        }
+
 
 class Replica:
     def __init__(self, description: Any, kinds: dict[int, str]) -> None:
@@ -110,10 +118,27 @@ class Replica:
     def rows(self, component: str) -> dict[int, Row]:
         """By entity, in metres and degrees."""
         table = self.tables[component]
-        return {
-            key: {
-                path: row[path] * UNIT[kind] if kind in UNIT else row[path]
-                for path, kind in table.kinds.items()
-            }
-            for key, row in table.rows.items()
-        }
+        return {key: table.read(key) for key in table.rows}
+
+
+class Events:
+    def __init__(self, description: Any, kinds: dict[int, str], cursor: int) -> None:
+        records = map(description.Events, range(description.EventsLength()))
+        self.types = [(row.Name().decode(), dict(leaves(row, "", kinds))) for row in records]
+        self.cursor = cursor  # the first tick whose events we lack
+        self.heard: list[dict[str, Any]] = []
+
+    def apply(self, batch: Reader) -> None:
+        end = batch.varint()
+        tick = end - batch.varint()
+        if not tick <= self.cursor < end:
+            return
+        while batch.more():
+            tick += batch.varint()
+            head = batch.varint()
+            name, kinds = self.types[head >> 1]
+            fields = Table(kinds)
+            fields.change(0, bool(head & 1), batch)
+            if tick >= self.cursor:
+                self.heard.append({"tick": tick, "event": name, "fields": fields.read(0)})
+        self.cursor = end

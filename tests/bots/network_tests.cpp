@@ -10,6 +10,14 @@ Arguments bot_at(const Serve& server, const Arguments& more) {
   return Arguments{"bot", "--connect", server.listen(), "--json"} + more;
 }
 
+JsonValue python_client_at(const Serve& server, const Arguments& more) {
+  // Debian's flatbuffers package is not seen by a Python from elsewhere.
+  const bool on_path = run_program({{"python3", "-c", "import flatbuffers"}}).exit_code == 0;
+  const Arguments client{on_path ? "python3" : "/usr/bin/python3", "-B",
+                         source_path("scripts/bots/client.py"), "--connect", server.listen()};
+  return run_program({client + more}).expect(0).json();
+}
+
 TEST_CASE("the demo hosts a fight over TCP, records it and verifies it") {
   const TempFolder folder;
   ProcessOptions demo = reprise_with({"demo", "--seconds", "4", "--set", "boxes=0"});
@@ -182,14 +190,10 @@ TEST_CASE("the Python client plays a match, and decodes what the replay holds") 
   CAPTURE(mode);
   const TempFolder folder;
   Serve server(mode + Arguments{"--record", folder.path(), "--matches", "1", "--ticks", "120",
-                                "--bots", "3", "--set", "warmup=0"});
-  // Debian's flatbuffers package is not seen by a Python from elsewhere.
-  const bool on_path = run_program({{"python3", "-c", "import flatbuffers"}}).exit_code == 0;
+                                "--bots", "3", "--set", "warmup=0", "--set", "damage=100", "--seed",
+                                "3"});
   const JsonValue seen =
-      run_program({{on_path ? "python3" : "/usr/bin/python3", "-B",
-                    source_path("scripts/bots/client.py"), "--connect", server.listen()}})
-          .expect(0)
-          .json();
+      python_client_at(server, {"--command", "one", "--command", "two", "--say", "olá"});
   server.finish().expect(0);
 
   const std::string replay = folder.files(".rpl").at(0);
@@ -208,6 +212,39 @@ TEST_CASE("the Python client plays a match, and decodes what the replay holds") 
             1.0 / 256);
     }
   }
+
+  CHECK_THAT(inputs_of(replay), contains(" 0 command one\n") && contains(" 0 command two\n"));
+  CHECK(seen["receipted"].integer() == 2);
+  CHECK(seen["chat"] == JsonValue::parse(R"([{"name": "python", "text": "olá"}])"));
+
+  const auto named = [](std::string_view name, std::vector<JsonValue> events) {
+    std::erase_if(events, [&](const JsonValue& event) { return event["event"].text() != name; });
+    return events;
+  };
+  const auto emitted = run_reprise({"export", replay, "--what", "events"}).json_lines();
+  const auto kills = named("kill", seen["events"].items());
+  CHECK(kills == named("kill", emitted));
+  CHECK((mode.empty() || !kills.empty()));  // only in step mode is the fight the same each time
+  const auto shots = named("shot", seen["events"].items());
+  REQUIRE_FALSE(shots.empty());
+  for (const JsonValue& shot : shots) {
+    CHECK(std::ranges::any_of(named("shot", emitted), [&](const JsonValue& fired) {
+      const JsonValue got = shot["fields"];
+      return fired["tick"] == shot["tick"] && fired["fields"]["shooter"] == got["shooter"] &&
+             std::abs(fired["fields"]["to"][2].number() - got["to.z"].number()) < 0.001;
+    }));
+  }
+}
+
+TEST_CASE("the Python client sends a typed command, and gets its receipt") {
+  const TempFolder folder;
+  Serve server(
+      {"--step", "--players", "1", "--matches", "1", "--ticks", "30", "--record", folder.path()},
+      {}, AUCTION_BINARY);
+  CHECK(python_client_at(server, {"--send", "Offer lots=[1,2]"})["receipted"].integer() == 1);
+  server.finish().expect(0);
+  CHECK_THAT(run_auction({"export", folder.files(".rpl").at(0), "--what", "inputs"}).output,
+             contains(" 0 send Offer lots=[1,2]"));
 }
 
 }  // namespace
