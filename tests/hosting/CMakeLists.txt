@@ -13,7 +13,8 @@ add_dependencies(hosting_tests fragile)
 # The fault simulation alone and optimised, for the many seeds of scripts/sweep.
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   add_executable(fault_sweep EXCLUDE_FROM_ALL
-    fault_simulation.cpp fault_simulation_tests.cpp fake_network.cpp rig.cpp tally_game.cpp)
+    fault_simulation.cpp fault_simulation_tests.cpp fake_network.cpp message_checks.cpp rig.cpp
+    tally_game.cpp)
   target_link_libraries(fault_sweep PRIVATE test_programs reprise::games)
   reprise_configure(fault_sweep)
 endif()

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "checks/verify.hpp"
+#include "message_checks.hpp"
 #include "reprise/games.hpp"
 #include "rig.hpp"
 #include "simulated_player.hpp"
@@ -19,12 +20,6 @@ constexpr Instant last_press_time = 15s;
 constexpr int match_seconds = 17;
 /// The wait for the disk, with the catching up after each of a few stalls of the server.
 constexpr Instant longest_unshown = 1700ms;
-
-void expect(bool holds, std::string_view otherwise) {
-  if (!holds) {
-    throw Violation(std::string(otherwise));
-  }
-}
 
 class FaultSimulation {
  public:
@@ -57,7 +52,7 @@ class FaultSimulation {
       run_server();
       for (SimulatedPlayer& player : players_) {
         play(player, elapsed);
-        player.link.poll(player.session, rig_.now);
+        player.poll(rig_.now);
       }
     }
     finish();
@@ -96,7 +91,7 @@ class FaultSimulation {
     options.connect_timeout = 30s;
     options.link = {.round_trip = std::chrono::milliseconds(random_() % 120),
                     .jitter = std::chrono::milliseconds(random_() % 30),
-                    .loss = one_in(2) ? 0.1 : 0,
+                    .loss = one_in(3) ? 0 : 0.2,
                     .seed = random_()};
     const std::size_t index = players_.size();
     players_.emplace_back(options, rig_.now, [this, index] { return dial(players_[index]); });
@@ -115,7 +110,7 @@ class FaultSimulation {
   }
 
   void open_ports() {
-    tap_.emplace(*rig_.host).miscounts_frames = planted_ == Planted::miscounts_frames;
+    tap_.emplace(*rig_.host, planted_);
     listener_.emplace(*tap_, rig_.config.limits.send_queue_bytes);
     rig_.config.start.clear();  // A later server must find the match, and not start another.
   }
@@ -176,7 +171,7 @@ class FaultSimulation {
   /// The end of the file is lost, or holds zeros or noise.
   void cut_power() {
     ++counts_.power_cuts;
-    joins_may_be_lost_ = true;
+    ticks_may_be_lost_ = true;
     by_supervisor_ = false;
     Bytes& file = rig_.disk.only_file();
     file.resize(
@@ -204,7 +199,7 @@ class FaultSimulation {
   void check_written_ahead() {
     const WireTap::Seen& seen = *tap_->seen;
     if (recording_failed_ || (ahead_of_disk_ && !seen.result)) {
-      joins_may_be_lost_ = true;
+      ticks_may_be_lost_ = true;
       return;
     }
     const Source file = Source::memory(rig_.disk.only_file());
@@ -283,6 +278,9 @@ class FaultSimulation {
     if (player.session.status() == ClientStatus::connecting || player.done) {
       return;
     }
+    if (elapsed >= last_press_time || one_in(12)) {
+      player.command(games_[0].name == "tally" && !one_in(4));
+    }
     if (elapsed >= last_press_time) {
       player.press();
       player.let_go();
@@ -316,19 +314,21 @@ class FaultSimulation {
     }
     expect(verdict.status == ReplayStatus::ok, verdict.message);
     const std::vector<TickRecord> records = records_of(replay);
+    const SentEvents sent(replay, games_);
     for (SimulatedPlayer& player : players_) {
-      check_player(player, records);
+      check_player(player, records, sent);
     }
   }
 
-  void check_player(SimulatedPlayer& player, const std::vector<TickRecord>& records) {
+  void check_player(SimulatedPlayer& player, const std::vector<TickRecord>& records,
+                    const SentEvents& sent) {
     const std::string who = player.options.players[0].name +
                             (player.options.udp ? " on UDP" : " on TCP") + " (" +
                             player.session.problem() + ") ";
     if (player.struck_unseated && player.session.match().seats.empty()) {
       return;  // It does not say Hello again, which could take a second seat.
     }
-    if (joins_may_be_lost_ && player.session.problem().find("was given up") != std::string::npos) {
+    if (ticks_may_be_lost_ && player.session.problem().find("was given up") != std::string::npos) {
       return;
     }
     expect(records.size() == rig_.config.plan.ticks, who + "saw the match end early");
@@ -349,7 +349,22 @@ class FaultSimulation {
            who + "lost a press");
     expect(held.empty(), who + "still holds a key");
     counts_.presses += applied.size();
+
+    check_commands(player, records, ticks_may_be_lost_, who);
+    if (!ticks_may_be_lost_) {
+      counts_.commands += static_cast<std::size_t>(player.commands);
+      counts_.events += sent.check(player, joined_on(records, player), who);
+    }
     counts_.reconnects += player.session.stats().reconnects;
+  }
+
+  static Tick joined_on(const std::vector<TickRecord>& records, const SimulatedPlayer& player) {
+    const SeatChange join{SeatChange::Verb::join, player.session.match().seats.at(0),
+                          player.options.players[0].name};
+    const auto found = std::ranges::find_if(records, [&](const TickRecord& record) {
+      return std::ranges::count(record.changes, join) != 0;
+    });
+    return static_cast<Tick>(found - records.begin());
   }
 
   static void follow(const InputEvent& event, std::vector<Control>& applied,
@@ -388,7 +403,7 @@ class FaultSimulation {
   bool ahead_of_disk_ = false;
   bool recording_failed_ = false;
   bool input_may_be_lost_ = false;
-  bool joins_may_be_lost_ = false;
+  bool ticks_may_be_lost_ = false;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@
 
 namespace reprise::test {
 
-TEST_CASE("under seeded faults nothing that was shown is lost, and no press is applied twice",
+TEST_CASE("under seeded faults nothing that was shown is lost, and nothing comes twice",
           "[faults]") {
 #ifdef NDEBUG
   const char* const usual_seeds = "0:200";
@@ -31,7 +31,8 @@ TEST_CASE("under seeded faults nothing that was shown is lost, and no press is a
                << " full disks, " << counts.crashes << " crashes, " << counts.crashes_at_the_end
                << " more as a match ended, " << counts.power_cuts << " power cuts, "
                << counts.suspensions << " suspensions, " << counts.reconnects << " reconnects, "
-               << counts.presses << " presses");
+               << counts.presses << " presses, " << counts.commands << " commands, "
+               << counts.events << " events");
   } else {
     const bool full = count == 200;
     CHECK(std::min({counts.cuts, counts.network_stalls, counts.disk_stalls, counts.crashes}) >
@@ -39,6 +40,7 @@ TEST_CASE("under seeded faults nothing that was shown is lost, and no press is a
     CHECK(std::min({counts.full_disks, counts.crashes_at_the_end, counts.power_cuts,
                     counts.suspensions}) >= (full ? 20 : 0));
     CHECK(counts.reconnects > (full ? 700U : 15U));
+    CHECK(std::min(counts.commands, counts.events) > (full ? 10'000U : 200U));
   }
 }
 
@@ -48,6 +50,8 @@ TEST_CASE("the fault simulation catches a planted fault of each kind", "[slow]")
       {Planted::forgets_a_failed_recording, "has had its result was resumed"},
       {Planted::waits_for_the_disk_for_ever, "play stalled for the disk"},
       {Planted::miscounts_frames, "lost a press"},
+      {Planted::confirms_commands_early, "lost a command"},
+      {Planted::skips_events_on_return, "lost an event"},
   }));
   bool caught = false;
   for (std::uint64_t seed = 0; seed < 400 && !caught; ++seed) {

@@ -32,6 +32,7 @@ class Probe {
   wire::Actions frame(std::vector<InputEvent> events = {}, Tick tick = 0);
   void hang_up() const;
 
+  const std::vector<wire::ServerMessage>& messages();
   /// All of this kind that has come so far.
   template <class Message>
   std::vector<Message> got() {
@@ -54,8 +55,6 @@ class Probe {
   std::uint32_t sequence = 0;
 
  private:
-  const std::vector<wire::ServerMessage>& messages();
-
   std::vector<wire::ServerMessage> messages_;
 };
 

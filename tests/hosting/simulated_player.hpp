@@ -20,7 +20,8 @@ class PipeSocket final : public ClientSocket {
   std::shared_ptr<Pipe> pipe_;
 };
 
-/// Presses each control once, in order, so that a replay shows which presses it holds.
+/// Presses each control once, in order, and numbers its commands, so that a replay shows which of
+/// them it holds.
 struct SimulatedPlayer {
   SimulatedPlayer(ClientOptions given, Instant now, ClientLink::Dial dial)
       : options(std::move(given)), session(options, now), link(options, std::move(dial)) {}
@@ -30,6 +31,8 @@ struct SimulatedPlayer {
   ClientLink link;
   std::shared_ptr<Pipe> pipe;
   std::vector<Control> pressed;
+  int commands = 0;
+  std::vector<Client::Event> events;
   bool holding = false;
   bool done = false;
   bool struck_unseated = false;  ///< by a fault, before its first Welcome
@@ -39,6 +42,20 @@ struct SimulatedPlayer {
     pressed.push_back(static_cast<Control>(axis_count + pressed.size()));
     session.send(InputEvent::down(pressed.back()));
     holding = true;
+  }
+  void command(bool typed) {
+    const std::string number = std::to_string(++commands);
+    if (typed) {
+      session.send_command("Shout reach=" + std::to_string(commands % 3) + " number=" + number);
+    } else {
+      session.command("number=" + number);
+    }
+  }
+  void poll(Instant now) {
+    link.poll(session, now);
+    const std::span<const Client::Event> brought = session.inbox().events();
+    events.insert(events.end(), brought.begin(), brought.end());
+    session.inbox().clear();
   }
   void let_go() {
     if (std::exchange(holding, false)) {

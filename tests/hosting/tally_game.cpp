@@ -30,10 +30,27 @@ struct TallyMode : GameMode {
   }
 };
 
+void shout(World& world, SeatId seat, const Shout& order) {
+  for (int echo = 0; echo < order.echoes; ++echo) {
+    world.emit(Echo{seat, order.number, order.reach});
+  }
+  world.emit(Spark{order.number});
+}
+
+Game::To hearers(const World& /*world*/, const Echo& echo) {
+  if (echo.reach == Shout::Reach::all) {
+    return Game::To::all();
+  }
+  return echo.reach == Shout::Reach::self ? Game::To::seat(echo.seat)
+                                          : Game::To::team(echo.seat % 2);
+}
+
 Game make_tally() {
   Game game("tally");
   game.bindings.move_and_look().digital(tally_action, {"Space"});
-  game.mode<TallyMode>();
+  game.mode<TallyMode>().on_command<Shout>(shout);
+  game.send_event<Echo>(hearers).send_event<Spark>(Game::Delivery::droppable);
+  game.team_of = [](const World& /*world*/, SeatId seat) { return seat % 2; };
   game.level("floor", [](World& world) { world.spawn_box({0, -1, 0}, {200, 2, 200}); });
   return game;
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "codec/bytes.hpp"
+#include "fault_simulation.hpp"
 #include "transport/connection.hpp"
 #include "wire/messages.hpp"
 
@@ -13,28 +14,27 @@ namespace reprise::test {
 /// Stands between a host and its transports, and notes what leaves the host.
 class WireTap final : public ConnectionHandler {
  public:
-  explicit WireTap(ConnectionHandler& host) : host_(host) {}
+  explicit WireTap(ConnectionHandler& host, Planted planted = Planted::nothing)
+      : host_(host), planted_(planted) {}
 
   void accept(std::unique_ptr<Connection> connection) override {
-    host_.accept(std::make_unique<Tapped>(std::move(connection), seen, miscounts_frames));
+    host_.accept(std::make_unique<Tapped>(std::move(connection), seen, planted_));
   }
 
   struct Seen {
-    Tick ticks = 0;  ///< that a snapshot, a welcome or a result has told of
+    Tick ticks = 0;  ///< that a snapshot, events, a welcome or a result has told of
     std::set<SeatId> granted;
     std::optional<wire::Result> result;
     int watchers = 0;  ///< open connections that have been sent a snapshot
   };
   /// The connections may outlive the tap.
   std::shared_ptr<Seen> seen = std::make_shared<Seen>();
-  /// A planted fault: a Welcome owns to fewer frames than the host has.
-  bool miscounts_frames = false;
 
  private:
   class Tapped final : public Connection {
    public:
-    Tapped(std::unique_ptr<Connection> inner, std::shared_ptr<Seen> seen, bool miscounts)
-        : inner_(std::move(inner)), seen_(std::move(seen)), miscounts_(miscounts) {}
+    Tapped(std::unique_ptr<Connection> inner, std::shared_ptr<Seen> seen, Planted planted)
+        : inner_(std::move(inner)), seen_(std::move(seen)), planted_(planted) {}
     ~Tapped() override { seen_->watchers -= watches_ ? 1 : 0; }
 
     ByteView receive() override { return inner_->receive(); }
@@ -53,11 +53,21 @@ class WireTap final : public ConnectionHandler {
       } else if (auto* welcome = std::get_if<wire::Welcome>(&message_)) {
         seen_->ticks = std::max(seen_->ticks, welcome->tick);
         seen_->granted.insert(welcome->seats.at(0).seat);
-        if (miscounts_) {
+        if (planted_ == Planted::miscounts_frames) {
           welcome->seats[0].received /= 2;
-          inner_->send(wire::Encoder().encode(*welcome), delivery);
-          return;
+        } else if (planted_ == Planted::skips_events_on_return) {
+          welcome->events_from = welcome->tick;
         }
+        inner_->send(wire::Encoder().encode(*welcome), delivery);
+        return;
+      } else if (const auto* events = std::get_if<wire::Events>(&message_)) {
+        seen_->ticks =
+            std::max(seen_->ticks, static_cast<Tick>(ByteReader(events->batch).varint()));
+      } else if (auto* receipt = std::get_if<wire::Receipt>(&message_);
+                 receipt != nullptr && planted_ == Planted::confirms_commands_early) {
+        ++receipt->commands;
+        inner_->send(wire::Encoder().encode(*receipt), delivery);
+        return;
       }
       inner_->send(bytes, delivery);
     }
@@ -65,12 +75,13 @@ class WireTap final : public ConnectionHandler {
    private:
     std::unique_ptr<Connection> inner_;
     std::shared_ptr<Seen> seen_;
-    bool miscounts_;
+    Planted planted_;
     bool watches_ = false;
     wire::ServerMessage message_;
   };
 
   ConnectionHandler& host_;
+  Planted planted_;
 };
 
 }  // namespace reprise::test

@@ -1,7 +1,9 @@
 # scripts/check-platforms builds the same sources for other platforms, without CMake.
 add_executable(platform_hashes hashes.cpp blast.cpp
+  ${PROJECT_SOURCE_DIR}/replay/src/checks/random_command.cpp
   ${PROJECT_SOURCE_DIR}/replay/src/checks/random_input.cpp)
-target_include_directories(platform_hashes PRIVATE ${PROJECT_SOURCE_DIR}/replay/src)
+target_include_directories(platform_hashes PRIVATE
+  ${PROJECT_SOURCE_DIR}/replay/src ${PROJECT_SOURCE_DIR}/sim/src)
 target_link_libraries(platform_hashes PRIVATE reprise::games)
 reprise_configure(platform_hashes)
 

@@ -188,7 +188,7 @@ TEST_CASE_METHOD(Keyboard,
 
 TEST_CASE("every 16-bit value of a stick keeps zero at zero and its signs symmetric") {
   const Game game = walking_game();
-  const StockSteering steering(game.bindings, "walking", 60);
+  const StockSteering steering(game.bindings, 60);
   const auto sideways = [&](int reading) {
     SeatActions seat(game.bindings);
     HeldControls controls;

@@ -25,7 +25,6 @@ struct FoggyMode : GameMode {
 
 Game foggy_game() {
   Game game("fog");
-  game.bindings.move_and_look();
   return game.components<Errand>().mode<FoggyMode>();
 }
 

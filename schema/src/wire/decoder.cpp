@@ -189,7 +189,7 @@ void read(ByteView bytes, Snapshot& snapshot) {
 }
 
 Goodbye read(const fb::Goodbye& in) {
-  const bool known = in.code() <= fb::Farewell::MAX;
+  const bool known = *fb::EnumNameFarewell(in.code()) != 0;
   return {known ? static_cast<Farewell>(in.code()) : Farewell::other,
           printable(unjudged(in.reason()), max_reason_bytes)};
 }

@@ -221,7 +221,7 @@ enum class Farewell : std::uint8_t {
   seat_lost,
   server_full,
   game_error,
-  missed_events,
+  missed_events = 19,
 };
 
 std::string_view name_of(Farewell code);

@@ -51,6 +51,7 @@ struct ShotFired {
   Vec3 to;
 };
 REPRISE_NAMED(ShotFired, "shot", shooter, target, from, to)
+REPRISE_REPLICATE(ShotFired, shooter, target, to)
 
 struct Killed {
   ControllerId killer;

@@ -2,11 +2,18 @@
 
 namespace reprise {
 
-StockSteering::StockSteering(const Bindings& bindings, std::string_view table_name, int tick_rate)
-    : move_(find_axes(bindings, table_name, "move")),
-      look_(find_axes(bindings, table_name, "look")),
+StockSteering::StockSteering(const Bindings& bindings, int tick_rate)
+    : move_(find_axes(bindings, "move")),
+      look_(find_axes(bindings, "look")),
       buttons_(bindings),
       look_per_tick_(Angle::from_degrees(look_degrees_per_second / tick_rate)) {}
+
+std::string_view StockSteering::lacked_action() const {
+  if (move_.mask == 0) {
+    return "move";
+  }
+  return look_.mask == 0 ? "look" : "";
+}
 
 void StockSteering::steer(const Input& input, ControlRotation& aim, MoveIntent& intent) const {
   const SeatActions& seat = *input.seat_;
@@ -47,17 +54,13 @@ Vec2 StockSteering::Axes::read(const SeatActions& seat) const {
   return {clamp(toward(1) - toward(0), -1, 1), clamp(toward(3) - toward(2), -1, 1)};
 }
 
-StockSteering::Axes StockSteering::find_axes(const Bindings& bindings, std::string_view table_name,
-                                             std::string_view action) {
+StockSteering::Axes StockSteering::find_axes(const Bindings& bindings, std::string_view action) {
   constexpr std::string_view directions[] = {"-left", "-right", "-up", "-down"};
   Axes axes;
   for (std::size_t i = 0; i < std::size(directions); ++i) {
     const int index = bindings.find(Name(action).followed_by(directions[i]));
     if (index < 0) {
-      fail("the binding table of " + in_quotes(table_name) + " lacks the two-axis action " +
-           in_quotes(action) + " (" + std::string(action).append(directions[i]) +
-           "), which the stock intent source reads: call Bindings::move_and_look, or give the "
-           "player controller a source of its own");
+      return {};  // One action for all four directions, which cancel out.
     }
     axes.left_right_up_down[i] = static_cast<std::size_t>(index);
     axes.mask |= std::uint64_t{1} << index;

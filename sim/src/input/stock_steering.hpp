@@ -15,8 +15,11 @@ class StockSteering {
  public:
   static constexpr Fixed look_degrees_per_second = 143;
 
-  /// Fails if the table lacks `move` or `look`. `table_name` is for that message.
-  StockSteering(const Bindings& bindings, std::string_view table_name, int tick_rate);
+  /// If the table lacks `move` or `look`, that reads as at rest.
+  StockSteering(const Bindings& bindings, int tick_rate);
+
+  /// `move` or `look`, if the table lacks it; otherwise empty.
+  std::string_view lacked_action() const;
 
   void steer(const Input& input, ControlRotation& aim, MoveIntent& intent) const;
   /// The part of `steer` that gives `MoveIntent::move`.
@@ -30,8 +33,7 @@ class StockSteering {
     Vec2 read(const SeatActions& seat) const;
   };
   [[gnu::noinline]] SeatActions::Motion motion_of(const SeatActions& seat) const;
-  static Axes find_axes(const Bindings& bindings, std::string_view table_name,
-                        std::string_view action);
+  static Axes find_axes(const Bindings& bindings, std::string_view action);
 
   Axes move_;
   Axes look_;

@@ -4,6 +4,23 @@
 #include <cstdlib>
 
 namespace reprise::detail {
+namespace {
+
+/// A game with pawns to steer has forgotten something if it does not bind the actions for it.
+StockSteering stock_steering_for(const MatchConfig& config) {
+  const Game& game = config.game();
+  const StockSteering steering(game.bindings, game.tick_rate);
+  if (const std::string action(steering.lacked_action());
+      !action.empty() && config.registry().pawn_class) {
+    fail("the binding table of " + in_quotes(game.name) + " lacks the two-axis action " +
+         in_quotes(action) + " (" + action +
+         "-left, -right, -up and -down), which the stock intent source reads: call "
+         "Bindings::move_and_look, or give the player controller a source of its own");
+  }
+  return steering;
+}
+
+}  // namespace
 
 Controllers::Controllers(World& world, Store& store, const MatchConfig& config, Entities& entities,
                          const Seats& seats, Rules& rules)
@@ -121,7 +138,7 @@ Driver Controllers::driver_for(ControllerId controller, const ClassEntry& type) 
   Driver driver{controller, &type, type.player ? type.player->source() : nullptr};
   if (type.player && driver.source == nullptr) {
     if (!stock_steering_) {
-      stock_steering_.emplace(config_.game().bindings, config_.game().name, world_.tick_rate());
+      stock_steering_ = stock_steering_for(config_);
     }
     driver.steering = &*stock_steering_;
   }

@@ -1,6 +1,6 @@
 // A game with no pawns and no movement, and its own brains. Each press of `bid` scores a point, and
 // the command "double" doubles a score. "cartel" has the first two seats win together. A player's
-// budget is sent to that player alone.
+// budget is sent to that player alone. An Offer scores the sum of its lots, and its sender is told.
 
 #include <reprise/main.hpp>
 #include <reprise/reprise.hpp>
@@ -15,6 +15,21 @@ struct Purse {
 };
 REPRISE_COMPONENT(Purse, budget, reserve)
 REPRISE_REPLICATE_TO_OWNER(Purse, budget)
+
+struct Offer {
+  List<std::int32_t, 4> lots;
+  Fixed tip = 1;
+};
+REPRISE_COMMAND(Offer, lots, tip)
+
+struct Offered {
+  SeatId seat = 0;
+  List<std::int32_t, 4> lots;
+  Fixed tip;
+  std::int32_t reserve = 99;  ///< sent to nobody
+};
+REPRISE_EVENT(Offered, seat, lots, tip, reserve)
+REPRISE_REPLICATE(Offered, lots, tip)
 
 namespace {
 
@@ -54,6 +69,26 @@ struct Sale : GameMode {
     }
     if (text == "cartel") {
       world.finish();
+    }
+  }
+};
+
+void take_offer(World& world, SeatId seat, const Offer& offer) {
+  for (const std::int32_t lot : offer.lots) {
+    world.get<PlayerState>(world.player_at(seat)).score += lot % 1000;
+  }
+  world.emit(Offered{seat, offer.lots, offer.tip});
+}
+
+/// Offers one more than it has last been told that it offered.
+struct Climber : Brain {
+  explicit Climber(const BrainContext& /*context*/) {}
+  void decide(const Observation& observation, Decision& decision) override {
+    if (observation.tick == 1) {
+      decision.send_command(Offer{.lots = {1}});
+    }
+    for (const Observation::Event& event : observation.events) {
+      decision.send_command(Offer{.lots = {event.as<Offered>().value().lots[0] + 1}});
     }
   }
 };
@@ -101,7 +136,9 @@ Game auction() {
   Game game("auction", "The first to bid often enough wins");
   game.tick_rate = 30;
   game.bindings.digital(bid, {"KeyB"});
-  game.settings(seats, price).components<Purse>().mode<Sale>();
+  game.settings(seats, price).components<Purse>().mode<Sale>().on_command<Offer>(take_offer);
+  game.send_event<Offered>(
+      [](const World& /*world*/, const Offered& offered) { return Game::To::seat(offered.seat); });
   return game;
 }
 
@@ -112,6 +149,7 @@ int main(int argc, char** argv) {
   using namespace auction;
   return reprise::main(argc, argv, {auction::auction()},
                        {brain_type<Eager>("eager", "bids all the time"),
+                        brain_type<Climber>("climber", "answers its own offers"),
                         brain_type<Snoop>("snoop", "tells what it sees"),
                         brain_type<Forger>("forger", "sends a key that does not exist")});
 }

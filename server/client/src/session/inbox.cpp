@@ -7,7 +7,8 @@
 namespace reprise {
 
 void Inbox::hear(const wire::Welcome& welcome, std::shared_ptr<const StateLayout> layout) {
-  position_ = {welcome.match_id, welcome.epoch, welcome.events_from};
+  // A server that has no events may be patched to one that has, and owes none from before.
+  position_ = {welcome.messages ? welcome.match_id : "", welcome.epoch, welcome.events_from};
   layout_ = std::move(layout);
 }
 

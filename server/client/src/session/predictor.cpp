@@ -18,11 +18,9 @@ constexpr double min_smoothed_metres = 0.001;
 constexpr std::int64_t max_gap_ticks = 240;
 
 std::optional<StockSteering> stock_steering(const JoinedMatch& match) {
-  try {
-    return StockSteering(match.bindings, match.game, match.tick_rate);
-  } catch (const ContractError&) {
-    return std::nullopt;  // The game steers in a way of its own.
-  }
+  const StockSteering steering(match.bindings, match.tick_rate);
+  // Otherwise the game steers in a way of its own.
+  return steering.lacked_action().empty() ? std::optional(steering) : std::nullopt;
 }
 
 }  // namespace

@@ -279,7 +279,7 @@ std::optional<wire::Goodbye> Member::missed_events() const {
 
 bool Member::write_events(EventFeed::Room room, Bytes& batch) {
   const EventHistory& history = shared_.events.history();
-  if (!events_ || !history.game_sends_events() || events_->has_missed(history)) {
+  if (!events_ || events_->has_missed(history)) {
     return false;
   }
   const bool reliable = events_->write(history, {held_.data(), held_.size()}, room, batch);

@@ -15,7 +15,7 @@ std::size_t memory_of(const EventHistory::Entry& entry) {
 
 EventHistory::EventHistory(const Description& description, Tick first)
     : layout_(StateLayout::shared(description)),
-      first_(first),
+      first_(layout_->sends_events ? first : 0),
       end_(first),
       first_droppable_(first) {}
 

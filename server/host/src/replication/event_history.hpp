@@ -32,7 +32,6 @@ class EventHistory {
   void forget_before(Tick tick);
   void forget_droppable_before(Tick tick);
 
-  bool game_sends_events() const { return layout_->sends_events; }
   /// It has every reliable event from the first of these ticks until before the second.
   Tick first_tick() const { return first_; }
   Tick end_tick() const { return end_; }

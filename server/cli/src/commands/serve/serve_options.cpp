@@ -21,7 +21,7 @@ struct LimitKey {
 
 constexpr double day_ms = 86'400'000;
 
-constexpr std::array<LimitKey, 22> limit_keys{{
+constexpr std::array<LimitKey, 23> limit_keys{{
     {"matches", &Limits::matches, 1, 1e5},
     {"operator_matches", &Limits::operator_matches, 0, 1e5},
     {"matches_per_address", &Limits::matches_per_address, 1, 1e5},
