@@ -278,8 +278,9 @@ class FaultSimulation {
     if (player.session.status() == ClientStatus::connecting || player.done) {
       return;
     }
-    if (elapsed >= last_press_time || one_in(12)) {
+    if (one_in(12)) {
       player.command(games_[0].name == "tally" && !one_in(4));
+      player.commands_in_time += elapsed < last_press_time - 2s ? 1 : 0;
     }
     if (elapsed >= last_press_time) {
       player.press();
@@ -352,7 +353,7 @@ class FaultSimulation {
 
     check_commands(player, records, ticks_may_be_lost_, who);
     if (!ticks_may_be_lost_) {
-      counts_.commands += static_cast<std::size_t>(player.commands);
+      counts_.commands += static_cast<std::size_t>(player.commands_in_time);
       counts_.events += sent.check(player, joined_on(records, player), who);
     }
     counts_.reconnects += player.session.stats().reconnects;

@@ -21,8 +21,7 @@ void check_commands(const SimulatedPlayer& player, std::span<const TickRecord> r
       }
     }
   }
-  expect(last == player.commands, who + "lost command " + std::to_string(last + 1) + " of " +
-                                      std::to_string(player.commands));
+  expect(last >= player.commands_in_time, who + "lost its last commands");
 }
 
 SentEvents::SentEvents(const Source& replay, std::span<const Game> games) {

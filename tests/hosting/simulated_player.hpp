@@ -32,6 +32,7 @@ struct SimulatedPlayer {
   std::shared_ptr<Pipe> pipe;
   std::vector<Control> pressed;
   int commands = 0;
+  int commands_in_time = 0;  ///< later ones may be on their way as the match ends
   std::vector<Client::Event> events;
   bool holding = false;
   bool done = false;

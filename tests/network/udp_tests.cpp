@@ -335,6 +335,23 @@ TEST_CASE("A closed connection's last words arrive, and then it is forgotten") {
   CHECK(pair.listener.stats().peers == 0);
 }
 
+TEST_CASE("A lost segment is sent again at a steady pace, unless the other side is silent") {
+  const auto sendings_in_two_seconds = [](bool hears) {
+    udp::ReliableSender sender;
+    sender.append(bytes_of("order"));
+    int sendings = 0;
+    for (Instant now = 1s; now < 3s; now += 25ms) {
+      if (hears) {
+        sender.hear(now);
+      }
+      sender.send_due(now, [&](std::uint64_t /*number*/, ByteView /*bytes*/) { ++sendings; });
+    }
+    return sendings;
+  };
+  CHECK(sendings_in_two_seconds(true) == 12);
+  CHECK(sendings_in_two_seconds(false) == 5);
+}
+
 TEST_CASE("A peer that sends too much, or acknowledges nothing, costs only a bounded queue") {
   UdpPair pair;
   pair.connect();

@@ -40,9 +40,10 @@ class RandomValues {
         return items(field.children[0], field.children.size());
       case Kind::array:
         return items(field.children[0], field.count);
-      case Kind::list:
-        return items(field.children[0],
-                     random_.below((seldom() ? field.count : std::min(field.count, 8U)) + 1));
+      case Kind::list: {
+        const std::uint32_t most = seldom() ? field.count : std::min(field.count, 8U);
+        return items(field.children[0], random_.below(most + 1));
+      }
       case Kind::optional:
         return random_.below(2) == 0 ? "null" : value(field.children[0]);
       case Kind::text:

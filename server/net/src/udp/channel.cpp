@@ -165,6 +165,9 @@ void Channel::finish_packet(const Emit& emit) {
 Verdict Channel::take(ByteView datagram, Instant now) {
   Bytes& chunks = channel_scratch().opened;
   Verdict verdict = cipher_.open(datagram, chunks);
+  if (verdict == Verdict::accepted) {
+    sender_.hear(now);
+  }
   try {
     for (ByteReader in(chunks); verdict == Verdict::accepted && !in.done();) {
       const std::uint64_t head = in.varint();

@@ -56,8 +56,9 @@ Instant ReliableSender::due(const Segment& segment) const {
   }
   // The other side answers on its next tick, hence the constant.
   const Instant patience = (round_trip_ * 5 / 4) + std::chrono::milliseconds(50);
-  return segment.sent_at +
-         std::min<Instant>(patience * std::min(segment.sendings, 4), std::chrono::seconds(1));
+  // Only silence is a reason to slow down. On a link that merely loses packets, a player waits.
+  const int factor = heard_at_ > segment.sent_at ? 1 : std::min(segment.sendings, 4);
+  return segment.sent_at + std::min<Instant>(patience * factor, std::chrono::seconds(1));
 }
 
 Acknowledgement ReliableReceiver::acknowledgement() const {

@@ -26,6 +26,8 @@ class ReliableSender {
   void append(ByteView bytes);
   void acknowledge(Acknowledgement acknowledgement, Instant now);
 
+  /// Anything has come from the other side.
+  void hear(Instant now) { heard_at_ = now; }
   /// Calls `send(number, bytes)` for each segment that is new or overdue.
   template <class Send>
   void send_due(Instant now, Send send) {
@@ -59,6 +61,7 @@ class ReliableSender {
   std::deque<Segment> segments_;
   std::uint64_t first_ = 0;
   std::size_t queued_bytes_ = 0;
+  Instant heard_at_ = Instant::min();
   Instant round_trip_ = std::chrono::milliseconds(100);
 };
 
