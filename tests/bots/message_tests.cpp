@@ -81,6 +81,7 @@ TEST_CASE("a program gets all its events and no other seat's, however seldom it 
             JsonValue::parse(R"([{"tick":1,"event":"Offered","fields":{"lots":[1,2],"tip":0.25}},)"
                              R"({"tick":1,"event":"Offered","fields":{"lots":[4],"tip":1}}])")
                 .dump()});
+  CHECK(Outcome{.output = contents_of(folder / "own")}.json_lines().back()["events"].size() == 2);
   CHECK(observed_events(folder / "other") == std::vector<std::string>{"[]", "[]"});
 }
 

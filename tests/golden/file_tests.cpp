@@ -35,8 +35,11 @@ TEST_CASE("a released configuration still starts the same server") {
   const Outcome refused = run_reprise(
       {"bot", "--connect", server.listen(), "--match", "final", "--seat", "5", "--seconds", "1"});
   CHECK_THAT(refused.expect(4).errors, contains("seat 5"));
-  // The replay begins with the first tick.
-  REQUIRE(eventually([&] { return !folder.files(".rpl").empty(); }));
+  // A match that is stopped before its first tick leaves no replay.
+  REQUIRE(eventually([&] {
+    const std::vector<std::string> files = folder.files(".rpl");
+    return !files.empty() && run_reprise({"state", files[0], "--tick", "0"}).exit_code == 0;
+  }));
   server.stop().expect(0);
   const JsonValue info = run_reprise({"info", folder.files(".rpl").at(0), "--json"}).json();
   CHECK(info["seed"].integer() == 7);

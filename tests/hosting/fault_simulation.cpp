@@ -275,7 +275,8 @@ class FaultSimulation {
   }
 
   void play(SimulatedPlayer& player, Instant elapsed) {
-    if (player.session.status() == ClientStatus::connecting || player.done) {
+    if (player.session.status() == ClientStatus::connecting || !player.session.active() ||
+        player.done) {
       return;
     }
     if (one_in(12)) {

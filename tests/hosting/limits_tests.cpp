@@ -16,12 +16,13 @@ Probe start_from(Rig& rig, const std::string& address, const std::string& match)
 }
 
 /// Each tick of a match with two seats takes so long.
-Game costly_game(Rig& rig, Instant wall, Instant cpu) {
+Game costly_game(Rig& rig, Instant wall, Instant cpu, int sleeps = 0) {
   Game game = tally_games()[0];
-  game.system([&rig, wall, cpu](World& world) {
+  game.system([&rig, wall, cpu, sleeps](World& world) {
     if (world.seats().size() == 2) {
       rig.now += wall;
-      rig.cpu_time += cpu;
+      rig.usage.cpu_time += cpu;
+      rig.usage.sleeps += sleeps;
     }
   });
   return game;
@@ -62,7 +63,8 @@ TEST_CASE("a request past a limit is refused by its name, before anything is bui
 
 TEST_CASE("a match that takes its thread's time is ended, and its neighbour keeps its pace") {
   Rig rig;
-  const Game game = costly_game(rig, 40ms, 40ms);
+  const bool sleeps = GENERATE(false, true);
+  const Game game = sleeps ? costly_game(rig, 40ms, 0ms, 1) : costly_game(rig, 40ms, 40ms);
   rig.crash();
   rig.games = {&game, 1};
   rig.start();
@@ -91,6 +93,12 @@ TEST_CASE("a slow match is left to play if it is alone, or if it is the machine 
   rig.run_for(5s);
   CHECK(slow.connected());
   CHECK(slow.got<wire::Snapshot>().size() > 3);
+
+  // Nor can a stranger end it by starting another beside it.
+  Probe stranger = rig.join("Di", "hello");
+  rig.run_for(2s);
+  CHECK(stranger.connected() != alone);
+  CHECK(slow.connected());
 }
 
 TEST_CASE("a forfeited seat is given again once no other is free, or when the operator clears it") {

@@ -312,6 +312,7 @@ TEST_CASE("commands, events and chat pass between TCP, UDP and WebSocket", "[thr
   CHECK_THROWS_WITH(clients[0].say("a\nb"), contains("one line"));
   clients[0].send_command(Shout{.number = 1});
   clients[1].send_command("Shout number=2");
+  CHECK(clients[1].commands_waiting() == 1);
   browser.send(shout_of(0, "number=3", 1));
   browser.send(wire::Chat{0, "from the web"});
 
@@ -323,7 +324,8 @@ TEST_CASE("commands, events and chat pass between TCP, UDP and WebSocket", "[thr
       std::ranges::copy(clients[at].events(), std::back_inserter(events[at]));
       std::ranges::transform(clients[at].chat(), std::back_inserter(chat), &Client::ChatLine::text);
     }
-    return numbers_in(events[0]).size() + numbers_in(events[1]).size() + chat.size() >= 8;
+    return numbers_in(events[0]).size() + numbers_in(events[1]).size() + chat.size() >= 8 &&
+           clients[1].commands_waiting() == 0;
   }));
   Inbox inbox;
   inbox.hear(welcome, StateLayout::shared(welcome.description));

@@ -187,7 +187,7 @@ TEST_CASE("a build that only adds state resumes, and both builds verify the file
 
 TEST_CASE("a build that plays any earlier tick otherwise leaves the file untouched") {
   Rig rig;
-  rig.join("Ada", "m");
+  Probe ada = rig.join("Ada", "m");
   rig.run_ticks(630);
   rig.crash();
   const Bytes before = rig.disk.only_file();
@@ -199,6 +199,48 @@ TEST_CASE("a build that plays any earlier tick otherwise leaves the file untouch
   CHECK_THAT(rig.reported(HostEvent::Kind::resume_failed).at(0).detail,
              contains("plays tick 30 differently"));
   CHECK((rig.disk.only_file() == before));
+
+  // Its players are told to keep trying, and so are there when the patch is rolled back.
+  CHECK(rig.greet(ada.reclaim()).goodbye().code == Farewell::timed_out);
+  rig.crash();
+  rig.games = tally_games();
+  rig.start();
+  CHECK(rig.greet(ada.reclaim()).connected());
+}
+
+TEST_CASE("a match that ends just after a restart waits a moment to give its players the result") {
+  Rig rig({.plan = {.ticks = 120}});
+  Probe ada = rig.join("Ada", "m");
+  rig.join("Bob", "m");
+  rig.run_ticks(112);
+  rig.crash();
+  rig.start();
+  rig.run_for(1s);
+  Probe back = rig.greet(ada.reclaim());
+  rig.run_for(3s);
+  CHECK(back.got<wire::Result>().at(0).ticks == 120);
+  CHECK(rig.reported(HostEvent::Kind::match_ended).size() == 1);
+}
+
+TEST_CASE("the end of a match is reported once, even if its process dies as the file is closed") {
+  Rig rig;
+  rig.disk.latency = 20ms;
+  Probe ada = rig.join("Ada", "m");
+  rig.run_ticks(10);
+  ada.send(wire::Command{0, "finish"});
+  while (ada.got<wire::Result>().empty()) {
+    rig.run_for(1ms);
+  }
+  REQUIRE(rig.reported(HostEvent::Kind::match_ended).empty());
+  for (int death = 0; death < 2; ++death) {
+    rig.crash();
+    rig.take_over();
+    rig.run_for(1s);
+  }
+  const std::vector<HostEvent> ends = rig.reported(HostEvent::Kind::match_ended);
+  REQUIRE(ends.size() == 1);
+  CHECK(ends[0].match == "m");
+  CHECK(ends[0].result == ada.got<wire::Result>()[0].result);
 }
 
 TEST_CASE(

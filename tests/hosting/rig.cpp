@@ -88,7 +88,7 @@ void Rig::start(bool resume, const Inheritance& inherited) {
   host.emplace(
       games, config,
       hosting::Environment{.now = [this] { return now; },
-                           .cpu_time = [this] { return cpu_time; },
+                           .thread_usage = [this] { return usage; },
                            .unix_time = [] { return rig_unix_time; },
                            .random = [this] { return random_(); },
                            .threads = threads,

@@ -96,7 +96,7 @@ class Rig {
   std::span<const Game> games;
   Instant now = 1000s;
   Instant oversleep{};  ///< how late each wake-up is
-  Instant cpu_time{};
+  hosting::ThreadUsage usage;
   FakeDisk disk{now};
   bool records = true;
   bool finished = false;

@@ -157,9 +157,10 @@ TEST_CASE("out of descriptors, the server does not spin, and the next client joi
   CHECK(cpu_seconds_of(server.worker_id()) - before < 0.2);
 
   crowd.clear();
-  const RawSocket ada(address);
-  ada.send(wire::Hello{.seats = {{"Ada"}}});
-  CHECK(ada.await<wire::Welcome>().seats.size() == 1);
+  // It is full until it has noticed that they are gone.
+  CHECK(eventually([&] {
+    return run_reprise({"bot", "--connect", server.listen, "--seconds", "0.2"}).exit_code == 0;
+  }));
 }
 
 }  // namespace reprise::test

@@ -94,8 +94,8 @@ TEST_CASE("a match that outlived its recording has one result, and its file stay
   rig.start();
   rig.run_for(10s);
   CHECK(rig.reported(HostEvent::Kind::match_ended).size() == 1);
-  CHECK_THAT(rig.reported(HostEvent::Kind::resume_failed).at(0).detail,
-             contains("recording failed"));
+  CHECK(rig.reported(HostEvent::Kind::resume_failed).empty());
+  CHECK_THAT(rig.reported(HostEvent::Kind::warning).at(0).detail, contains("recording failed"));
   CHECK(verify_replay(Source::memory(rig.disk.only_file()), tally_games()).status ==
         ReplayStatus::incomplete);
 }

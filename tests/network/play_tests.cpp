@@ -276,7 +276,7 @@ TEST_CASE("A crowded match streams in over a bad link, and what has come does no
   HostConfig config = arena_config(1, {{"size", "200"}});
   config.plan.setup.bots = 300;
   SimulatedRig rig(config);
-  ClientSession& client = rig.join({}, bad_link(3));
+  ClientSession& client = rig.join({.listen = false}, bad_link(3));
   std::ptrdiff_t most_scenery = 0;
   const auto scenery_stays = [&] {
     const std::ptrdiff_t scenery = std::ranges::count_if(client.scene(), [&](const Pose& pose) {

@@ -277,7 +277,7 @@ TEST_CASE("Among 1,000 players a client holds all within its budget, the nearest
   Replicator replicator(match.simulation());
   const ByteBudget budget;
   Subscriber client(match.simulation(), {0}, budget);
-  constexpr std::size_t snapshots = 200;
+  constexpr std::size_t snapshots = 400;
   std::size_t total = 0;
   for (std::size_t snapshot = 0; snapshot < snapshots; ++snapshot) {
     match.step(3);

@@ -10,14 +10,14 @@ struct Rumour {
 };
 REPRISE_EVENT(Rumour, about)
 
-/// Seat 1 is shown nothing east of the origin, and spectators nothing at all.
+/// Seat 1 is not shown where things east of the origin are, and spectators nothing at all.
 struct Secretive : GameMode {
   using Pawn = void;
 
   bool visible(const World& world, SeatId seat, EntityId entity,
-               ComponentType /*component*/) const override {
+               ComponentType component) const override {
     const Transform* place = world.find<Transform>(entity);
-    return seat != no_seat && (seat != 1 || place == nullptr || place->position.x <= 0);
+    return seat != no_seat && (seat != 1 || !component.is<Transform>() || place->position.x <= 0);
   }
 };
 

@@ -18,8 +18,9 @@ struct March {
   Text<16> motto;
   std::array<std::int8_t, 2> ranks{3, 4};
   bool queued = false;
+  Name banner;
 };
-REPRISE_COMMAND(March, units, goal, gait, facing, motto, ranks, queued)
+REPRISE_COMMAND(March, units, goal, gait, facing, motto, ranks, queued, banner)
 REPRISE_RENAMED(March, gait was pace, March was Trek)
 
 struct Halt {};
@@ -92,6 +93,12 @@ TEST_CASE_METHOD(Barracks, "a command as people type it is recorded in one spell
         clean);
   CHECK(checked(R"(Trek {"units": [4, 5], "pace": "walk", "goal": {"point": [1.5, 0, -2], )"
                 R"("actor": 0}})") == clean);
+}
+
+TEST_CASE_METHOD(Barracks, "a name keeps its letters, and a pasted minus is forgiven") {
+  CHECK(checked("March banner=wolf facing=\u221290") == "March banner=wolf facing=-90");
+  CHECK(carried_out("March banner=wolf").banner == Name("wolf"));
+  CHECK(carried_out(detail::spell_command(March{.banner = Name("elk")})).banner == Name("elk"));
 }
 
 TEST_CASE_METHOD(Barracks, "a bad command is refused with the name of what is wrong") {

@@ -162,6 +162,19 @@ TEST_CASE("the press that respawns does not shoot, once the controller swallows 
   CHECK(play(1, {"d", "", "u"}) == "110");
 }
 
+TEST_CASE("a swallowed action that is let go while input is locked is free again") {
+  OnePlayer one;
+  on_player_tick = [](World& world, ControllerId self, Input& input) {
+    if (input.pressed(actions::fire)) {
+      input.swallow(actions::fire);
+      world.get<Controller>(self).accepts_input = false;
+    }
+  };
+  CHECK(one.pawn_sees({"d", "u", "d"}) == "000");
+  one.match.world().get<Controller>(one.player).accepts_input = true;
+  CHECK(one.pawn_sees({""}) == "1");
+}
+
 TEST_CASE("a swallowed action is at rest for its controller alone, and its release arms no edge") {
   static constexpr Action forwards{"move-up"};
   OnePlayer one;
@@ -227,10 +240,8 @@ TEST_CASE("an index waits for a player who sits a level out, but not for a seat 
   world.add_bot();
   match.join(0, "Ada");
   world.add_player(0);
-  for (int level = 0; level < 2; ++level) {
-    world.open_next_level();
-    match.step().simulation().load(match.simulation().image());
-  }
+  world.open_next_level();
+  match.step().simulation().load(match.simulation().image());
   match.join(1, "Bob");
   world.add_bot();
   world.add_bot("Boss");
@@ -247,7 +258,8 @@ TEST_CASE("bots that never come back do not use up a match's room") {
   game.actor_limit = [](const World& /*world*/) { return 1; };
   TestMatch match(game, with({{"seats", "1"}}));
   for (int level = 0; level < 50; ++level) {
-    match.world().add_bot("Guest " + std::to_string(level));
+    const ControllerId guest = match.world().add_bot("Guest " + std::to_string(level));
+    CHECK(match.world().get<PlayerState>(guest).index < 2);
     CHECK(match.world().players().size() == 1);
     match.world().open_next_level();
     match.step();
@@ -272,6 +284,11 @@ TEST_CASE("overwriting a Controller or a PlayerState leaves the engine's fields 
   one.match.step();
   CHECK(world.get<PlayerState>(second).index == 1);
   CHECK(world.set<PlayerState>(world.add_controller<ScriptedAi>()).index == 2);
+
+  one.match.join(2, "Cy");
+  one.match.send({SeatChange::Verb::forfeit, 2, ""}).step();
+  const PlayerState& out = world.set(world.player_at(2), PlayerState{.score = 5});
+  CHECK((out.forfeited && out.name.view() == "Cy"));
 }
 
 TEST_CASE("a seat or a pawn that is overwritten in place is a clear error, under all rules") {

@@ -183,23 +183,23 @@ TEST_CASE("a heap of characters moves and is found as if there were no broad pha
   CHECK(wrong == 0);
 }
 
-TEST_CASE("the validator finds a broken link, and a cache that disagrees with the state") {
+TEST_CASE(
+    "a keyframe with a broken link is refused, and a cache that disagrees with the state is "
+    "found") {
   TestMatch match(walking_game(), {.engine_rules = 1});
   World& world = match.world();
   const ControllerId player = match.join(0);
   const ActorId pawn = world.pawn_of(player);
   CHECK_NOTHROW(inspection::validate_world(match.simulation()));
 
-  std::string problem;
-  SECTION("a link") {
-    world.get<Controller>(player).pawn = {};
-    problem = "a pawn's controller does not possess it";
-    CHECK_THROWS_WITH(match.simulation().load(match.simulation().image()), contains(problem));
-  }
-  SECTION("a cache") {
-    const_cast<Transform&>(world.get<Transform>(pawn)).position.x = 50;
-    problem = "the broad phase does not have an actor as the state does";
-  }
+  world.get<Controller>(player).pawn = {};
+  CHECK_NOTHROW(match.step());  // As released.
+  TestMatch other(walking_game(), {.engine_rules = 1});
+  CHECK_THROWS_WITH(other.simulation().load(match.simulation().image()),
+                    contains("a pawn's controller does not possess it"));
+
+  const_cast<Transform&>(world.get<Transform>(pawn)).position.x = 50;
+  const std::string problem = "the broad phase does not have an actor as the state does";
   CHECK_THROWS_WITH(inspection::validate_world(match.simulation()),
                     "the world is broken: " + problem);
 #ifndef NDEBUG

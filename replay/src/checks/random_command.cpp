@@ -30,7 +30,9 @@ class RandomValues {
  private:
   static constexpr std::size_t longest = max_typed_command_bytes / 2;
 
-  bool seldom() { return random_.below(16) == 0; }
+  /// A draw that ends here, so that the expression around it may go on to make others.
+  std::size_t below(std::size_t count) { return static_cast<std::size_t>(random_.below(count)); }
+  bool seldom() { return below(16) == 0; }
 
   std::string value(const Field& field) {
     switch (field.kind) {
@@ -42,20 +44,20 @@ class RandomValues {
         return items(field.children[0], field.count);
       case Kind::list: {
         const std::uint32_t most = seldom() ? field.count : std::min(field.count, 8U);
-        return items(field.children[0], random_.below(most + 1));
+        return items(field.children[0], below(most + 1));
       }
       case Kind::optional:
-        return random_.below(2) == 0 ? "null" : value(field.children[0]);
+        return below(2) == 0 ? "null" : value(field.children[0]);
       case Kind::text:
-        return spell_command_word(std::string(random_.below(field.count + 1), 'x'));
+        return spell_command_word(std::string(below(field.count + 1), 'x'));
       case Kind::name:
-        return spell_command_word(description_.names[random_.below(description_.names.size())]);
+        return spell_command_word(description_.names[below(description_.names.size())]);
       default:
         return number(field);
     }
   }
 
-  std::string items(const Field& item, std::uint64_t count) {
+  std::string items(const Field& item, std::size_t count) {
     std::string text = "[";
     for (; count > 0; --count) {
       text += value(item) + ',';
@@ -72,7 +74,7 @@ class RandomValues {
 
   std::int64_t raw_number(const Field& field) {
     if (!field.enumerators.empty()) {
-      return field.enumerators[random_.below(field.enumerators.size())].value;
+      return field.enumerators[below(field.enumerators.size())].value;
     }
     if (field.kind == Kind::fixed) {
       const Fixed reach = seldom() ? largest_command_number : Fixed(32);
@@ -82,9 +84,9 @@ class RandomValues {
       return static_cast<std::int64_t>(random_.bits());
     }
     if (field.kind == Kind::entity && !ids_.empty()) {
-      return ids_[random_.below(ids_.size())].value;
+      return ids_[below(ids_.size())].value;
     }
-    return static_cast<std::int64_t>(random_.below(field.kind == Kind::boolean ? 2 : 8));
+    return static_cast<std::int64_t>(below(field.kind == Kind::boolean ? 2 : 8));
   }
 
   const Description& description_;

@@ -27,6 +27,7 @@ class ReplayPlayer {
 
   /// Plays the next tick, and goes on past a divergence for as long as the match lasts.
   /// Gives false at the end of what can be trusted, or if game code threw.
+  /// Throws ReplayError at a typed command that this build cannot take.
   bool step();
   /// Reaches the state after `tick`, from a keyframe where that gives the same as playing from the
   /// start would if nothing diverged on the way. Gives false if the replay ends sooner.

@@ -73,12 +73,8 @@ class Operands {
   }
 
   Fixed number(std::string_view what) {
-    constexpr std::string_view typeset_minus = "\u2212";
     const std::string_view word = next(what);
-    const std::optional<Fixed> value =
-        word.starts_with(typeset_minus)
-            ? parse_fixed('-' + std::string(word.substr(typeset_minus.size())))
-            : parse_fixed(word);
+    const std::optional<Fixed> value = parse_fixed(with_plain_minus(word));
     if (!value) {
       reject(in_quotes(word) + " is not a number" +
              (word.find(',') == std::string_view::npos

@@ -54,7 +54,7 @@ struct Recipients {
   static Recipients seat(SeatId id) { return {id == no_seat ? Rule::nobody : Rule::seat, id}; }
   /// The seats that `Game::team_of` puts in this team.
   static Recipients team(int number) { return {Rule::team, number}; }
-  /// The seats, and spectators, from which `GameMode::visible` does not hide this entity.
+  /// The seats, and spectators, from which `GameMode::visible` hides neither it nor its place.
   static Recipients seeing(EntityId entity) { return {Rule::seeing, entity.value}; }
 
   Rule rule = Rule::nobody;

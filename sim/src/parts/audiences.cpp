@@ -21,8 +21,12 @@ void list_seeing(const World& world, const MatchConfig& config, EntityId entity,
                  std::vector<SeatId>& seats) {
   Found<SeatId> viewers = world.seats();
   viewers.push_back(no_seat);
+  const bool has_place = world.has<Transform>(entity);
   for (const SeatId seat : viewers) {
-    if (config.mode().visible(world, seat, entity, ComponentType(row_type<Entity>))) {
+    const auto shows = [&](const RowType& type) {
+      return config.mode().visible(world, seat, entity, ComponentType(type));
+    };
+    if (shows(row_type<Entity>) && (!has_place || shows(row_type<Transform>))) {
       seats.push_back(seat);
     }
   }

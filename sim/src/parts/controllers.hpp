@@ -93,7 +93,9 @@ void Controllers::tick(PlayerTicks& players) {
         ai->tick(world_, driver.id, steer, autopilots_.edit(driver.id.value).random);
       }
     } else if (!controller.accepts_input) {
-      players.tick_idle(driver, seats_.at_rest());
+      players.tick_idle(driver,
+                        controller.seat < seats.size() ? seats[controller.seat] : seats_.at_rest(),
+                        seats_.at_rest());
     } else if (controller.seat < seats.size()) [[likely]] {
       players.tick(driver, seats[controller.seat], steer);
     } else {

@@ -28,8 +28,12 @@ void PlayerInput::tick(const Driver& driver, const SeatActions& seat, Steer& ste
   }
 }
 
-void PlayerInput::tick_idle(const Driver& driver, const SeatActions& at_rest) {
+void PlayerInput::tick_idle(const Driver& driver, const SeatActions& seat,
+                            const SeatActions& at_rest) {
   presses_.remove(driver.id.value);
+  if (const SwallowedActions* before = swallowed_.find(driver.id.value)) {
+    keep_swallowed(driver.id, to_bits(*before, bindings_) & seat.held_throughout());
+  }
   Input input(at_rest);
   driver.tick(world_, input);
 }

@@ -12,7 +12,8 @@ class PlayerInput {
 
   void tick(const Driver& driver, const SeatActions& seat, Steer& steer);
   /// For one that accepts no input. Its waiting presses are dropped.
-  [[gnu::noinline]] void tick_idle(const Driver& driver, const SeatActions& at_rest);
+  [[gnu::noinline]] void tick_idle(const Driver& driver, const SeatActions& seat,
+                                   const SeatActions& at_rest);
 
  private:
   /// Gives the actions that the controller swallowed.

@@ -47,6 +47,9 @@ void Roster::remove_waiting(SeatId seat) {
 
 void Roster::hold_places() {
   for (RosterEntry& entry : entries_.edit_all()) {
+    // A bot that has sat a level out gives its place up, or waves of them would use ever higher
+    // ones.
+    entry = entry.waiting && entry.seat == no_seat ? RosterEntry() : entry;
     entry.waiting = static_cast<bool>(entry.controller);
   }
 }

@@ -29,7 +29,7 @@ class Rules1 final : public Rules {
     }
     driver.tick(world_, input);
   }
-  void tick_idle(const Driver& driver, const SeatActions& at_rest) {
+  void tick_idle(const Driver& driver, const SeatActions& /*seat*/, const SeatActions& at_rest) {
     Input input(at_rest);
     driver.tick(world_, input);
   }

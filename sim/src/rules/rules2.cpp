@@ -38,8 +38,14 @@ class Rules2 final : public Rules {
   }
   PlayerState to_store(ControllerId controller, const PlayerState& value) override {
     PlayerState kept = value;
-    kept.index =
-        states_.has(controller.value) ? roster_.index_of(controller) : player_added(controller, {});
+    const PlayerState* old = states_.find(controller.value);
+    if (old == nullptr) {
+      kept.index = player_added(controller, {});
+      return kept;
+    }
+    kept.index = roster_.index_of(controller);
+    kept.forfeited |= old->forfeited;
+    kept.name = value.name.view().empty() ? old->name : value.name;
     return kept;
   }
   void close_tick() override {

@@ -52,6 +52,7 @@ class CommandReader {
       : description_(description), words_(text), type_(read_type(text)), path_(type_.name) {}
 
   const Field& type() const { return type_; }
+  void skip_unknown_fields() { skips_unknown_ = true; }
 
   std::string read(std::byte* packed) {
     spelt_ = spell_command_word(type_.name) + ' ';
@@ -99,7 +100,12 @@ class CommandReader {
   void read_fields(const Field& record, std::byte* packed, bool braced) {
     std::vector<const Field*> given;
     while (braced ? continues_before('}') : (words_.take(','), !words_.done())) {
-      const Field& field = read_field_name(record);
+      const Field* const known = read_field_name(record);
+      if (known == nullptr) {
+        skip_value();
+        continue;
+      }
+      const Field& field = *known;
       if (std::ranges::count(given, &field) != 0) {
         refuse("the field " + in_quotes(field.name) + " is given twice");
       }
@@ -113,17 +119,30 @@ class CommandReader {
     }
   }
 
-  const Field& read_field_name(const Field& record) {
+  const Field* read_field_name(const Field& record) {
     const std::string_view before = words_.left();
     const std::string name = words_.name(command_marks);
     if (name.empty() || (!words_.take('=') && !words_.take(':'))) {
       refuse("expected FIELD=VALUE, not " + in_quotes(before));
     }
     const Field* field = find_named(record.children, name);
-    if (field == nullptr) {
+    if (field == nullptr && !skips_unknown_) {
       refuse(unknown_among("field", name, record.children));
     }
-    return *field;
+    return field;
+  }
+
+  void skip_value() {
+    int depth = 0;
+    do {
+      if (words_.take('[') || words_.take('{')) {
+        ++depth;
+      } else if (words_.take(']') || words_.take('}')) {
+        --depth;
+      } else if (!words_.take(',') && !words_.take('=') && !words_.take(':')) {
+        words_.name(command_marks);
+      }
+    } while (depth > 0 && !words_.done());
   }
 
   void read_part(const std::string& step, const Field& field, std::byte* packed) {
@@ -201,22 +220,30 @@ class CommandReader {
       write_leaf(leaf, packed, 0);
     } else {
       const std::string_view before = words_.left();
-      const std::string text = words_.name(command_marks);
+      std::string text = words_.name(command_marks);
       if (words_.left() == before) {
         refuse(words_.done() ? "the value is missing" : "unexpected " + in_quotes(before));
+      }
+      if (field.kind != Kind::text && field.kind != Kind::name) {
+        text = with_plain_minus(text);
       }
       if (const std::string problem = detail::read_leaf_text(leaf, text, packed);
           !problem.empty()) {
         refuse(problem);
       }
       check_meaning(leaf, text, packed);
+      // A name is kept as a hash, which only its sender may be able to spell.
+      if (field.kind == Kind::name && !text.starts_with('#')) {
+        spelt_ += spell_command_word(text);
+        return;
+      }
     }
     spelt_ += spell_leaf(description_, field, packed);
   }
 
   /// Level files are a game's own and may hold anything, but a command comes from any player.
   void check_meaning(const Leaf& leaf, const std::string& text, const std::byte* packed) const {
-    if (leaf.kind == Kind::text) {
+    if (leaf.kind == Kind::text || leaf.kind == Kind::name) {
       if (printable(text) != text) {
         refuse("expected one line of UTF-8, not " + in_quotes(text));
       }
@@ -239,6 +266,7 @@ class CommandReader {
   const Field& type_;
   std::string path_;
   std::string spelt_;
+  bool skips_unknown_ = false;
 };
 
 std::string spell_value(const Field& field, const std::byte* packed);
@@ -292,6 +320,26 @@ std::string checked_command(const Description& description, std::string_view tex
   CommandReader reader(description, text);
   std::vector<std::byte> packed(packed_size(reader.type()));
   return reader.read(packed.data());
+}
+
+std::optional<std::string> salvaged_command(const Description& description, std::string_view text) {
+  try {
+    CommandReader reader(description, text);
+    reader.skip_unknown_fields();
+    std::vector<std::byte> packed(packed_size(reader.type()));
+    return reader.read(packed.data());
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+std::string command_problem(const Description& description, std::string_view text) {
+  try {
+    checked_command(description, text);
+    return {};
+  } catch (const InputError& error) {
+    return error.what();
+  }
 }
 
 std::string spell_command_word(std::string_view text) {

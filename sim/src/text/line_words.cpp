@@ -147,6 +147,12 @@ std::string LineWords::rest() {
   return std::string(whole.substr(0, end));
 }
 
+std::string with_plain_minus(std::string_view number) {
+  constexpr std::string_view typeset = "\u2212";
+  return number.starts_with(typeset) ? '-' + std::string(number.substr(typeset.size()))
+                                     : std::string(number);
+}
+
 std::string spell_rest(std::string_view text) {
   const bool plain = !opens_quotes(text) && printable(text) == text && space_size(text) == 0 &&
                      LineWords(text).rest() == text;

@@ -35,4 +35,7 @@ class LineWords {
 std::string spell_rest(std::string_view text);
 std::string spell_name(std::string_view text, std::string_view marks = {});
 
+/// A number with an ASCII minus, where pasted text has a typeset one.
+std::string with_plain_minus(std::string_view number);
+
 }  // namespace reprise

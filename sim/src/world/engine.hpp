@@ -85,6 +85,7 @@ class Engine final : public World {
 
   // validation.cpp
   void check_state(const Require& require) const;
+  void check_links(const Require& require) const;
   void check_caches(const Require& require) const;
   void validate_changes();
 

@@ -71,7 +71,9 @@ void Engine::load(const StateImage& image) {
   } undo{*this, before};
 
   store_.load(image);
-  check_state({reject, "a keyframe holds a state that no match could reach: "});
+  const Require reachable{reject, "a keyframe holds a state that no match could reach: "};
+  check_state(reachable);
+  check_links(reachable);
   undo.state = {};
   state_replaced();
 }

@@ -16,9 +16,13 @@ void Engine::check_state(const Require& require) const {
   timers_.check_state(require);
   seats_.check_state(require);
   entities_.check_state(require);
+  rules_->check_state(require);
+}
+
+// Game code can break these and play on under rules 1, so they are no invariant of a tick.
+void Engine::check_links(const Require& require) const {
   controllers_.check_state(require);
   possessions_.check_state(require);
-  rules_->check_state(require);
 }
 
 void Engine::check_caches(const Require& require) const {

@@ -49,6 +49,17 @@ struct Badge {
 };
 REPRISE_COMPONENT(Badge, earned)
 
+struct Gift {
+  List<Text<8>, 2> notes;
+  std::int32_t coins = 0;
+};
+REPRISE_COMMAND(Gift, notes, coins)
+
+struct PlainGift {
+  std::int32_t coins = 0;
+};
+REPRISE_NAMED(PlainGift, "Gift", coins)
+
 struct Quirks {
   std::string variant;
 
@@ -126,6 +137,14 @@ Game purse_with(std::string_view variant) {
   game.mode<Collecting<Holder>>();
   if (variant == "new-component") {
     game.components<Badge>().events<Badge>().settings(ribbons).random_stream(RandomStream{"a"});
+  }
+  const auto give = [](World& world, SeatId seat, const auto& gift) {
+    world.get<Holder>(world.player_at(seat)).coins = gift.coins;
+  };
+  if (variant == "gift") {
+    game.on_command<Gift>(give);
+  } else if (variant == "plain-gift") {
+    game.on_command<PlainGift>(give);
   }
   if (variant.ends_with("version-2")) {
     game.rules_version = 2;

@@ -14,6 +14,7 @@ namespace reprise::test {
 ///   added-field, reordered, renamed    refactorings
 ///   new-component     another, which also declares an event, action, setting and random stream
 ///   removed-field     `Purse.spent` is gone
+///   gift, plain-gift  takes the command Gift, with and without its `notes`
 ///   version-2         coins are worth two under rules 2, and rules 1 are kept
 ///   only-version-2    the same, without rules 1
 ///   static-counter    every fifth coin of the process is worth two

@@ -100,9 +100,11 @@ const Decision* Bot::answer(Moment until) {
   return thinking_ || forfeit_ ? nullptr : &decision_;
 }
 
-void Bot::finish(const MatchResult& result) {
+void Bot::finish(const MatchResult& result, std::span<const Observation::Event> last_events) {
   if (brain_ != nullptr) {
-    guarded([&] { brain_->finish(result); });
+    guarded([&] {
+      program_ != nullptr ? program_->finish(result, last_events) : brain_->finish(result);
+    });
   }
 }
 

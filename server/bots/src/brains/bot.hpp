@@ -57,7 +57,7 @@ class Bot {
   /// What it decided, valid until the next `ask`. Null if it has forfeited, or is still thinking
   /// at `until`, which it is not allowed to be past its own deadline.
   const Decision* answer(Moment until);
-  void finish(const MatchResult& result);
+  void finish(const MatchResult& result, std::span<const Observation::Event> last_events);
   /// Makes it forfeit, and ends its program.
   void disqualify(std::string_view reason);
 

@@ -120,8 +120,8 @@ void ExecBrain::decide(const Observation& observation, Decision& decision) {
   collect(decision, Deadline::max());
 }
 
-void ExecBrain::finish(const MatchResult& result) {
-  child_->write(result_line(result, context_.seat));
+void ExecBrain::finish(const MatchResult& result, std::span<const Observation::Event> events) {
+  child_->write(result_line(result, context_, events));
   child_->close_input();
   exit_by_ = seconds_from_now(seconds_to_exit);
 }

@@ -24,7 +24,9 @@ class ExecBrain : public Brain {
   std::string errors();
 
   void decide(const Observation& observation, Decision& decision) override;
-  void finish(const MatchResult& result) override;
+  void finish(const MatchResult& result) override { finish(result, {}); }
+  /// With the events since it was last asked.
+  void finish(const MatchResult& result, std::span<const Observation::Event> events);
 
  private:
   void start_clock();

@@ -50,6 +50,15 @@ void write_sent_event(JsonWriter& json, const Description& description,
   json.end_object().end_object();
 }
 
+void write_sent_events(JsonWriter& json, const Description& description,
+                       std::span<const Observation::Event> events) {
+  json.key("events").begin_array();
+  for (const Observation::Event& event : events) {
+    write_sent_event(json, description, event);
+  }
+  json.end_array();
+}
+
 }  // namespace
 
 std::string welcome_line(const BrainContext& context) {
@@ -80,21 +89,19 @@ std::string observe_line(const Observation& observation, SeatId seat) {
   write_players(json.key("players"), view);
   write_entities(json.key("entities"), view);
   write_match_tables(json.key("match"), view);
-  json.key("events").begin_array();
-  for (const Observation::Event& event : observation.events) {
-    write_sent_event(json, state.description(), event);
-  }
-  json.end_array();
+  write_sent_events(json, state.description(), observation.events);
   json.end_object();
   line += '\n';
   return line;
 }
 
-std::string result_line(const MatchResult& result, SeatId seat) {
+std::string result_line(const MatchResult& result, const BrainContext& context,
+                        std::span<const Observation::Event> events) {
   std::string line;
   JsonWriter json(line);
-  json.begin_object().field("type", "result").field("seat", seat);
+  json.begin_object().field("type", "result").field("seat", context.seat);
   write_result(json.key("result"), result);
+  write_sent_events(json, context.description, events);
   json.end_object();
   return line += '\n';
 }

@@ -191,7 +191,7 @@ void LocalPlayers::finish(ReplayWriter* writer) {
   }
   const MatchResult result = simulation_->result();
   for (Player& player : players_) {
-    player.bot.finish(result);
+    player.bot.finish(result, player.events);
   }
 }
 

@@ -117,7 +117,7 @@ void NetworkBot::give_up_seat_if_out() {
 void NetworkBot::finish() {
   client_.leave();
   if (bot_) {
-    bot_->finish(result());
+    bot_->finish(result(), events_);
   }
 }
 

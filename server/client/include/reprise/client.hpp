@@ -151,6 +151,8 @@ class Client {
   void send_command(const Command& command, std::size_t player = 0) {
     send_command(detail::spell_command(command), player);
   }
+  /// How many the server has yet to confirm. To leave before this is 0 may lose them.
+  std::size_t commands_waiting(std::size_t player = 0) const;
   /// Throws InputError unless it is one line of at most 512 bytes.
   void say(std::string_view text, ChatTo to = ChatTo::all, std::size_t player = 0);
   /// Reads what has come, sends the frames that are due, and reconnects if it must.

@@ -139,6 +139,10 @@ void Client::send_command(std::string_view text, std::size_t player) {
   parts_->session.send_command(text, player);
 }
 
+std::size_t Client::commands_waiting(std::size_t player) const {
+  return parts_->session.commands_waiting(player);
+}
+
 void Client::say(std::string_view text, ChatTo to, std::size_t player) {
   parts_->session.say(text, to, player);
 }

@@ -13,6 +13,7 @@ class SeatCommands {
 
   /// Throws InputError if too many wait.
   void queue(std::string text, bool typed);
+  std::size_t waiting() const { return waiting_.size(); }
   /// Whether one can be sent now. Only so many may be on their way, or the server would refuse
   /// them.
   bool has_due() const;

@@ -50,6 +50,9 @@ class ClientSession {
   void send(const InputEvent& event, std::size_t player = 0);
   void command(std::string_view text, std::size_t player = 0);
   void send_command(std::string_view text, std::size_t player = 0);
+  std::size_t commands_waiting(std::size_t player = 0) const {
+    return players_[checked(player)].commands.waiting();
+  }
   void say(std::string_view text, Client::ChatTo to = Client::ChatTo::all, std::size_t player = 0);
   void leave();
   void forfeit(std::string_view reason, std::size_t player = 0);

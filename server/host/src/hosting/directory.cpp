@@ -23,6 +23,10 @@ Directory::Placement Directory::place(Arrival& arrival) {
       !listing && failed != failures_.end()) {
     throw Refusal(wire::Farewell::game_error, failure_notice(failed->second));
   }
+  if (!listing && refused_.contains(arrival.hello.match)) {
+    throw Refusal(suspension_goodbye().code,
+                  "this build of the server cannot resume match " + in_quotes(arrival.hello.match));
+  }
   if (!listing) {
     throw Refusal(wire::Farewell::seat_lost,
                   "match " + in_quotes(arrival.hello.match) + " is no longer running");
@@ -121,6 +125,11 @@ MatchLabel Directory::new_label(const std::string& name, const Game& game, int s
         wire::Farewell::server_full,
         "the server is at its limit of " + std::to_string(config.limits.matches) + " matches");
   }
+  if (!thread_with_room()) {
+    throw Refusal(wire::Farewell::server_full,
+                  "each of the server's threads is taken up by a match that is past the limit "
+                  "match_load_percent");
+  }
   MatchLabel label{.name = name,
                    .id = new_id(),
                    .game = game.name,
@@ -142,13 +151,23 @@ std::string Directory::new_id() const {
   return std::string(date.data(), size) + hash_text(context_.environment.random()).substr(0, 8);
 }
 
-std::shared_ptr<Listing> Directory::add(MatchLabel label) {
+/// The least busy. A heavy match is left alone on its own, since company would end it.
+std::optional<std::size_t> Directory::thread_with_room() const {
+  constexpr std::size_t full = SIZE_MAX / 2;
   std::vector<std::size_t> load(context_.environment.threads.size());
   for (const std::shared_ptr<Listing>& listing : listings_) {
-    ++load[listing->label.thread];
+    std::size_t& matches = load[listing->label.thread];
+    matches = listing->fills_thread ? full : matches + 1;
   }
+  const auto least = std::ranges::min_element(load);
+  return *least < full ? std::optional(static_cast<std::size_t>(least - load.begin()))
+                       : std::nullopt;
+}
+
+std::shared_ptr<Listing> Directory::add(MatchLabel label) {
   failures_.erase(label.name);
-  label.thread = static_cast<std::size_t>(std::ranges::min_element(load) - load.begin());
+  refused_.erase(label.name);
+  label.thread = thread_with_room().value_or(0);
   return listings_.emplace_back(std::make_shared<Listing>(std::move(label)));
 }
 

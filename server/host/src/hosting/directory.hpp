@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 #include "hosting/listing.hpp"
 #include "hosting/peer.hpp"
@@ -34,6 +35,9 @@ class Directory {
   /// Those who come back to this match are told that its game failed.
   void note_failure(const std::string& name, Tick tick) { failures_[name] = tick; }
 
+  /// Those who come back to this match are told to keep trying, since another build may take it up.
+  void note_refusal(const std::string& name) { refused_.insert(name); }
+
   /// By name or by id. Null if there is none.
   std::shared_ptr<Listing> find(std::string_view name) const;
   /// Oldest first.
@@ -52,6 +56,7 @@ class Directory {
   void check_may_start(const std::string& address) const;
   std::shared_ptr<Listing> place_spectator(const std::string& name);
   MatchLabel new_label(const std::string& name, const Game& game, int seat_count);
+  std::optional<std::size_t> thread_with_room() const;
   bool quota_is_spent(std::size_t matches) const;
   std::string new_id() const;
 
@@ -59,6 +64,7 @@ class Directory {
   inspection::MatchSize usual_size_;
   std::vector<std::shared_ptr<Listing>> listings_;
   std::map<std::string, Tick> failures_;
+  std::set<std::string> refused_;
   std::size_t ended_ = 0;
   std::size_t last_number_ = 0;
   bool draining_ = false;

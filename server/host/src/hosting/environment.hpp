@@ -14,11 +14,16 @@
 
 namespace reprise::hosting {
 
+struct ThreadUsage {
+  Instant cpu_time{};
+  std::int64_t sleeps = 0;  ///< how often it has given the processor up by itself
+};
+
 /// Any thread may call any of these.
 struct Environment {
   std::function<Instant()> now;
-  /// How much processor time the calling thread has had.
-  std::function<Instant()> cpu_time = [] { return Instant(); };
+  /// Of the calling thread.
+  std::function<ThreadUsage()> thread_usage = [] { return ThreadUsage(); };
   std::function<std::int64_t()> unix_time;
   std::function<std::uint64_t()> random;
   std::vector<HostThread> threads{HostThread{}};

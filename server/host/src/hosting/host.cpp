@@ -180,7 +180,7 @@ std::unique_ptr<Match> Host::make_match(MatchStart start) {
     directory_.remove(listing, counts);
     finish_if_exhausted();
   };
-  start.on_end_written = [this, &listing](bool counts) { remember_end(listing.label.id, counts); };
+  start.on_end_told = [this, id = listing.label.id](bool counts) { remember_end(id, counts); };
   return std::make_unique<Match>(context_, std::move(start));
 }
 

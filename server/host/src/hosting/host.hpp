@@ -56,6 +56,7 @@ class Host final : public ConnectionHandler {
  private:
   void take_over(const Inheritance& inherited, std::vector<std::string>& ids);
   void resume_matches(const std::vector<std::string>& ids, const Inheritance& inherited);
+  void refuse_replay(const std::string& id, const std::string& why);
   void adopt_recovered(RecoveredMatch found, const Inheritance& inherited);
   void check_cost(const MatchPlan& plan, const inspection::MatchSize& size) const;
   void route(Arrival arrival);

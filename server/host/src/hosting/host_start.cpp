@@ -60,10 +60,7 @@ void Host::take_over(const Inheritance& inherited, std::vector<std::string>& ids
   if (crash && crash->stage == CrashReport::Stage::resuming) {
     context_.environment.remember(handover::refused_replay + crash->id, "yes");
     remember_end(crash->id, false);
-    context_.report({.kind = HostEvent::Kind::resume_failed,
-                     .match = crash->name,
-                     .detail = "playing it again, the game's code " + inherited.death->how,
-                     .replay = context_.environment.storage->path(crash->id)});
+    refuse_replay(crash->id, "playing it again, the game's code " + inherited.death->how);
   } else if (crash) {
     set_aside(context_, *crash, inherited.death->how);
     directory_.note_failure(crash->name,
@@ -87,11 +84,11 @@ void Host::resume_matches(const std::vector<std::string>& ids, const Inheritance
       try {
         if (std::optional<RecoveredMatch> match = recover_match(context_, id, was_live)) {
           found[at] = std::make_unique<RecoveredMatch>(std::move(*match));
+        } else if (was_live) {
+          report_finished(context_, id);
         }
       } catch (const std::exception& error) {
-        context_.report({.kind = HostEvent::Kind::resume_failed,
-                         .detail = error.what(),
-                         .replay = context_.environment.storage->path(id)});
+        refuse_replay(id, error.what());
       }
       pending.count_down();
     });
@@ -105,6 +102,21 @@ void Host::resume_matches(const std::vector<std::string>& ids, const Inheritance
       directory_.count_ended(1);
       remember_end(ids[at], true);
     }
+  }
+}
+
+void Host::refuse_replay(const std::string& id, const std::string& why) {
+  const Storage& storage = *context_.environment.storage;
+  const std::string name = name_of_recorded(storage, id);
+  // No build could resume one whose recording failed, so that is no reason to roll a patch back.
+  const bool hopeless = storage.is_abandoned(id);
+  context_.report({.kind = hopeless ? HostEvent::Kind::warning : HostEvent::Kind::resume_failed,
+                   .match = name,
+                   .detail = hopeless ? "a replay is not resumed: " + why : why,
+                   .replay = storage.path(id)});
+  if (!hopeless) {
+    const std::scoped_lock lock(mutex_);
+    directory_.note_refusal(name);
   }
 }
 

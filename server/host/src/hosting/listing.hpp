@@ -72,6 +72,7 @@ class Listing {
   const MatchLabel label;
   std::atomic<Tick> tick = 0;
   std::atomic<bool> paused = false;
+  std::atomic<bool> fills_thread = false;  ///< it takes more than its share, and so must stay alone
 
  private:
   struct Place {

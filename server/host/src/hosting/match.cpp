@@ -6,12 +6,18 @@
 #include "file/game_error.hpp"
 
 namespace reprise::hosting {
+namespace {
+
+/// A client that is trying to come back does so once a second at the least.
+constexpr std::chrono::seconds time_to_return{3};
+
+}  // namespace
 
 Match::Match(Context& context, MatchStart start)
     : context_(context),
       listing_(std::move(start.listing)),
       on_end_(std::move(start.on_end)),
-      on_end_written_(std::move(start.on_end_written)),
+      on_end_told_(std::move(start.on_end_told)),
       simulation_(std::move(start.simulation)),
       pacing_(start.facts.step.enabled ? Pacing::in_steps(start.facts.step)
                                        : Pacing::real_time(context, listing_->label.tick_rate)),
@@ -49,6 +55,7 @@ void Match::restore(const UnfinishedReplay& past) {
   const HeldSeats held(past, simulation_.seat_count());
   seating_.restore(held, context_.now());
   listing_->paused = held.paused;
+  returns_due_ = context_.now() + time_to_return;
   // Only the operator's matches play before their first join, so older replays tell it too.
   awaits_players_ = held.join_count == 0 && (awaits_players_ || simulation_.ticks() != 0);
 }
@@ -118,7 +125,8 @@ Instant Match::next_wake() const {
   if (has_more_ticks_ && !ended_) {
     return {};
   }
-  const bool waits = ended_ || paused() || (simulation_.ticks() == 0 && !outbox_.empty());
+  const bool waits =
+      ended_ || paused() || loop_.over() || (simulation_.ticks() == 0 && !outbox_.empty());
   return waits ? next_poll_ : std::min(next_poll_, pacing_->due());
 }
 
@@ -252,7 +260,8 @@ void Match::end_if_over() {
   if (!shares_thread_) {
     load_.forgive();
   }
-  if (ended_) {
+  listing_->fills_thread.store(!shares_thread_ && load_.heavy(), std::memory_order_relaxed);
+  if (ended_ || (loop_.over() && awaits_returns())) {
     return;
   }
   if (loop_.over()) {
@@ -267,6 +276,9 @@ void Match::end_if_over() {
     end_with_result(wire::Farewell::game_error, "the match is too slow: " + why);
   }
 }
+
+/// A match that ends just after a restart would otherwise give its players no result.
+bool Match::awaits_returns() const { return context_.now() < returns_due_ && seating_.any_away(); }
 
 bool Match::has_members() const { return !std::ranges::all_of(members_, &Member::gone); }
 
@@ -375,8 +387,7 @@ void Match::close(const wire::Goodbye& goodbye, HostEvent last, Recording::Endin
   on_end_(counts);
   each_member([&](Member& member) { member.close(goodbye); });
   outbox_.call([this, counts, ending, told = std::move(last)] {
-    on_end_written_(counts);
-    recorder_.close(ending, told);
+    recorder_.close(ending, told, [then = on_end_told_, counts] { then(counts); });
   });
 }
 

@@ -20,8 +20,8 @@ struct MatchStart {
   std::optional<EventHistory> events;    ///< of its past
   /// Called once, as the match ends. It `counts` unless it never began, or will be resumed.
   std::function<void(bool counts)> on_end;
-  /// Called after that, once the disk has its end.
-  std::function<void(bool counts)> on_end_written;
+  /// Called after that, from any thread, once its replay is closed and its end has been reported.
+  std::function<void(bool counts)> on_end_told;
 };
 
 /// One match, on one thread. It does no I/O of its own, and no exception leaves it: if the game's
@@ -83,12 +83,13 @@ class Match final : Players {
   HostEvent event(HostEvent::Kind kind, std::string detail = {}) const;
   bool paused() const { return parts_.paused(); }
   bool has_members() const;
+  bool awaits_returns() const;
   Instant next_wake() const;
 
   Context& context_;
   std::shared_ptr<Listing> listing_;
   std::function<void(bool)> on_end_;
-  std::function<void(bool)> on_end_written_;
+  std::function<void(bool)> on_end_told_;
   Simulation simulation_;
   std::unique_ptr<Pacing> pacing_;
   Recorder recorder_;
@@ -105,6 +106,7 @@ class Match final : Players {
   Instant next_poll_{};
   Instant last_poll_;
   Instant last_attended_;
+  Instant returns_due_{};  ///< by when its players should be back, if it was resumed
   bool awaits_players_;
   bool runs_unattended_;         ///< to its tick limit
   bool has_more_ticks_ = false;  ///< that were due, and made way for other matches

@@ -64,7 +64,7 @@ void Member::start_feed() {
     }
   }
   ByteBudget budget;
-  if (match_.terms.answer_within && !spectates()) {
+  if (!match_.terms.has_byte_budget && !spectates()) {
     budget.per_snapshot = 0;
   } else if (const std::size_t bytes = match_.context.config.snapshot_bytes; bytes != 0) {
     budget.per_snapshot = static_cast<std::uint32_t>(bytes);
@@ -106,7 +106,7 @@ void Member::take(wire::Actions& actions) {
   const Seat::Moment moment{.tick = match_.simulation.ticks(),
                             .max_lead = match_.terms.max_lead,
                             .lossless = lossless_,
-                            .discarding = match_.paused() && !match_.terms.answer_within};
+                            .discarding = match_.paused() && match_.terms.pause_drops_input};
   std::span<const InputEvent> events = actions.events;
   for (const wire::Frame& frame : actions.frames) {
     if (Seat* seat = own_seat(frame.seat)) {
@@ -238,7 +238,7 @@ void Member::send_snapshot(Connection::Delivery delivery) {
   }
   snapshot.events.clear();
   const bool reliable = write_events(
-      match_.terms.answer_within ? EventFeed::unlimited : EventFeed::Room{}, snapshot.events);
+      match_.terms.has_byte_budget ? EventFeed::Room{} : EventFeed::unlimited, snapshot.events);
   if (reliable && !lossless_ && delivery != Connection::Delivery::reliable) {
     match_.outbox.send(*peer_, wire::Events{std::exchange(snapshot.events, {})});
   }

@@ -81,6 +81,8 @@ class InSteps final : public FlatOut {
   explicit InSteps(const StepMode& step)
       : FlatOut(0, {.snapshot_interval = static_cast<Tick>(step.decide_every),
                     .snapshot_delivery = Connection::Delivery::reliable,
+                    .has_byte_budget = false,
+                    .pause_drops_input = false,
                     .answer_within = step.deadline,
                     .fixed_line_up = true}) {}
 

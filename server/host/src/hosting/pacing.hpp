@@ -15,7 +15,10 @@ class Players;
 struct ClientTerms {
   Tick snapshot_interval = 1;
   Connection::Delivery snapshot_delivery = Connection::Delivery::latest;
-  /// If set, snapshots have no byte budget, and each seat answers each with one frame in this time.
+  /// Otherwise players are sent all their state and events at once, whatever that costs.
+  bool has_byte_budget = true;
+  bool pause_drops_input = true;
+  /// If set, each seat answers each snapshot with one frame, in this time.
   std::optional<std::chrono::milliseconds> answer_within;
   /// How far ahead a frame may name its tick. With 0, frames wait their turn whatever they name.
   Tick max_lead = 0;

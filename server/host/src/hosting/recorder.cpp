@@ -23,6 +23,15 @@ std::unique_ptr<Recording> open_recording(Context& context, const MatchLabel& la
            }});
 }
 
+void close_and_report(Context& context, Recording& recording, Recording::Ending ending,
+                      HostEvent last, const std::function<void()>& then) {
+  recording.close(ending, [&context, event = std::move(last), then](bool file_exists) mutable {
+    event.replay = file_exists ? event.replay : "";
+    context.report(event);
+    then();
+  });
+}
+
 Recorder::Recorder(Context& context, const MatchLabel& label, Simulation& simulation,
                    const Metadata& metadata, const UnfinishedReplay* past)
     : context_(context),
@@ -105,16 +114,14 @@ void Recorder::finish_with_error(const std::string& why) {
   }
 }
 
-void Recorder::close(Recording::Ending ending, HostEvent last) {
+void Recorder::close(Recording::Ending ending, HostEvent last, const std::function<void()>& then) {
   if (!recording_) {
     context_.report(last);
+    then();
     return;
   }
-  recording_->close(ending, [&context = context_, event = std::move(last),
-                             replay = path()](bool file_exists) mutable {
-    event.replay = file_exists ? replay : "";
-    context.report(event);
-  });
+  last.replay = path();
+  close_and_report(context_, *recording_, ending, std::move(last), then);
 }
 
 std::string Recorder::path() const {

@@ -13,6 +13,11 @@ namespace reprise::hosting {
 /// Opens a match's replay in the host's storage, with its failure reported to the operator.
 std::unique_ptr<Recording> open_recording(Context& context, const MatchLabel& label,
                                           std::optional<std::uint64_t> keep);
+/// Reports `last` once the file is on disk, without its `replay` if there is none, and calls
+/// `then`.
+void close_and_report(
+    Context& context, Recording& recording, Recording::Ending ending, HostEvent last,
+    const std::function<void()>& then = [] {});
 
 /// Plays a match's ticks, through a replay writer if the host records, and knows how much of them
 /// would outlive the process.
@@ -30,7 +35,7 @@ class Recorder {
   /// Finishes the replay so that it reproduces what game code threw, unless `step` has.
   void finish_with_error(const std::string& why);
   /// Reports the event once the replay is on disk.
-  void close(Recording::Ending ending, HostEvent last);
+  void close(Recording::Ending ending, HostEvent last, const std::function<void()>& then);
 
   /// Sends all so far to the disk, and gives what `written` will be once it is there.
   std::uint64_t flush();

@@ -100,6 +100,7 @@ void set_aside(Context& context, const CrashReport& crash, const std::string& ho
   HostEvent ended{.kind = HostEvent::Kind::match_ended,
                   .match = crash.name,
                   .detail = failure_notice(tick),
+                  .replay = replay,
                   .ticks = tick};
   if (storage == nullptr) {
     context.report(ended);
@@ -110,7 +111,6 @@ void set_aside(Context& context, const CrashReport& crash, const std::string& ho
   try {
     std::optional<UnfinishedReplay> past = read_unfinished(storage->read(crash.id));
     if (!past || storage->is_abandoned(crash.id)) {
-      ended.replay = replay;
       context.report(ended);
       return;
     }
@@ -120,10 +120,37 @@ void set_aside(Context& context, const CrashReport& crash, const std::string& ho
     recording = open_recording(context, label, 0);
     recording->abandon(error.what());
   }
-  recording->close(Recording::Ending::finished, [&context, ended, replay](bool exists) mutable {
-    ended.replay = exists ? replay : "";
-    context.report(ended);
-  });
+  close_and_report(context, *recording, Recording::Ending::finished, ended);
+}
+
+std::string name_of_recorded(const Storage& storage, const std::string& id) {
+  try {
+    const ReplayReader reader(storage.read(id));
+    return ResumeFacts::from(reader.header().metadata).value_or(ResumeFacts()).name;
+  } catch (const std::runtime_error&) {
+    return {};
+  }
+}
+
+void report_finished(Context& context, const std::string& id) {
+  const Storage& storage = *context.environment.storage;
+  const Source source = storage.read(id);
+  ReplayReader reader(source);
+  const std::optional<Ending>& ending = reader.ending();
+  if (!ending) {
+    return;
+  }
+  const MatchLabel label{.name = name_of_recorded(storage, id), .id = id};
+  close_and_report(context, *open_recording(context, label, source.size),
+                   Recording::Ending::finished,
+                   {.kind = HostEvent::Kind::match_ended,
+                    .match = label.name,
+                    .detail = ending->fault ? failure_notice(ending->ticks)
+                                            : "it ended just before its process died",
+                    .replay = storage.path(id),
+                    .ticks = ending->ticks,
+                    .hash = ending->fault ? 0 : ending->hash,
+                    .result = ending->result});
 }
 
 }  // namespace reprise::hosting

@@ -27,4 +27,10 @@ std::optional<RecoveredMatch> recover_match(const Context& context, const std::s
 /// resumed, and does the same again under `verify`. It runs no game code.
 void set_aside(Context& context, const CrashReport& crash, const std::string& how);
 
+/// For a match whose replay a dead process had finished, without a word of it to the operator.
+void report_finished(Context& context, const std::string& id);
+
+/// The name of a replay's match. Empty if it cannot be read.
+std::string name_of_recorded(const Storage& storage, const std::string& id);
+
 }  // namespace reprise::hosting

@@ -189,6 +189,10 @@ Seat* Seating::find(SeatId id) const {
   return found == seats_.end() ? nullptr : found->get();
 }
 
+bool Seating::any_away() const {
+  return std::ranges::count(seats_, Seat::State::away, &Seat::state) != 0;
+}
+
 bool Seating::attended() const {
   return std::ranges::any_of(
       seats_, [](const auto& seat) { return seat->state() != Seat::State::leaving; });

@@ -42,6 +42,7 @@ class Seating {
   bool empty() const { return seats_.empty(); }
   /// Whether anyone is in a seat, or may come back to one.
   bool attended() const;
+  bool any_away() const;
 
  private:
   Seat& add(SeatId id, const HeldSeats::Holder& holder);

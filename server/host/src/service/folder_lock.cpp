@@ -20,7 +20,8 @@ int take_lock(const Descriptor& file, const std::string& folder_name) {
         error = ::flock(file.get(), LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
         return error != EWOULDBLOCK;
       })) {
-    throw IoError("another server is recording in " + folder_name + "; give each its own --record");
+    throw IoError("another server is recording in " + folder_name +
+                  "; wait for it to exit, or give each its own --record");
   }
   return error;
 }

@@ -23,6 +23,13 @@ std::string words_for(int error) {
 
 }  // namespace
 
+bool is_same_file(const Descriptor& opened, const fs::path& path) {
+  struct stat held{};
+  struct stat named{};
+  return ::fstat(opened.get(), &held) == 0 && ::stat(path.c_str(), &named) == 0 &&
+         held.st_ino == named.st_ino;
+}
+
 std::string ReplayFile::write(ByteView bytes) {
   if (!is_open_) {
     const int flags = O_WRONLY | O_APPEND | O_CLOEXEC | (keep_ ? 0 : O_CREAT | O_EXCL);
@@ -44,10 +51,7 @@ std::string ReplayFile::sync() {
   if (!is_open_ || !descriptor_) {
     return {};
   }
-  struct stat held{};
-  struct stat named{};
-  if (::fstat(descriptor_.get(), &held) != 0 || ::stat(path_.c_str(), &named) != 0 ||
-      held.st_ino != named.st_ino) {
+  if (!is_same_file(descriptor_, path_)) {
     return "its file has been removed or moved";
   }
   if (::fdatasync(descriptor_.get()) != 0) {

@@ -28,6 +28,7 @@ class ReplayFile {
   void remove();
   void close() { descriptor_ = {}; }
   bool exists() const;
+  bool is_open() const { return is_open_; }
 
   /// The extension of what `repack` leaves behind if it is killed.
   static constexpr std::string_view leftover_extension = ".repacking";
@@ -42,5 +43,8 @@ class ReplayFile {
   Descriptor descriptor_;
   bool name_is_synced_ = false;
 };
+
+/// Whether the path still leads to what was opened.
+bool is_same_file(const Descriptor& opened, const std::filesystem::path& path);
 
 }  // namespace reprise::hosting

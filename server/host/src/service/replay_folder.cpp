@@ -1,5 +1,7 @@
 #include "service/replay_folder.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -53,6 +55,7 @@ class ReplayFolder::FileRecording final : public Recording {
   void close(Ending ending, std::function<void(bool)> done) override {
     const std::scoped_lock lock(folder_.mutex_);
     file_->ending = ending;
+    folder_.suspending_ = folder_.suspending_ || ending == Ending::suspended;
     file_->done = std::move(done);
     folder_.enqueue(file_);
     folder_.has_writes_.notify_one();
@@ -65,6 +68,7 @@ class ReplayFolder::FileRecording final : public Recording {
 
 ReplayFolder::ReplayFolder(std::filesystem::path folder, const Limits& limits)
     : folder_(std::move(folder)),
+      held_folder_(::open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)),
       max_queued_bytes_(limits.record_queue_bytes),
       sync_interval_(limits.sync) {
   std::error_code ignored;
@@ -81,7 +85,8 @@ ReplayFolder::~ReplayFolder() { finish(); }
 
 std::vector<std::string> ReplayFolder::ids() const {
   std::vector<std::string> found;
-  for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
+  std::error_code removed;
+  for (const auto& entry : std::filesystem::directory_iterator(folder_, removed)) {
     if (entry.path().extension() == ".rpl" && entry.is_regular_file()) {
       found.push_back(entry.path().stem());
     }
@@ -129,6 +134,9 @@ void ReplayFolder::fail(const std::shared_ptr<File>& file, const std::string& wh
   }
 }
 
+/// One that has been removed and made again has neither the lock nor the seats' key.
+bool ReplayFolder::is_locked_folder() const { return is_same_file(held_folder_, folder_); }
+
 void ReplayFolder::write_loop() {
   Files batch;
   Bytes bytes;
@@ -146,7 +154,9 @@ void ReplayFolder::write_loop() {
       const bool is_last = file->done != nullptr;
       if (file->failure.empty()) {
         lock.unlock();
-        const std::string failure = file->on_disk.write(bytes);
+        const bool may_write = file->on_disk.is_open() || is_locked_folder();
+        const std::string failure =
+            may_write ? file->on_disk.write(bytes) : "its folder has been removed";
         file->written += failure.empty() ? bytes.size() : 0;
         lock.lock();
         if (!failure.empty()) {
@@ -189,7 +199,9 @@ void ReplayFolder::sync_loop() {
     lock.unlock();
     abandon_failed();
     for (const std::shared_ptr<File>& file : routine) {
-      sync(file);
+      if (!suspending_) {  // Or else a successor is waiting, which will sync them.
+        sync(file);
+      }
     }
     for (const std::shared_ptr<File>& file : closed) {
       close(file);

@@ -9,6 +9,7 @@
 
 #include "hosting/config.hpp"
 #include "hosting/storage.hpp"
+#include "io/files.hpp"
 
 namespace reprise::hosting {
 
@@ -40,6 +41,7 @@ class ReplayFolder final : public Storage {
   void enqueue(const std::shared_ptr<File>& file);
   void fail(const std::shared_ptr<File>& file, const std::string& why);
 
+  bool is_locked_folder() const;
   void write_loop();
   void sync_loop();
   void sync(const std::shared_ptr<File>& file);
@@ -47,6 +49,7 @@ class ReplayFolder final : public Storage {
   void close(const std::shared_ptr<File>& file);
 
   std::filesystem::path folder_;
+  Descriptor held_folder_;
   std::size_t max_queued_bytes_;
   std::chrono::milliseconds sync_interval_;
 
@@ -54,6 +57,7 @@ class ReplayFolder final : public Storage {
   std::condition_variable has_writes_;
   std::condition_variable has_endings_;
   std::atomic<bool> has_unsubmitted_ = false;
+  std::atomic<bool> suspending_ = false;
   Files unwritten_;
   Files unsynced_;
   Files failing_;

@@ -1,5 +1,7 @@
 #include "service/server.hpp"
 
+#include <sys/resource.h>
+
 #include <boost/asio/thread_pool.hpp>
 #include <ctime>
 
@@ -27,10 +29,12 @@ const std::string udp_peer = "udp ";  // followed by its address, as bytes
 /// They build matches, and play replays again to resume them.
 std::size_t side_threads() { return std::clamp(std::thread::hardware_concurrency(), 2U, 16U); }
 
-Instant thread_cpu_time() {
+hosting::ThreadUsage thread_usage() {
   timespec time{};
   ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return std::chrono::seconds(time.tv_sec) + Instant(time.tv_nsec);
+  rusage usage{};
+  ::getrusage(RUSAGE_THREAD, &usage);
+  return {std::chrono::seconds(time.tv_sec) + Instant(time.tv_nsec), usage.ru_nvcsw};
 }
 
 DescriptorBudget budget_for(const ServerConfig& config) {
@@ -157,7 +161,7 @@ class Server::Parts final : public ConnectionHandler {
   hosting::Environment environment(HostObserver observer) {
     hosting::Environment real{
         .now = steady_now,
-        .cpu_time = thread_cpu_time,
+        .thread_usage = thread_usage,
         .unix_time = [] { return std::int64_t{std::time(nullptr)}; },
         .random = random_number,
         .threads = {},

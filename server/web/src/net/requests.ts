@@ -38,13 +38,15 @@ export function encodeHello(match: string, token: string, claims: Claim[]): Uint
         SeatRequest.createSecretVector(builder, secret),
       ),
     );
-    return Hello.createHello(
-      builder,
-      protocol,
-      builder.createString(match),
-      builder.createString(token),
-      Hello.createSeatsVector(builder, seats),
-    );
+    const seatsAt = Hello.createSeatsVector(builder, seats);
+    const matchAt = builder.createString(match);
+    const tokenAt = builder.createString(token);
+    Hello.startHello(builder);
+    Hello.addProtocol(builder, protocol);
+    Hello.addMatchName(builder, matchAt);
+    Hello.addToken(builder, tokenAt);
+    Hello.addSeats(builder, seatsAt);
+    return Hello.endHello(builder);
   });
 }
 

@@ -61,7 +61,8 @@ struct Possession {
 REPRISE_COMPONENT(Possession, controller)
 REPRISE_REPLICATE(Possession, controller)
 
-/// Every controller has one. The engine writes `pawn`, `view_target`, `seat` and `away`.
+/// Every controller has one. The engine writes `pawn`, `view_target` and `away`, and gives the
+/// first `seat`.
 struct Controller {
   ActorId pawn;
   ActorId view_target;
@@ -86,7 +87,7 @@ REPRISE_REPLICATE_TO_OWNER(Steer, aim)
 /// On the controller of each player, human or AI. A game adds its own components beside it.
 struct PlayerState {
   Text<max_name_bytes> name;
-  std::uint32_t index = 0;  ///< the lowest that was free; the engine writes it
+  std::uint32_t index = 0;  ///< the lowest that was free, kept across levels; the engine writes it
   std::int32_t score = 0;
   bool won = false;
   bool forfeited = false;

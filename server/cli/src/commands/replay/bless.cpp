@@ -6,6 +6,7 @@
 #include "io/files.hpp"
 #include "io/quantities.hpp"
 #include "reprise/game.hpp"
+#include "state/command_text.hpp"
 
 namespace reprise::cli {
 namespace {
@@ -38,11 +39,31 @@ std::vector<std::string> header_changes(const ReplayHeader& header, const Simula
   return changes;
 }
 
-/// Plays all the input, with the tick that threw if the recording ended on one.
-void record_again(ReplayReader& reader, Simulation& simulation, ReplaySink sink, Pulse& pulse) {
+/// Cuts the record's typed commands down to what the build takes. Gives how many were touched.
+std::size_t salvage_commands(TickRecord& record, const Description& description) {
+  std::size_t touched = 0;
+  for (SeatChange& change : record.changes) {
+    if (change.verb == SeatChange::Verb::send &&
+        !command_problem(description, change.text).empty()) {
+      change.text = salvaged_command(description, change.text).value_or("");
+      ++touched;
+    }
+  }
+  std::erase_if(record.changes, [](const SeatChange& change) {
+    return change.verb == SeatChange::Verb::send && change.text.empty();
+  });
+  return touched;
+}
+
+/// Plays all the input, with the tick that threw if the recording ended on one. Gives how many
+/// commands had to be cut down.
+std::size_t record_again(ReplayReader& reader, Simulation& simulation, ReplaySink sink,
+                         Pulse& pulse) {
   ReplayWriter writer(simulation, std::move(sink),
                       {.trace = reader.header().traced, .metadata = reader.header().metadata});
-  const auto play = [&](const TickRecord& record) {
+  std::size_t salvaged = 0;
+  const auto play = [&](TickRecord record) {
+    salvaged += salvage_commands(record, simulation.description());
     const Tick tick = simulation.ticks();
     pulse.beat(tick);
     if (const auto error = error_from([&] { writer.step(simulation, record); })) {
@@ -56,6 +77,7 @@ void record_again(ReplayReader& reader, Simulation& simulation, ReplaySink sink,
     play(reader.ending()->fault->record);
   }
   writer.finish(simulation);
+  return salvaged;
 }
 
 FileReport bless_file(const Program& program, const BlessArguments& arguments,
@@ -83,16 +105,21 @@ FileReport bless_file(const Program& program, const BlessArguments& arguments,
     return FileReport::of(path, verdict);
   }
 
+  std::size_t salvaged = 0;
   if (arguments.dry_run) {
-    record_again(reader, simulation, [](ByteView) {}, pulse);
+    salvaged = record_again(reader, simulation, [](ByteView) {}, pulse);
   } else {
     OutputFile file(path, OutputFile::Mode::atomic);
-    record_again(reader, simulation, [&file](ByteView bytes) { file.write(bytes); }, pulse);
+    salvaged =
+        record_again(reader, simulation, [&file](ByteView bytes) { file.write(bytes); }, pulse);
     file.close();
   }
 
   if (verdict.status == ReplayStatus::incompatible) {
-    verdict.message = "it recorded state that this build lacks";
+    verdict.message = "it recorded what this build lacks";
+  }
+  if (salvaged != 0) {
+    changes.push_back(counted(salvaged, "command") + " lost fields, or no longer fit and went");
   }
   if (simulation.ticks() < summary.ticks) {
     changes.push_back("the input of its last " +
