@@ -306,6 +306,11 @@ class FaultSimulation {
     results_ += tap_->seen->result ? 1 : 0;
     expect(results_ <= 1 && ends_reported_ <= 1, "the match had two results");
 
+    if (rig_.disk.files.empty()) {
+      expect(std::ranges::all_of(players_, &SimulatedPlayer::struck_unseated),
+             "the replay is gone");
+      return;  // The match never began.
+    }
     const Source replay = Source::memory(rig_.disk.only_file());
     const Verdict verdict = verify_replay(replay, games_);
     if (recording_failed_) {

@@ -151,6 +151,17 @@ TEST_CASE("Wrong options and input are refused with the cause") {
   CHECK_THROWS_WITH(server.client.command("two\nlines"), contains("one line"));
 }
 
+TEST_CASE("A newcomer tries again if the server is restarting, but not if it is refused") {
+  const auto status_after = [](wire::Farewell code) {
+    ClientSession session({.address = "server:1"}, 0s);
+    session.link_opened(0s);
+    session.receive(wire::Encoder().encode(wire::Goodbye{code, "no"}), 0s);
+    return std::pair(session.status(), session.wants_link(1s));
+  };
+  CHECK(status_after(wire::Farewell::timed_out) == std::pair(ClientStatus::connecting, true));
+  CHECK(status_after(wire::Farewell::match_full) == std::pair(ClientStatus::failed, false));
+}
+
 TEST_CASE("A size prefix that would wrap a 32-bit size is refused") {
   Bytes stream;
   ByteWriter(stream).integer(GENERATE(0xFFFF'FFFBU, 0xFFFF'FFFCU, 0xFFFF'FFFFU));

@@ -185,7 +185,8 @@ void ClientSession::hear(const wire::Goodbye& goodbye, Instant now) {
   const bool by_itself = code == Farewell::replaced && now < stale_hello_until_;
   const bool passing = by_itself || code == Farewell::timed_out || code == Farewell::too_slow ||
                        code == Farewell::server_full;
-  if (!play_) {
+  // A newcomer too waits for a server that is restarting.
+  if (!play_ && code != Farewell::timed_out) {
     finish(ClientStatus::failed, options_.address + " refused: " + reason);
   } else if (passing) {
     lose_link(now, reason);
