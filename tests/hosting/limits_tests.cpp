@@ -120,9 +120,7 @@ TEST_CASE("a forfeited seat is given again once no other is free, or when the op
   rig.finish();
   std::vector<std::string> names;
   const MatchResult result = cy.got<wire::Result>().at(0).result;
-  for (const Standing& standing : result.standings) {
-    names.push_back(standing.name);
-  }
+  std::ranges::transform(result.standings, std::back_inserter(names), &Standing::name);
   std::ranges::sort(names);
   CHECK(names == std::vector<std::string>{"Ada", "Bob", "Cy"});
 }

@@ -318,7 +318,7 @@ TEST_CASE("commands, events and chat pass between TCP, UDP and WebSocket", "[thr
 
   std::array<std::vector<Client::Event>, 2> events;
   Lines chat;
-  REQUIRE(eventually([&] {
+  const auto all_has_come = [&] {
     for (std::size_t at = 0; at < 2; ++at) {
       clients[at].poll();
       std::ranges::copy(clients[at].events(), std::back_inserter(events[at]));
@@ -326,7 +326,8 @@ TEST_CASE("commands, events and chat pass between TCP, UDP and WebSocket", "[thr
     }
     return numbers_in(events[0]).size() + numbers_in(events[1]).size() + chat.size() >= 8 &&
            clients[1].commands_waiting() == 0;
-  }));
+  };
+  REQUIRE(eventually(all_has_come));
   Inbox inbox;
   inbox.hear(welcome, StateLayout::shared(welcome.description));
   while (numbers_in(inbox.events()).size() < 3) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "file/game_error.hpp"
+#include "playback/old_commands.hpp"
 #include "reprise/game.hpp"
-#include "state/command_text.hpp"
 #include "world/inspection.hpp"
 
 namespace reprise {
@@ -20,19 +20,6 @@ std::vector<SeatId> possible_viewers(const Simulation& simulation) {
     }
   }
   return seats;
-}
-
-/// A command that this build no longer takes stops the tick, through no fault of the game's code.
-void refuse_lost_commands(const TickRecord& record, const Description& description, Tick tick) {
-  for (const SeatChange& change : record.changes) {
-    const std::string problem =
-        change.verb == SeatChange::Verb::send ? command_problem(description, change.text) : "";
-    if (!problem.empty()) {
-      throw ReplayError(ReplayStatus::incompatible,
-                        "tick " + std::to_string(tick) + " has a command that this build lacks (" +
-                            problem + "); use REPRISE_RENAMED, or `bless`");
-    }
-  }
 }
 
 /// Asks the game all that a server could have.
@@ -177,7 +164,7 @@ const TickRecord& ReplayPlayer::record() const {
 bool ReplayPlayer::play(const TickRecord& record) {
   error_ = error_from([&] { simulation_.step(record); });
   if (error_) {
-    refuse_lost_commands(record, simulation_.description(), ticks_);
+    refuse_unfit_commands(record, simulation_.description(), ticks_);
   }
   return !error_;
 }

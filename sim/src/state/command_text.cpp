@@ -64,6 +64,10 @@ class CommandReader {
     check_length(spelt_);
     return std::move(spelt_);
   }
+  std::string respell() {
+    std::vector<std::byte> packed(packed_size(type_));
+    return read(packed.data());
+  }
 
  private:
   static void check_length(std::string_view text) {
@@ -317,29 +321,13 @@ void read_command(const Description& description, std::string_view text, std::by
 }
 
 std::string checked_command(const Description& description, std::string_view text) {
+  return CommandReader(description, text).respell();
+}
+
+std::string pruned_command(const Description& description, std::string_view text) {
   CommandReader reader(description, text);
-  std::vector<std::byte> packed(packed_size(reader.type()));
-  return reader.read(packed.data());
-}
-
-std::optional<std::string> salvaged_command(const Description& description, std::string_view text) {
-  try {
-    CommandReader reader(description, text);
-    reader.skip_unknown_fields();
-    std::vector<std::byte> packed(packed_size(reader.type()));
-    return reader.read(packed.data());
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-}
-
-std::string command_problem(const Description& description, std::string_view text) {
-  try {
-    checked_command(description, text);
-    return {};
-  } catch (const InputError& error) {
-    return error.what();
-  }
+  reader.skip_unknown_fields();
+  return reader.respell();
 }
 
 std::string spell_command_word(std::string_view text) {

@@ -141,9 +141,10 @@ class Supervisor {
       if (watched[1].revents != 0) {
         read_from_worker();
       }
-      if (const auto now = Clock::now(); now >= next_look) {
+      if (const auto now = Clock::now(); now >= next_look && hung == nullptr) {
         next_look = now + HangWatch::period;
-        if (hung == nullptr && (hung = hangs.look()) != nullptr) {
+        hung = hangs.look();
+        if (hung != nullptr) {
           ::kill(worker_, SIGKILL);
         }
       }

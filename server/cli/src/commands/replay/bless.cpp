@@ -5,8 +5,8 @@
 #include "file/game_error.hpp"
 #include "io/files.hpp"
 #include "io/quantities.hpp"
+#include "playback/old_commands.hpp"
 #include "reprise/game.hpp"
-#include "state/command_text.hpp"
 
 namespace reprise::cli {
 namespace {
@@ -37,22 +37,6 @@ std::vector<std::string> header_changes(const ReplayHeader& header, const Simula
     changes.emplace_back("the declared state changed");
   }
   return changes;
-}
-
-/// Cuts the record's typed commands down to what the build takes. Gives how many were touched.
-std::size_t salvage_commands(TickRecord& record, const Description& description) {
-  std::size_t touched = 0;
-  for (SeatChange& change : record.changes) {
-    if (change.verb == SeatChange::Verb::send &&
-        !command_problem(description, change.text).empty()) {
-      change.text = salvaged_command(description, change.text).value_or("");
-      ++touched;
-    }
-  }
-  std::erase_if(record.changes, [](const SeatChange& change) {
-    return change.verb == SeatChange::Verb::send && change.text.empty();
-  });
-  return touched;
 }
 
 /// Plays all the input, with the tick that threw if the recording ended on one. Gives how many
