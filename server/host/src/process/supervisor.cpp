@@ -141,9 +141,9 @@ class Supervisor {
       if (watched[1].revents != 0) {
         read_from_worker();
       }
-      if (const auto now = Clock::now(); now >= next_look && hung == nullptr) {
+      if (const auto now = Clock::now(); now >= next_look) {
         next_look = now + HangWatch::period;
-        hung = hangs.look();
+        hung = hung != nullptr ? hung : hangs.look();
         if (hung != nullptr) {
           ::kill(worker_, SIGKILL);
         }
