@@ -42,9 +42,8 @@ class FaultSimulation {
   }
 
   void run() {
-    const Instant start = rig_.now;
     while (std::ranges::any_of(players_, [](const auto& each) { return each.session.active(); })) {
-      const Instant elapsed = rig_.now - start;
+      const Instant elapsed = rig_.now - start_;
       expect(elapsed < 2min, "the match does not end");
       if (elapsed < fault_time && header_bytes_ != 0 && one_in(38)) {
         inject_fault();
@@ -129,6 +128,9 @@ class FaultSimulation {
     } else if (kind < 5) {
       ++counts_.network_stalls;
       pipe.stalled_until = rig_.now + up_to(2500ms);
+      // The server may forget a handshake that the client has finished.
+      victim.struck_unseated |= victim.session.match().seats.empty() &&
+                                pipe.stalled_until - start_ > rig_.config.limits.handshake;
     } else if (kind == 5) {
       server_wakes_at_ = std::max(server_wakes_at_, rig_.now + up_to(1s));
     } else if (kind == 6) {
@@ -307,9 +309,9 @@ class FaultSimulation {
     expect(results_ <= 1 && ends_reported_ <= 1, "the match had two results");
 
     if (rig_.disk.files.empty()) {
-      expect(std::ranges::all_of(players_, &SimulatedPlayer::struck_unseated),
+      expect(ticks_may_be_lost_ || std::ranges::all_of(players_, &SimulatedPlayer::struck_unseated),
              "the replay is gone");
-      return;  // The match never began.
+      return;  // A match that is stopped before its first tick leaves none.
     }
     const Source replay = Source::memory(rig_.disk.only_file());
     const Verdict verdict = verify_replay(replay, games_);
@@ -392,6 +394,7 @@ class FaultSimulation {
   std::span<const Game> games_;
   std::mt19937_64 random_;
   Rig rig_;
+  Instant start_ = rig_.now;
   FaultCounts& counts_;
   Planted planted_;
   std::optional<WireTap> tap_;
