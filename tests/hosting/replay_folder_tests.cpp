@@ -31,6 +31,14 @@ struct WatchedRecording {
 
 }  // namespace
 
+TEST_CASE("a removed folder has no replays, and one that cannot be listed is an error") {
+  const TempFolder parent;
+  const hosting::ReplayFolder folder(parent / "replays", Limits{});
+  CHECK(folder.ids().empty());
+  parent.write("replays", "not a folder");
+  CHECK_THROWS_WITH(folder.ids(), contains("replays"));
+}
+
 TEST_CASE("a resumed recording is cut where it was told, and a new one overwrites nothing",
           "[threads]") {
   const TempFolder folder;

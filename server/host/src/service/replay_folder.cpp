@@ -85,8 +85,10 @@ ReplayFolder::~ReplayFolder() { finish(); }
 
 std::vector<std::string> ReplayFolder::ids() const {
   std::vector<std::string> found;
-  std::error_code removed;
-  for (const auto& entry : std::filesystem::directory_iterator(folder_, removed)) {
+  if (!std::filesystem::exists(folder_)) {
+    return found;  // Any other failure must not pass for a folder with nothing to resume.
+  }
+  for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
     if (entry.path().extension() == ".rpl" && entry.is_regular_file()) {
       found.push_back(entry.path().stem());
     }
