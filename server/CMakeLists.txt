@@ -1,5 +1,10 @@
 # Each library uses only those before it.
-foreach(library IN ITEMS net client host bots web cli)
+add_subdirectory(net)
+add_subdirectory(client)
+if(NOT REPRISE_SERVER)
+  return()
+endif()
+foreach(library IN ITEMS host bots web cli)
   add_subdirectory(${library})
 endforeach()
 

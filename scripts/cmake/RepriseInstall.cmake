@@ -16,8 +16,15 @@ function(reprise_install_libraries set)
 endfunction()
 
 reprise_install_libraries(sim sim games)
-if(REPRISE_SERVER)
+if(REPRISE_CLIENT)
   reprise_install_libraries(client schema net client)
+  # A set of its own, since it needs nothing else to be found.
+  reprise_install_libraries(client_c client_c)
+  install(FILES ${PROJECT_BINARY_DIR}/reprise-client.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
+if(REPRISE_SERVER)
+  # So that what builds the binary builds all that is installed.
+  add_dependencies(reprise reprise_client_c)
   reprise_install_libraries(server replay host bots web cli server)
   install(TARGETS reprise)
   # Laid out as in the source, where the bots look for the schemas.

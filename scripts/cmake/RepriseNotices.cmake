@@ -44,7 +44,7 @@ endfunction()
 reprise_install_library_notice(boost libboost-headers
   libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev Boost "`sim`, and so everything")
 reprise_install_library_notice(xxhash xxhash libxxhash-dev xxHash "`sim`, and so everything")
-if(REPRISE_SERVER)
+if(REPRISE_CLIENT)
   reprise_install_library_notice(flatbuffers flatbuffers libflatbuffers-dev
     FlatBuffers "the client and the server")
   # Debian's notice only points to the text.
@@ -52,13 +52,16 @@ if(REPRISE_SERVER)
     reprise_install_notice(apache-2.0 /usr/share/common-licenses/Apache-2.0
       "FlatBuffers: its licence in full" "the client and the server")
   endif()
+endif()
+if(REPRISE_SERVER)
   reprise_install_library_notice(cli11 cli11 libcli11-dev CLI11 "the server")
   reprise_install_library_notice(spdlog spdlog libspdlog-dev spdlog "the server")
   reprise_install_library_notice(fmt fmt libfmt-dev {fmt} "the server, through spdlog")
   reprise_install_library_notice(tomlplusplus tomlplusplus libtomlplusplus-dev toml++ "the server")
 endif()
-if(REPRISE_SERVER AND REPRISE_WEB)
+if(TARGET reprise_wasm)
   set(modules ${PROJECT_BINARY_DIR}/server/web/node_modules)
+  reprise_install_library_notice(wasi-libc wasi-libc wasi-libc wasi-libc "the WebAssembly client")
   reprise_install_notice(three ${modules}/three/LICENSE three.js "the page")
   reprise_install_notice(flatbuffers-js ${modules}/flatbuffers/LICENSE
     "FlatBuffers for JavaScript" "the page")

@@ -5,13 +5,21 @@ function(reprise_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF UNITY_BUILD_MODE GROUP)
-  target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-    $<$<BOOL:${REPRISE_WERROR}>:-Werror>
-    # g++ 12 raises these inside the standard library and Boost, on correct code.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized -Wno-stringop-overread>
-    # In a unity build it takes each source for a header.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  if(MSVC)
+    # The declaring macros need the standard preprocessor. 5030 is about other compilers' attributes.
+    target_compile_options(${target} PUBLIC /permissive- /Zc:preprocessor PRIVATE /utf-8 /bigobj /wd5030)
+  else()
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+      $<$<BOOL:${REPRISE_WERROR}>:-Werror>
+      # g++ 12 raises these inside the standard library and Boost, on correct code.
+      $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized -Wno-stringop-overread>
+      # In a unity build it takes each source for a header.
+      $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
+      # Otherwise g++ inlines no exported function, in case another library replaces it.
+      $<$<NOT:$<PLATFORM_ID:Windows>>:-fno-semantic-interposition>
+      $<$<PLATFORM_ID:Windows>:-Wa,-mbig-obj>)
+  endif()
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
@@ -34,8 +42,6 @@ function(reprise_add_library name)
   target_include_directories(reprise_${name}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     PRIVATE src)
-  # Otherwise g++ inlines no exported function, in case another library replaces it.
-  target_compile_options(reprise_${name} PRIVATE -fno-semantic-interposition)
   reprise_configure(reprise_${name})
 endfunction()
 
@@ -55,6 +61,7 @@ function(reprise_generate_flatbuffers target)
     list(APPEND headers ${folder}/${name}_generated.h)
   endforeach()
   add_custom_target(reprise_generated DEPENDS ${headers})
+  set_target_properties(reprise_generated PROPERTIES REPRISE_HEADERS "${headers}")
   add_dependencies(${target} reprise_generated)
   target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()

@@ -1,6 +1,15 @@
 # find_package(reprise) gives reprise::sim, reprise::games, reprise::client and reprise::server.
 # find_package(reprise COMPONENTS sim) gives the first two, and needs only Boost's headers.
 # find_package(reprise COMPONENTS client) gives the first three, and needs libsodium too.
+# find_package(reprise COMPONENTS client_c) gives reprise::client_c alone, and needs nothing.
+
+if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/reprise-client_c.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/reprise-client_c.cmake)
+  set(reprise_client_c_FOUND TRUE)
+  if(reprise_FIND_COMPONENTS STREQUAL "client_c")
+    return()
+  endif()
+endif()
 
 include(CMakeFindDependencyMacro)
 
@@ -36,6 +45,7 @@ foreach(reprise_component IN LISTS reprise_FIND_COMPONENTS)
   if(reprise_FIND_REQUIRED_${reprise_component} AND NOT reprise_${reprise_component}_FOUND)
     set(reprise_FOUND FALSE)
     set(reprise_NOT_FOUND_MESSAGE "This installation has no component '${reprise_component}'. "
-      "The components are sim, games and, unless built with REPRISE_SERVER=OFF, client and server.")
+      "The components are sim, games and, unless built with REPRISE_SERVER=OFF, client, client_c "
+      "and server.")
   endif()
 endforeach()

@@ -3,7 +3,7 @@
 FROM debian:12 AS build
 WORKDIR /src
 COPY scripts/setup scripts/setup
-RUN scripts/setup build && apt-get install -y --no-install-recommends ca-certificates
+RUN scripts/setup build wasm && apt-get install -y --no-install-recommends ca-certificates
 COPY . .
 RUN scripts/build && strip build/release/reprise \
   && cmake --install build/release --component notices

@@ -1,8 +1,9 @@
 import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
-export default typescript.config(js.configs.recommended, typescript.configs.strictTypeChecked, {
+export default typescript.config(js.configs.recommended, {
   files: ["**/*.ts"],
+  extends: [typescript.configs.strictTypeChecked],
   languageOptions: {
     parserOptions: { project: new URL("tsconfig.json", import.meta.url).pathname },
   },

@@ -2,7 +2,6 @@ file(GLOB sources CONFIGURE_DEPENDS arena/*.cpp paddles/*.cpp)
 add_library(reprise_games STATIC ${sources})
 add_library(reprise::games ALIAS reprise_games)
 set_target_properties(reprise_games PROPERTIES EXPORT_NAME games POSITION_INDEPENDENT_CODE ON)
-target_compile_options(reprise_games PRIVATE -fno-semantic-interposition)
 target_include_directories(reprise_games
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(reprise_games PUBLIC reprise::sim)

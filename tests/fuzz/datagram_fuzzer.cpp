@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "link/dialer.hpp"
+#include "native/dialer.hpp"
 #include "sockets/listener.hpp"
 
 namespace reprise::udp {

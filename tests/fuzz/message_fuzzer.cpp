@@ -5,6 +5,7 @@
 #include <reprise/pointing.hpp>
 #include <reprise/testing.hpp>
 
+#include "replication/shared_layout.hpp"
 #include "session/inbox.hpp"
 #include "state/command_text.hpp"
 
@@ -51,7 +52,7 @@ void pass_command(std::string_view text) {
 
 void pass_events(ByteView batch) {
   Inbox inbox;
-  inbox.hear({}, StateLayout::shared(echoing_match().simulation().description()));
+  inbox.hear({}, shared_state_layout(echoing_match().simulation().description()));
   try {
     inbox.hear_events(batch);
     for (const Client::Event& event : inbox.events()) {

@@ -2,7 +2,7 @@
 // The client's secret key is all ones, and the server's all twos.
 
 #include "golden_file.hpp"
-#include "link/dialer.hpp"
+#include "native/dialer.hpp"
 #include "sockets/listener.hpp"
 #include "support/catch.hpp"
 

@@ -105,7 +105,7 @@ class FaultSimulation {
     } else {
       player.pipe->down.ended = true;
     }
-    return std::make_unique<PipeSocket>(player.pipe);
+    return std::make_unique<PipeSocket>(player.pipe, player.options.udp);
   }
 
   void open_ports() {

@@ -1,5 +1,6 @@
 // Commands, events and chat at the server, as a client of the protocol meets them.
 
+#include "replication/shared_layout.hpp"
 #include "rig.hpp"
 #include "session/inbox.hpp"
 #include "sockets.hpp"
@@ -29,7 +30,7 @@ std::string crowd_of(int count) {
 /// What a client library would make of all that the probe has been sent.
 Inbox inbox_of(Probe& probe) {
   Inbox inbox;
-  inbox.hear(probe.welcome(), StateLayout::shared(probe.welcome().description));
+  inbox.hear(probe.welcome(), shared_state_layout(probe.welcome().description));
   for (const wire::ServerMessage& message : probe.messages()) {
     if (const auto* snapshot = std::get_if<wire::Snapshot>(&message)) {
       inbox.hear_events(snapshot->events);
@@ -329,7 +330,7 @@ TEST_CASE("commands, events and chat pass between TCP, UDP and WebSocket", "[thr
   };
   REQUIRE(eventually(all_has_come));
   Inbox inbox;
-  inbox.hear(welcome, StateLayout::shared(welcome.description));
+  inbox.hear(welcome, shared_state_layout(welcome.description));
   while (numbers_in(inbox.events()).size() < 3) {
     inbox.hear_events(browser.await<wire::Snapshot>().events);
   }

@@ -2,22 +2,27 @@
 
 #include "fake_network.hpp"
 #include "link/link.hpp"
+#include "native/datagram_framing.hpp"
 
 namespace reprise::test {
 
 /// A client's end of a pipe, which carries either a stream or datagrams.
 class PipeSocket final : public ClientSocket {
  public:
-  explicit PipeSocket(std::shared_ptr<Pipe> pipe) : pipe_(std::move(pipe)) {}
+  PipeSocket(std::shared_ptr<Pipe> pipe, bool udp) : pipe_(std::move(pipe)), udp_(udp) {}
   ~PipeSocket() override { pipe_->up.ended |= !pipe_->cut; }
 
   std::optional<std::string> read(const udp::Emit& deliver) override {
     return pipe_->read(pipe_->down, deliver) ? std::nullopt : std::optional<std::string>("reset");
   }
   void write(ByteView bytes) override { pipe_->write(pipe_->up, bytes); }
+  std::unique_ptr<Framing> framing(std::uint64_t attempt, Instant now) const override {
+    return udp_ ? datagram_framing(attempt, now) : ClientSocket::framing(attempt, now);
+  }
 
  private:
   std::shared_ptr<Pipe> pipe_;
+  bool udp_;
 };
 
 /// Presses each control once, in order, and numbers its commands, so that a replay shows which of

@@ -1,6 +1,7 @@
 #include <boost/asio/io_context.hpp>
 #include <future>
 
+#include "access/ip_address.hpp"
 #include "checks/verify.hpp"
 #include "reprise/client.hpp"
 #include "reprise/io_error.hpp"

@@ -144,7 +144,9 @@ TEST_CASE_METHOD(KitRoom, "A client's camera is the server's, but over what the 
   std::vector<Pose> poses{{pawn, world.get<Transform>(pawn)}, {wall, world.get<Transform>(wall)}};
   Director director;
   const auto follow = [&](Angle yaw, Fixed seconds) {
-    return follow_scene(director, {replica, poses, 0, {yaw, 0_deg}}, seconds).position;
+    return follow_scene(director, {replica, poses, replica.player(0)->controller, {yaw, 0_deg}},
+                        seconds.to_double())
+        .view.position;
   };
   CHECK(follow(0_deg, 0) == view_of(world, player).value().position);
   CHECK(follow(0_deg, 0).z < 2);

@@ -1,5 +1,6 @@
 #include "network/simulated_rig.hpp"
 
+#include "native/datagram_framing.hpp"
 #include "network/scenarios.hpp"
 
 namespace reprise::test {
@@ -21,6 +22,10 @@ class SimulatedRig::Socket final : public ClientSocket {
     if (!rig_.cut) {
       rig_.to_host_.add(address_, datagram);
     }
+  }
+
+  std::unique_ptr<Framing> framing(std::uint64_t attempt, Instant now) const override {
+    return datagram_framing(attempt, now);
   }
 
  private:

@@ -12,19 +12,17 @@ namespace {
 
 Instant real_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
-sockaddr* as_sockaddr(SocketAddress& address) {
-  return reinterpret_cast<sockaddr*>(&address.storage);
-}
+sockaddr* as_sockaddr(sockaddr_in& address) { return reinterpret_cast<sockaddr*>(&address); }
 
 }  // namespace
 
 LossyRelay::LossyRelay(const Address& server, const LinkConditions& conditions)
     : near_(socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)),
-      far_(resolve_server(server).front(), true),
+      far_(dial_server({.address = server.text(), .udp = true})()),
       up_(conditions, true, 0),
       down_(conditions, true, 1) {
-  SocketAddress any_port = resolve_server({}).front();
-  if (bind(near_, as_sockaddr(any_port), any_port.size) != 0) {
+  sockaddr_in any_port{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  if (bind(near_, as_sockaddr(any_port), sizeof any_port) != 0) {
     throw IoError("cannot open the relay", errno);
   }
 }
@@ -39,17 +37,17 @@ std::string LossyRelay::address() const {
 }
 
 void LossyRelay::pump(Instant now) {
-  const auto to_server = [&](ByteView datagram) { far_.write(datagram); };
+  const auto to_server = [&](ByteView datagram) { far_->write(datagram); };
   const auto to_client = [&](ByteView datagram) {
-    sendto(near_, datagram.data(), datagram.size(), 0, as_sockaddr(client_), client_.size);
+    sendto(near_, datagram.data(), datagram.size(), 0, as_sockaddr(client_), sizeof client_);
   };
   std::array<std::byte, 2048> buffer{};
-  client_.size = sizeof(sockaddr_in);
+  socklen_t client_size = sizeof client_;
   for (ssize_t size = 0; (size = recvfrom(near_, buffer.data(), buffer.size(), 0,
-                                          as_sockaddr(client_), &client_.size)) >= 0;) {
+                                          as_sockaddr(client_), &client_size)) >= 0;) {
     up_.put(ByteView(buffer).first(static_cast<std::size_t>(size)), now, to_server);
   }
-  far_.read([&](ByteView datagram) { down_.put(datagram, now, to_client); });
+  far_->read([&](ByteView datagram) { down_.put(datagram, now, to_client); });
   up_.release(now, to_server);
   down_.release(now, to_client);
 }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <netinet/in.h>
+
 #include <deque>
 #include <thread>
 
 #include "io/source.hpp"
 #include "link/delay_line.hpp"
-#include "link/system_socket.hpp"
+#include "native/system_socket.hpp"
 #include "service/server.hpp"
 #include "support/temp_folder.hpp"
 
@@ -24,8 +26,8 @@ class LossyRelay {
 
  private:
   int near_;
-  SystemSocket far_;
-  SocketAddress client_;
+  std::unique_ptr<ClientSocket> far_;
+  sockaddr_in client_{};
   DelayLine up_;
   DelayLine down_;
 };

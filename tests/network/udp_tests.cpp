@@ -1,5 +1,5 @@
 #include "link/delay_line.hpp"
-#include "link/dialer.hpp"
+#include "native/dialer.hpp"
 #include "sockets/listener.hpp"
 #include "support/catch.hpp"
 

@@ -4,7 +4,7 @@ endif()
 
 reprise_add_suite(viewer reprise::server reprise::games)
 
-if(NOT REPRISE_WEB)
+if(NOT TARGET reprise_wasm)
   return()
 endif()
 
@@ -21,4 +21,5 @@ add_dependencies(web_tests reprise)
 find_program(REPRISE_NODE NAMES node nodejs REQUIRED)
 add_test(NAME web COMMAND ${REPRISE_NODE} --enable-source-maps ${web_build}/tests.mjs)
 set_tests_properties(web PROPERTIES
-  LABELS web TIMEOUT 900 ENVIRONMENT REPRISE_BINARY=$<TARGET_FILE:reprise>)
+  LABELS web TIMEOUT 900
+  ENVIRONMENT "REPRISE_BINARY=$<TARGET_FILE:reprise>;REPRISE_SOURCE=${PROJECT_SOURCE_DIR}")

@@ -31,10 +31,9 @@ let browser: Promise<Browser> | undefined;
 after(async () => (await browser)?.close());
 
 /** A page that fails its test if it throws, or asks any other server for anything. */
-export async function open(
+export async function blankPage(
   test: TestContext,
-  server: Server,
-  hash = "",
+  origin: string,
   options: BrowserContextOptions = {},
 ): Promise<Page> {
   browser ??= chromium.launch({
@@ -52,17 +51,26 @@ export async function open(
   });
   context.setDefaultTimeout(patienceMilliseconds);
   const problems: string[] = [];
-  const origin = `http://${server.address}/`;
   context.on("weberror", (failure) => problems.push(String(failure.error().stack)));
   context.on("request", (request) => {
-    if (!request.url().startsWith(origin)) problems.push(`asked for ${request.url()}`);
+    if (!request.url().startsWith(`${origin}/`)) problems.push(`asked for ${request.url()}`);
   });
   test.after(async () => {
     await context.close();
     assert.deepEqual(problems, []);
   });
-  const page = await context.newPage();
-  await page.goto(`${origin}?fps=10&plain${hash}`);
+  return context.newPage();
+}
+
+/** The same, on a server's own page. */
+export async function open(
+  test: TestContext,
+  server: Server,
+  hash = "",
+  options: BrowserContextOptions = {},
+): Promise<Page> {
+  const page = await blankPage(test, `http://${server.address}`, options);
+  await page.goto(`http://${server.address}/?fps=10&plain${hash}`);
   return page;
 }
 

@@ -121,6 +121,37 @@ test("the mouse turns the view before the server has heard of it", async (t) => 
   assert.ok(Math.abs(turn(turned.yaw, stateAt(replay, tick).players[0]?.yaw ?? NaN)) < 0.01);
 });
 
+test("at a 150 ms round trip, a key moves one's own character on the next frame", async (t) => {
+  const server = await Server.serve(t, openField);
+  const page = await open(t, server);
+  let deaf = false;
+  await page.routeWebSocket(/ws$/, (client) => {
+    const upstream = client.connectToServer();
+    client.onMessage((message) => deaf || setTimeout(() => upstream.send(message), 75));
+    upstream.onMessage((message) => setTimeout(() => client.send(message), 75));
+  });
+  await page.reload();
+  await page.getByRole("button", { name: "Play" }).click();
+  await spawned(page);
+  await viewAtRest(page, server);
+  assert.ok(parseInt(await page.locator(".ping").innerText()) >= 150);
+
+  // However slow the machine, the server cannot be what moves it.
+  deaf = true;
+  const [before, after] = await page.locator(".pane").evaluate(async (pane: HTMLElement) => {
+    const nextFrame = (): Promise<string | undefined> =>
+      new Promise((drawn) =>
+        new MutationObserver(() => drawn(pane.dataset.view)).observe(pane, {
+          attributeFilter: ["data-view"],
+        }),
+      );
+    const still = await nextFrame();
+    document.querySelector("canvas")?.dispatchEvent(new KeyboardEvent("keydown", { code: "KeyW" }));
+    return [still, await nextFrame()];
+  });
+  assert.notEqual(after, before);
+});
+
 test("in split screen a gamepad drives the second seat alone, and help lists its controls", async (t) => {
   const server = await Server.serve(t, openField);
   const page = await open(t, server, "#play=sofa&seats=2");

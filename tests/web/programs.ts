@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, type TestContext } from "node:test";
 
-const binary = process.env.REPRISE_BINARY ?? "build/release/reprise";
+export const binary = process.env.REPRISE_BINARY ?? "build/release/reprise";
 const root = mkdtempSync(join(tmpdir(), "reprise-web-"));
 after(() => rmSync(root, { recursive: true }));
 

@@ -9,6 +9,8 @@ namespace {
 
 using Builder = flatbuffers::FlatBufferBuilder;
 
+constexpr std::size_t max_outline_bytes = std::size_t{256} << 20;
+
 flatbuffers::Offset<fb::Divergence> encode_divergence(Builder& builder, const Divergence& found) {
   const auto fields = encode_list(builder, found.fields, [&](const Difference& field) {
     return fb::CreateDifferenceDirect(
@@ -23,8 +25,8 @@ flatbuffers::Offset<fb::Still> encode_still(Builder& builder, const Still& still
     return fb::CreateTableRows(builder, table.index, builder.CreateVector(table.image.keys),
                                encode_bytes(builder, table.image.rows));
   });
-  const auto events = encode_list(builder, still.events, [&](const EventRow& event) {
-    return fb::CreateEventRow(builder, event.index, encode_bytes(builder, event.row));
+  const auto events = encode_list(builder, still.events, [&](const EventLine& event) {
+    return fb::CreateEventLineDirect(builder, event.name.c_str(), event.fields.c_str());
   });
   std::vector<fb::ActionReading> actions;
   actions.reserve(still.actions.size());
@@ -51,14 +53,22 @@ std::string encode_outline(const Outline& outline, const Simulation& simulation)
   const auto marks = encode_list(builder, outline.marks, [&](const MarkTrack& track) {
     return fb::CreateMarkTrackDirect(builder, track.kind.c_str(), &track.ticks, track.total);
   });
+  const auto actions = encode_list(builder, game.bindings.actions(), [&](const ActionInfo& action) {
+    return encode_text(builder, action.name);
+  });
   const auto divergence = outline.divergence ? encode_divergence(builder, *outline.divergence) : 0;
-  return finish(builder, fb::CreateOutline(builder, encode_text(builder, outline.file_name),
-                                           encode_text(builder, game.name),
-                                           static_cast<std::uint16_t>(game.tick_rate),
-                                           outline.ticks, encode_text(builder, outline.status),
-                                           encode_text(builder, outline.message),
-                                           encode(builder, simulation.description()),
-                                           encode(builder, game.bindings), marks, divergence));
+  return finish(
+      builder,
+      fb::CreateOutline(builder, encode_text(builder, outline.file_name),
+                        encode_text(builder, game.name), static_cast<std::uint16_t>(game.tick_rate),
+                        outline.ticks, encode_text(builder, outline.status),
+                        encode_text(builder, outline.message),
+                        encode(builder, simulation.description()), actions, marks, divergence));
+}
+
+Description description_in(ByteView outline) {
+  Gate gate(max_outline_bytes);
+  return decode(required(gate.open<fb::Outline>(outline).description(), "the description"));
 }
 
 std::string encode_clip(const std::vector<Still>& stills) {

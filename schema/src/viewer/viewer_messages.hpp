@@ -48,9 +48,9 @@ struct TableRows {
   TableImage image;
 };
 
-struct EventRow {
-  std::uint16_t index = 0;
-  Bytes row;
+struct EventLine {
+  std::string name;
+  std::string fields;
 };
 
 struct ActionReading {
@@ -65,13 +65,15 @@ struct Still {
   Tick tick = 0;
   std::string hash;
   std::vector<TableRows> tables;
-  std::vector<EventRow> events;
+  std::vector<EventLine> events;
   std::vector<ActionReading> actions;
   std::vector<std::string> inputs;
 };
 
-/// The game, its bindings and its description are those of `simulation`.
+/// The game, its actions and its description are those of `simulation`.
 std::string encode_outline(const Outline& outline, const Simulation& simulation);
 std::string encode_clip(const std::vector<Still>& stills);
+/// Throws DecodeError.
+Description description_in(ByteView outline);
 
 }  // namespace reprise::viewer

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "codec/common.hpp"
+#include "platform/compiler.hpp"
 #include "state/command_text.hpp"
 #include "text/utf8.hpp"
 #include "wire/messages.hpp"
@@ -13,17 +14,22 @@ constexpr std::size_t max_reason_bytes = 8192;
 constexpr std::size_t max_settings = 1024;
 constexpr int max_tick_rate = 240;
 
-/// Holds the vectors of the commonest message while the variant holds another.
+/// What decoding one direction's messages reuses.
 template <class Common>
-Common& spare() {
-  thread_local Common kept;
-  return kept;
+struct Decoding {
+  Gate gate{std::is_same_v<Common, Actions> ? max_client_message_bytes : max_server_message_bytes};
+  Common spare;  ///< holds the commonest message's vectors while the variant holds another
+};
+
+template <class Common>
+Decoding<Common>& decoding() {
+  return detail::per_thread<Decoding<Common>>();
 }
 
 template <class Common, class Message>
 Common& reuse(Message& message) {
   if (!std::holds_alternative<Common>(message)) {
-    message = std::move(spare<Common>());
+    message = std::move(decoding<Common>().spare);
   }
   return std::get<Common>(message);
 }
@@ -31,7 +37,7 @@ Common& reuse(Message& message) {
 template <class Common, class Message>
 void set_aside(Message& message) {
   if (auto* common = std::get_if<Common>(&message)) {
-    spare<Common>() = std::move(*common);
+    decoding<Common>().spare = std::move(*common);
   }
 }
 
@@ -176,7 +182,7 @@ void read(ByteView bytes, Snapshot& snapshot) {
   if (const auto age = static_cast<Tick>(packed.varint(UINT32_MAX)); age != 0) {
     snapshot.baseline = snapshot.tick - age;
   }
-  snapshot.seats.resize(packed.varint(max_seats_per_connection));
+  snapshot.seats.resize(static_cast<std::size_t>(packed.varint(max_seats_per_connection)));
   for (SeatProgress& seat : snapshot.seats) {
     seat.applied = static_cast<std::uint32_t>(packed.varint(UINT32_MAX));
     seat.lead.reset();
@@ -210,8 +216,7 @@ std::optional<std::size_t> message_size(ByteView bytes) {
 }
 
 void decode(ByteView bytes, ClientMessage& message) {
-  thread_local Gate gate(max_client_message_bytes);
-  const auto& root = gate.open<fb::ClientMessage>(bytes);
+  const auto& root = decoding<Actions>().gate.open<fb::ClientMessage>(bytes);
   if (root.body() == nullptr) {
     malformed("the message's body is missing");
   }
@@ -238,8 +243,7 @@ void decode(ByteView bytes, ClientMessage& message) {
 }
 
 void decode(ByteView bytes, ServerMessage& message) {
-  thread_local Gate gate(max_server_message_bytes);
-  const auto& root = gate.open<fb::ServerMessage>(bytes);
+  const auto& root = decoding<Snapshot>().gate.open<fb::ServerMessage>(bytes);
   const ByteView events = bytes_of(root.events());
   if (root.snapshot() != nullptr) {
     auto& snapshot = reuse<Snapshot>(message);

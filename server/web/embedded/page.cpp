@@ -15,6 +15,9 @@ std::string content_type_of(std::string_view name) {
   if (name.ends_with(".css")) {
     return "text/css; charset=utf-8";
   }
+  if (name.ends_with(".wasm")) {
+    return "application/wasm";
+  }
   return name.ends_with(".svg") ? "image/svg+xml" : "text/html; charset=utf-8";
 }
 
@@ -25,7 +28,9 @@ void serve_text(HttpServer& http, std::string path, const std::string& type,
         .content_type = type,
         .body = std::string(text),
         // The browser then loads nothing from elsewhere, and runs no script but ours.
-        .headers = {{"Content-Security-Policy", "default-src 'self'; frame-ancestors 'self'"},
+        .headers = {{"Content-Security-Policy",
+                     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; "
+                     "frame-ancestors 'self'"},
                     {"Cache-Control", "no-cache"}}};
   });
 }

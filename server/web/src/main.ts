@@ -1,7 +1,7 @@
 import { Lobby } from "./live/lobby";
 import { MatchScreen } from "./live/match";
+import { token } from "./live/memory";
 import { destinationOf } from "./live/route";
-import { token } from "./net/memory";
 import "./style/base.css";
 import "./style/lobby.css";
 import "./style/match.css";

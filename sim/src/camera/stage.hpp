@@ -27,6 +27,9 @@ class Stage {
 
   /// As `Director::update`.
   View follow(Director& director, Fixed seconds) const;
+  /// What a director last showed.
+  static std::optional<Shot> shot_of(const Director& director) { return director.shot_; }
+  static ActorId target_of(const Director& director) { return director.target_; }
 };
 
 }  // namespace reprise::detail

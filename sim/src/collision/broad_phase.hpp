@@ -7,7 +7,7 @@
 
 #include "collision/crowd.hpp"
 #include "collision/grid.hpp"
-#include "memory/prefetch.hpp"
+#include "platform/compiler.hpp"
 
 namespace reprise::detail {
 

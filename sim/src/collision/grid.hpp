@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "collision/solid.hpp"
-#include "memory/prefetch.hpp"
+#include "platform/compiler.hpp"
 
 namespace reprise::detail {
 

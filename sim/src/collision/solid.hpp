@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "platform/compiler.hpp"
 #include "reprise/collision/shapes.hpp"
 
 namespace reprise::detail {
@@ -102,23 +103,20 @@ class WideBounds {
     const auto raw = [&](std::size_t axis) { return static_cast<std::int32_t>(by[axis]); };
     const Lanes step{raw(0), raw(1), raw(2), raw(0)};
     const Lanes first_four = load(bounds, 0) + step;
-    const Lanes last_four = load(bounds, 2) + __builtin_shufflevector(step, step, 2, 0, 1, 2);
+    const Lanes last_four = load(bounds, 2) + shuffled<2, 0, 1, 2>(step);
     std::memcpy(reinterpret_cast<char*>(&bounds), &first_four, sizeof first_four);
     std::memcpy(reinterpret_cast<char*>(&bounds) + 8, &last_four, sizeof last_four);
     return {first_four, last_three(last_four)};
   }
 
   bool touches(const Bounds& other) const {
-    return none((low_ > high_of(other)) | (low_of(other) > high_));
+    return none_of_three((low_ > high_of(other)) | (low_of(other) > high_));
   }
   bool lies_in(const Bounds& other) const {
-    return none((low_of(other) > low_) | (high_ > high_of(other)));
+    return none_of_three((low_of(other) > low_) | (high_ > high_of(other)));
   }
 
  private:
-  /// The fourth lane means nothing.
-  using Lanes = std::int32_t __attribute__((vector_size(16)));
-
   WideBounds(Lanes low, Lanes high) : low_(low), high_(high) {}
 
   static Lanes load(const Bounds& bounds, std::size_t first) {
@@ -128,16 +126,9 @@ class WideBounds {
   }
   static Lanes low_of(const Bounds& bounds) { return load(bounds, 0); }
   static Lanes high_of(const Bounds& bounds) { return last_three(load(bounds, 2)); }
-  static Lanes last_three(Lanes lanes) { return __builtin_shufflevector(lanes, lanes, 1, 2, 3, 3); }
-  static bool none(Lanes lanes) {
-#ifdef __SSE2__
-    using Floats = float __attribute__((vector_size(16)));
-    return (__builtin_ia32_movmskps(std::bit_cast<Floats>(lanes)) & 7) == 0;
-#else
-    return (lanes[0] | lanes[1] | lanes[2]) == 0;
-#endif
-  }
+  static Lanes last_three(Lanes lanes) { return shuffled<1, 2, 3, 3>(lanes); }
 
+  // The fourth lane means nothing.
   Lanes low_;
   Lanes high_;
 };

@@ -1,7 +1,7 @@
 #include "parts/history.hpp"
 
 #include "collision/solid.hpp"
-#include "memory/prefetch.hpp"
+#include "platform/compiler.hpp"
 
 namespace reprise::detail {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "reprise/error.hpp"
 #include "state/kinds.hpp"
@@ -90,16 +91,15 @@ class LeafCollector {
         }
         break;
       case Kind::list:
-        add(field, path + ".size", Kind::uint16, audience);
-        [[fallthrough]];
+        walk_counted(field, path, ".size", Kind::uint16, audience);
+        break;
       case Kind::array:
         for (std::uint32_t i = 0; i < field.count; ++i) {
           walk(field.children[0], path + "[" + std::to_string(i) + "]", audience);
         }
         break;
       case Kind::optional:
-        add(field, path + ".present", Kind::boolean, audience);
-        walk(field.children[0], path + ".value", audience);
+        walk_counted(field, path, ".present", Kind::boolean, audience);
         break;
       default:
         add(field, path, field.kind, audience);
@@ -109,15 +109,30 @@ class LeafCollector {
   std::vector<Leaf> found;
 
  private:
+  void walk_counted(const Field& field, const std::string& path, const char* counter, Kind kind,
+                    Audience audience) {
+    add(field, path + counter, kind, audience);
+    const std::optional<Leaf::Within> outer =
+        std::exchange(within_, Leaf::Within{found.back().offset, found.back().size});
+    const bool is_list = field.kind == Kind::list;
+    for (std::uint32_t i = 0; i < (is_list ? field.count : 1); ++i) {
+      within_->item = i;
+      walk(field.children[0], path + (is_list ? "[" + std::to_string(i) + "]" : ".value"),
+           audience);
+    }
+    within_ = outer;
+  }
+
   void add(const Field& field, const std::string& path, Kind kind, Audience audience) {
     const std::uint32_t size = kind == Kind::text ? field.count : detail::scalar_size(kind);
     // A client that knew a stream's state could foresee every draw.
-    found.push_back(
-        {path, kind, kind == Kind::random ? Audience::nobody : audience, offset_, size, &field});
+    found.push_back({path, kind, kind == Kind::random ? Audience::nobody : audience, offset_, size,
+                     &field, within_});
     offset_ += size;
   }
 
   std::uint32_t offset_ = 0;
+  std::optional<Leaf::Within> within_;
 };
 
 }  // namespace
@@ -199,6 +214,14 @@ std::int64_t read_leaf(const Leaf& leaf, const std::byte* row) {
     default:
       return read(std::uint8_t{});
   }
+}
+
+bool is_in_use(const Leaf& leaf, const std::byte* row) {
+  std::uint16_t count = 0;
+  if (leaf.within) {
+    std::memcpy(&count, row + leaf.within->offset, leaf.within->size);
+  }
+  return !leaf.within || count > leaf.within->item;
 }
 
 void write_leaf(const Leaf& leaf, std::byte* row, std::int64_t value) {

@@ -3,6 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "platform/compiler.hpp"
 #include "reprise/error.hpp"
 #include "reprise/state/image.hpp"
 
@@ -13,7 +14,7 @@ std::uint64_t hash_bytes_avx2(const void* bytes, std::size_t size);
 
 std::uint64_t hash_bytes(std::span<const std::byte> bytes) {
 #ifdef REPRISE_HASH_AVX2
-  if (bytes.size() > XXH3_MIDSIZE_MAX && __builtin_cpu_supports("avx2")) {
+  if (bytes.size() > XXH3_MIDSIZE_MAX && has_avx2()) {
     return hash_bytes_avx2(bytes.data(), bytes.size());
   }
 #endif

@@ -20,18 +20,23 @@ std::optional<Integer> parse_digits(std::string_view text, int base) {
                                                                   : std::nullopt;
 }
 
-std::string to_hex(std::uint64_t value) {
-  std::array<char, 16> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + 16, value, 16).ptr};
+template <class Integer>
+void append_digits(Integer value, int base, std::string& text) {
+  std::array<char, 24> digits{};
+  text.append(digits.data(),
+              std::to_chars(digits.data(), digits.data() + digits.size(), value, base).ptr);
 }
 
-std::string format_name(const Description& description, Name name) {
-  for (const std::string& text : description.names) {
-    if (Name(text) == name) {
-      return text;
+void append_name(const Description& description, Name name, std::string& text) {
+  for (const std::string& declared : description.names) {
+    if (Name(declared) == name) {
+      text += declared;
+      return;
     }
   }
-  return name ? "#" + to_hex(name.hash) : "";
+  if (name) {
+    append_digits(name.hash, 16, text += '#');
+  }
 }
 
 Name parse_name(std::string_view text) {
@@ -118,32 +123,37 @@ std::optional<std::int64_t> detail::parse_integer(std::string_view text) {
   return decimal && *decimal == decimal->floor() ? std::optional(decimal->floor()) : std::nullopt;
 }
 
-std::string format_leaf(const Description& description, const Leaf& leaf, const std::byte* row) {
+void append_leaf(const Description& description, const Leaf& leaf, const std::byte* row,
+                 std::string& text) {
   if (leaf.kind == Kind::text) {
     const std::string_view all(reinterpret_cast<const char*>(row + leaf.offset), leaf.size);
-    return std::string(all.substr(0, all.find('\0')));
+    text += all.substr(0, all.find('\0'));
+    return;
   }
   const std::int64_t value = read_leaf(leaf, row);
-  for (const Enumerator& enumerator : leaf.field->enumerators) {
-    if (enumerator.value == value) {
-      return enumerator.name;
-    }
+  const std::vector<Enumerator>& declared = leaf.field->enumerators;
+  if (const auto is = std::ranges::find(declared, value, &Enumerator::value);
+      is != declared.end()) {
+    text += is->name;
+  } else if (leaf.kind == Kind::boolean) {
+    text += value != 0 ? "true" : "false";
+  } else if (leaf.kind == Kind::fixed) {
+    text += to_string(Fixed::from_raw(value));
+  } else if (leaf.kind == Kind::angle) {
+    text += to_string(Angle::from_steps(value));
+  } else if (leaf.kind == Kind::name) {
+    append_name(description, Name::from_hash(static_cast<std::uint32_t>(value)), text);
+  } else if (detail::is_signed(leaf.kind)) {
+    append_digits(value, 10, text);
+  } else {
+    append_digits(static_cast<std::uint64_t>(value), 10, text);
   }
-  switch (leaf.kind) {
-    case Kind::boolean:
-      return value != 0 ? "true" : "false";
-    case Kind::fixed:
-      return to_string(Fixed::from_raw(value));
-    case Kind::angle:
-      return to_string(Angle::from_steps(value));
-    case Kind::name:
-      return format_name(description, Name::from_hash(static_cast<std::uint32_t>(value)));
-    case Kind::uint64:
-    case Kind::random:
-      return std::to_string(static_cast<std::uint64_t>(value));
-    default:
-      return std::to_string(value);
-  }
+}
+
+std::string format_leaf(const Description& description, const Leaf& leaf, const std::byte* row) {
+  std::string text;
+  append_leaf(description, leaf, row, text);
+  return text;
 }
 
 std::string detail::read_leaf_text(const Leaf& leaf, std::string_view text, std::byte* row) {

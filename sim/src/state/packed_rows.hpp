@@ -2,6 +2,7 @@
 
 // Reading packed rows by their description, without the game's types.
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,14 @@ struct Leaf {
   std::uint32_t offset = 0;
   std::uint32_t size = 0;
   const Field* field = nullptr;  ///< points into the description
+
+  /// For a part of a list or an optional: where its size or presence lies, and which item this is.
+  struct Within {
+    std::uint32_t offset = 0;
+    std::uint32_t size = 0;
+    std::uint32_t item = 0;
+  };
+  std::optional<Within> within{};
 };
 
 inline constexpr std::size_t max_tables = 250;
@@ -39,9 +48,13 @@ const TableDescription* find_table(const Description& description, std::string_v
 /// The raw integer of a leaf that is not text, sign-extended where its kind has a sign.
 std::int64_t read_leaf(const Leaf& leaf, const std::byte* row);
 void write_leaf(const Leaf& leaf, std::byte* row, std::int64_t value);
+/// False for what lies past the end of a list, or in an absent optional.
+bool is_in_use(const Leaf& leaf, const std::byte* row);
 
 /// A leaf as people read it: metres, degrees, true or false, an enumerator, a declared name.
 std::string format_leaf(const Description& description, const Leaf& leaf, const std::byte* row);
+void append_leaf(const Description& description, const Leaf& leaf, const std::byte* row,
+                 std::string& text);
 
 /// The state hash: XXH3-64 over, for each hashed table in described order, the XXH3-64 of its keys
 /// and then the XXH3-64 of its packed rows, all little-endian.

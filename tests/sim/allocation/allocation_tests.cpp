@@ -1,36 +1,11 @@
-#include <cstdlib>
-#include <new>
-
+#include "counting_new.hpp"
 #include "reprise/games.hpp"
 #include "reprise/simulation.hpp"
 #include "support/catch.hpp"
 
-namespace {
-
-std::size_t allocations = 0;
-
-void* allocate(std::size_t size) noexcept {
-  ++allocations;
-  return std::malloc(size == 0 ? 1 : size);
-}
-
-}  // namespace
-
-void* operator new(std::size_t size) {
-  if (void* memory = allocate(size)) {
-    return memory;
-  }
-  throw std::bad_alloc();
-}
-void* operator new[](std::size_t size) { return operator new(size); }
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return allocate(size); }
-void* operator new[](std::size_t size, const std::nothrow_t&) noexcept { return allocate(size); }
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete[](void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
-void operator delete[](void* memory, std::size_t) noexcept { std::free(memory); }
-
 namespace reprise {
+
+using test::allocations;
 
 TEST_CASE("a tick allocates nothing, through kills and respawns, nor do its hash and snapshot") {
   const Game game = games::arena();

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <functional>
 
+#include "replication/shared_layout.hpp"
 #include "world/inspection.hpp"
 
 namespace reprise {
 
 LocalEvents::LocalEvents(const Simulation& simulation)
-    : simulation_(&simulation), layout_(StateLayout::shared(simulation.description())) {}
+    : simulation_(&simulation), layout_(shared_state_layout(simulation.description())) {}
 
 void LocalEvents::update() {
   using Content = detail::ReceivedEvent::Content;

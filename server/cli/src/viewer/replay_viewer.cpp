@@ -46,6 +46,19 @@ std::vector<ActionReading> action_readings(const Simulation& simulation) {
   return readings;
 }
 
+EventLine event_line(const Description& description, const EventView& event) {
+  const Field& type = description.events[event.type];
+  const std::vector<Leaf> all = leaves(type);
+  EventLine line{type.name};
+  for (const Leaf& leaf : all) {
+    if (is_in_use(leaf, event.packed.data())) {
+      line.fields += (line.fields.empty() ? "" : ", ") + leaf.path + ' ' +
+                     format_leaf(description, leaf, event.packed.data());
+    }
+  }
+  return line;
+}
+
 /// As in a script, but with no tick in front.
 std::vector<std::string> input_lines(const TickRecord& record, const Bindings& bindings) {
   std::vector<std::string> lines = format_lines(0, record, bindings);
@@ -128,8 +141,7 @@ Still ReplayViewer::still(StateImage& shown) {
   }
   shown = std::move(image);
   for (const EventView& event : simulation().events()) {
-    next.events.push_back(
-        {static_cast<std::uint16_t>(event.type), Bytes(event.packed.begin(), event.packed.end())});
+    next.events.push_back(event_line(simulation().description(), event));
   }
   return next;
 }

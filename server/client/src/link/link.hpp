@@ -2,25 +2,10 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
-#include <string>
 
-#include "session/session.hpp"
-#include "udp/packet.hpp"
+#include "link/framing.hpp"
 
 namespace reprise {
-
-/// A client's socket, or a simulation of one. It never blocks, and destroying it closes it.
-class ClientSocket {
- public:
-  virtual ~ClientSocket() = default;
-
-  /// Calls `deliver` with each datagram, or piece of the stream, that has come. Once nothing more
-  /// can come, gives the reason.
-  virtual std::optional<std::string> read(const udp::Emit& deliver) = 0;
-  /// One datagram, or more of the stream. A failure shows at the next `read`.
-  virtual void write(ByteView bytes) = 0;
-};
 
 /// Carries a session's messages over one socket after another, as TCP or UDP, through the
 /// simulated conditions if there are any. It does no I/O of its own.
@@ -35,7 +20,7 @@ class ClientLink {
   ~ClientLink();
 
   /// Reads, advances the session, dials if it wants that, and writes.
-  void poll(ClientSession& session, Instant now, bool readable = true);
+  void poll(ClientSession& session, Instant now);
   /// Only writes.
   void flush(ClientSession& session, Instant now);
   /// For a session that has ended: sends its last words without waiting, and closes the socket.

@@ -37,6 +37,11 @@ class ReplicaWriter {
   static TableImage& table(Replica& replica, std::size_t index) {
     return replica.image_.tables[index];
   }
+  /// Works out now how to read these types, so that reading them allocates nothing.
+  template <class... T>
+  static void prepare(const Replica& replica) {
+    (replica.reading_of(detail::row_type<T>), ...);
+  }
   static void set_tick(Replica& replica, Tick tick) { replica.tick_ = tick; }
 };
 

@@ -12,7 +12,8 @@
 namespace reprise {
 
 inline double metres(Vec3 span) {
-  return std::hypot(span.x.to_double(), span.y.to_double(), span.z.to_double());
+  const auto square = [](Fixed part) { return part.to_double() * part.to_double(); };
+  return std::sqrt(square(span.x) + square(span.y) + square(span.z));
 }
 
 /// The state before tick 0 is labelled 2^32 - 1. This gives -1 for it.

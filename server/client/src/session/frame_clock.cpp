@@ -85,7 +85,7 @@ std::optional<Tick> FrameClock::take_due(Instant now) {
 
 double FrameClock::progress(Instant now) const {
   if (!running()) {
-    return 1;
+    return 0;
   }
   return std::clamp(1 - (std::chrono::duration<double>(due_ - now) / period_), 0.0, 1.0);
 }

@@ -29,7 +29,7 @@ class FrameClock {
   std::optional<Tick> take_due(Instant now);
   Instant deadline() const { return due_; }
   Tick next_tick() const { return next_; }
-  /// How much of the wait for the next frame has passed, from 0 to 1.
+  /// How much of the wait for the next frame has passed, from 0 to 1. While stopped, none.
   double progress(Instant now) const;
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "replica/replica_tables.hpp"
 #include "session/drawing.hpp"
 
 namespace reprise {
@@ -23,6 +24,34 @@ void list_poses(const Replica& replica, std::vector<Pose>& poses) {
   poses.clear();
   replica.each<Transform>(
       [&](EntityId actor, const Transform& transform) { poses.push_back({{actor}, transform}); });
+}
+
+std::size_t count_poses(const Replica& replica) {
+  const ReplicaTables tables(replica);
+  const std::optional<std::size_t> index = tables.table_index("Transform");
+  return index ? tables.table(*index).keys.size() : 0;
+}
+
+void blend_poses(std::span<const Pose> before, double share, double seconds,
+                 std::span<Pose> scene) {
+  const Fixed part = to_fixed(share);
+  const Fixed turned = min(part, 1);
+  auto earlier = before.begin();
+  for (Pose& pose : scene) {
+    while (earlier != before.end() && earlier->actor < pose.actor) {
+      ++earlier;
+    }
+    if (earlier == before.end() || earlier->actor != pose.actor) {
+      continue;
+    }
+    const Transform& from = earlier->transform;
+    const Transform to = pose.transform;
+    if (metres(to.position - from.position) <= teleport_speed * seconds) {
+      pose.transform = {lerp(from.position, to.position, part),
+                        from.yaw + ((to.yaw - from.yaw) * turned),
+                        from.pitch + ((to.pitch - from.pitch) * turned)};
+    }
+  }
 }
 
 Interpolator::Interpolator(int tick_rate, int snapshot_interval)
@@ -87,22 +116,7 @@ void Interpolator::draw(std::vector<Pose>& scene) const {
   }
   const Sample& before = *(after - 1);
   const double span = after->tick - before.tick;
-  const Fixed part = to_fixed((tick - before.tick) / span);
-  auto earlier = before.poses.begin();
-  for (Pose& pose : scene) {
-    earlier = std::ranges::lower_bound(earlier, before.poses.end(), pose.actor, {}, &Pose::actor);
-    if (earlier == before.poses.end() || earlier->actor != pose.actor) {
-      continue;
-    }
-    const Transform& from = earlier->transform;
-    const Transform to = pose.transform;
-    if (metres(to.position - from.position) <= teleport_speed * span / tick_rate_) {
-      const Fixed turned = min(part, 1);
-      pose.transform = {lerp(from.position, to.position, part),
-                        from.yaw + ((to.yaw - from.yaw) * turned),
-                        from.pitch + ((to.pitch - from.pitch) * turned)};
-    }
-  }
+  blend_poses(before.poses, (tick - before.tick) / span, span / tick_rate_, scene);
 }
 
 double Interpolator::in_ticks(Instant time) const {

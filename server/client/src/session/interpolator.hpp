@@ -51,5 +51,10 @@ class Interpolator {
 
 /// Every actor of a replica, just as it stands.
 void list_poses(const Replica& replica, std::vector<Pose>& poses);
+std::size_t count_poses(const Replica& replica);
+
+/// Puts each pose of `scene` at `share` of the way from where it was `seconds` before. Both are in
+/// spawn order.
+void blend_poses(std::span<const Pose> before, double share, double seconds, std::span<Pose> scene);
 
 }  // namespace reprise

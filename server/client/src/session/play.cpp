@@ -1,6 +1,7 @@
 #include "session/play.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "session/drawing.hpp"
@@ -73,6 +74,8 @@ bool Play::hear(const wire::Snapshot& snapshot, Instant now) {
   if (predicts()) {
     interpolator_.add(replica(), now);
   }
+  // Now, so that drawing allocates nothing.
+  scene_.reserve(std::bit_ceil(count_poses(replica()) + seats_.size()));
   return true;
 }
 

@@ -50,6 +50,7 @@ class Play {
   /// Seals and sends the frames that are due, and moves the scene on.
   void advance(Instant now);
   Instant next_deadline() const { return clock_.deadline(); }
+  bool paused() const { return paused_; }
   bool sending_frames() const { return clock_.running() && seated(); }
   bool wants_pong() const { return clock_.wants_pong() && in_real_time() && seated(); }
 

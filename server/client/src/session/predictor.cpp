@@ -106,7 +106,12 @@ std::optional<Pose> Predictor::pose(const SeatFrames& input, double progress, In
     return std::nullopt;
   }
   const ControlRotation facing = controller_.aim_after(input.queued());
-  const Vec3 position = lerp(feet_before_, feet_, to_fixed(progress)) + error(now);
+  PredictedController controller = controller_;
+  Vec3 feet = feet_;
+  Character character = character_;
+  controller.apply(input.queued());
+  move(controller, feet, character);
+  const Vec3 position = lerp(feet_, feet, to_fixed(progress)) + error(now);
   return Pose{pawn_, {position, facing.yaw, facing.pitch}, true};
 }
 
@@ -176,7 +181,11 @@ bool Predictor::load_body(const Replica& replica, ActorId pawn) {
 
 void Predictor::move() {
   feet_before_ = feet_;
-  move_character(feet_, character_, tuning_, controller_.steer(steering_), obstacles_,
+  move(controller_, feet_, character_);
+}
+
+void Predictor::move(PredictedController& controller, Vec3& feet, Character& character) const {
+  move_character(feet, character, tuning_, controller.steer(steering_), obstacles_,
                  match_->tick_rate);
 }
 

@@ -25,7 +25,8 @@ class Predictor {
   /// Shows the last tick's movement as gradually as a correction, since it took no time.
   void ease_last_step(Instant now);
 
-  /// None unless the seat drives a character. `progress` is from the last tick but one to the last.
+  /// None unless the seat drives a character. It is `progress` of the way into the tick that is yet
+  /// to be sealed, played with the input queued so far, so that a key shows in the next picture.
   std::optional<Pose> pose(const SeatFrames& input, double progress, Instant now) const;
   /// The aim after all of the seat's input. It needs no `reconcile`.
   ControlRotation aim(const Replica& replica, const SeatFrames& input) const;
@@ -56,6 +57,7 @@ class Predictor {
                                       const SeatFrames& input) const;
   bool load_body(const Replica& replica, ActorId pawn);
   void move();
+  void move(PredictedController& controller, Vec3& feet, Character& character) const;
   Vec3 error(Instant now) const;
   void set_error(Vec3 gap, Instant now);
 

@@ -9,22 +9,20 @@ namespace {
 
 class SceneStage final : public detail::Stage {
  public:
-  explicit SceneStage(const SeatScene& scene) : scene_(&scene) {}
+  explicit SceneStage(const PlayerScene& scene) : scene_(&scene) {}
 
   std::optional<Viewer> viewer() const override {
     const Replica& replica = scene_->replica;
-    const std::optional<PlayerView> player = replica.player(scene_->seat);
-    if (!player) {
+    const std::optional<Controller> controller = replica.find<Controller>(scene_->player);
+    if (!controller) {
       return std::nullopt;
     }
-    return Viewer{replica.find<CameraChannel>(player->controller).value_or(CameraChannel{}),
-                  replica.find<Controller>(player->controller).value().view_target, scene_->aim};
+    return Viewer{replica.find<CameraChannel>(scene_->player).value_or(CameraChannel{}),
+                  controller->view_target, scene_->aim};
   }
 
   std::optional<Transform> place_of(ActorId actor) const override {
-    const auto pose = std::ranges::lower_bound(scene_->poses, actor, {}, &Pose::actor);
-    return pose != scene_->poses.end() && pose->actor == actor ? std::optional(pose->transform)
-                                                               : std::nullopt;
+    return place_in(scene_->poses, actor);
   }
 
   std::optional<Fixed> clearance(const Ray& ray, Fixed radius, Channels channels,
@@ -47,13 +45,21 @@ class SceneStage final : public detail::Stage {
   }
 
  private:
-  const SeatScene* scene_;
+  const PlayerScene* scene_;
 };
 
 }  // namespace
 
-View follow_scene(Director& director, const SeatScene& scene, Fixed seconds) {
-  return SceneStage(scene).follow(director, seconds);
+std::optional<Transform> place_in(std::span<const Pose> poses, ActorId actor) {
+  const auto pose = std::ranges::lower_bound(poses, actor, {}, &Pose::actor);
+  return pose != poses.end() && pose->actor == actor ? std::optional(pose->transform)
+                                                     : std::nullopt;
+}
+
+SceneView follow_scene(Director& director, const PlayerScene& scene, double seconds) {
+  constexpr Fixed longest_frame = 3600;
+  const View view = SceneStage(scene).follow(director, clamp(to_fixed(seconds), 0, longest_frame));
+  return {view, SceneStage::shot_of(director), SceneStage::target_of(director)};
 }
 
 }  // namespace reprise

@@ -41,7 +41,9 @@ void SeatCommands::confirm(std::uint32_t count) {
 void SeatCommands::rejoin(std::optional<std::uint32_t> server_has) {
   numbered_ = server_has.has_value();
   // It has fewer than it confirmed only if it crashed with its disk behind.
-  confirmed_ = std::min(confirmed_, server_has.value_or(0));
+  // At the first join, any that it has are those of an earlier client at this seat.
+  const std::uint32_t count = server_has.value_or(0);
+  confirmed_ = std::exchange(has_joined_, true) ? std::min(confirmed_, count) : count;
   sent_ = 0;
   sent_bytes_ = 0;
 }

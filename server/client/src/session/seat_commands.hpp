@@ -32,6 +32,7 @@ class SeatCommands {
   std::size_t sent_ = 0;  ///< of `waiting_`, on this connection
   std::size_t sent_bytes_ = 0;
   bool numbered_ = true;
+  bool has_joined_ = false;
 };
 
 }  // namespace reprise

@@ -136,13 +136,15 @@ void ClientSession::hear(wire::Welcome& welcome, Instant now) {
     finish(ClientStatus::failed, "the match " + in_quotes(match_.name) + " is gone");
     return;
   }
-  if (play_) {
-    ++stats_.reconnects;
+  stats_.reconnects += play_ ? 1 : 0;
+  // A server that was patched may describe another state, which its events then follow.
+  if (play_ && welcome.description == replica().description()) {
     last_replica_ = replica();
     const std::span<const Pose> poses = scene();
     last_scene_ = std::vector(poses.begin(), poses.end());
   } else {
     last_replica_ = Replica(welcome.description);
+    last_scene_.clear();
   }
   match_ = {welcome.match, welcome.game, welcome.tick_rate, welcome.step_mode, welcome.bindings};
   match_.engine_rules = welcome.engine_rules;
@@ -160,6 +162,7 @@ void ClientSession::hear(wire::Welcome& welcome, Instant now) {
   match_id_ = welcome.match_id;
   server_takes_chat_ = welcome.messages;
   epoch_ = welcome.epoch;
+  snapshot_interval_ = welcome.snapshot_interval;
   seats_are_kept_ = !welcome.step_mode || welcome.grace_ms != 0;
   link_ = Link::joined;
   give_up_at_ = Instant::max();
@@ -194,6 +197,9 @@ void ClientSession::hear(const wire::Goodbye& goodbye, Instant now) {
     const bool orderly =
         code == Farewell::match_over || code == Farewell::left || code == Farewell::shutting_down;
     finish(orderly ? ClientStatus::ended : ClientStatus::failed, reason);
+  }
+  if (!active()) {
+    farewell_ = code;
   }
 }
 
@@ -259,8 +265,18 @@ void ClientSession::receive(std::span<const std::byte> message, Instant now) {
       hear_in_play(now);
     }
   } catch (const std::exception& error) {
-    finish(ClientStatus::failed, "cannot read what " + options_.address + " sent: " + error.what());
+    fail_to_read(error.what());
   }
+}
+
+void ClientSession::fail_to_read(std::string_view why) {
+  unreadable_ = unreadable_ || active();
+  finish(ClientStatus::failed,
+         "cannot read what " + options_.address + " sent: " + std::string(why));
+}
+
+void ClientSession::reclaim(std::size_t player, wire::Secret secret) {
+  players_[checked(player)].secret = std::move(secret);
 }
 
 void ClientSession::advance(Instant now) {

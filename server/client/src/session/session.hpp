@@ -44,6 +44,23 @@ class ClientSession {
 
   /// It fills until the driver clears it.
   Inbox& inbox() { return inbox_; }
+  const Inbox& inbox() const { return inbox_; }
+
+  /// Before the first link: asks for the player's seat back, with the secret of an earlier client.
+  void reclaim(std::size_t player, wire::Secret secret);
+  const wire::Secret& secret(std::size_t player) const { return players_[checked(player)].secret; }
+  /// Fails the client, since what the server sent is of no use.
+  void fail_to_read(std::string_view why);
+  /// Whether that is why it failed.
+  bool unreadable() const { return unreadable_; }
+  /// Set if the server ended the stay, or refused it.
+  std::optional<wire::Farewell> farewell() const { return farewell_; }
+  /// How many times the server has let it in.
+  std::uint32_t joins() const {
+    return play_ ? static_cast<std::uint32_t>(stats_.reconnects) + 1 : 0;
+  }
+  bool paused() const { return play_ && play_->paused(); }
+  int snapshot_interval() const { return snapshot_interval_; }
 
   // The rest is as in `Client`.
 
@@ -90,10 +107,13 @@ class ClientSession {
   ClientOptions options_;
   ClientStatus status_ = ClientStatus::connecting;
   std::string problem_;
+  bool unreadable_ = false;
+  std::optional<wire::Farewell> farewell_;
   JoinedMatch match_;
   std::string match_id_;
   bool seats_are_kept_ = true;
   std::uint32_t epoch_ = 0;
+  int snapshot_interval_ = 0;
   std::optional<MatchResult> result_;
   ClientStats stats_;
   std::vector<LocalPlayer> players_;

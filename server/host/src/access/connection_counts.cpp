@@ -1,6 +1,6 @@
 #include "access/connection_counts.hpp"
 
-#include "transport/address.hpp"
+#include "access/ip_address.hpp"
 
 namespace reprise {
 

@@ -1,5 +1,6 @@
 #include "hosting/config.hpp"
 
+#include "access/ip_address.hpp"
 #include "playback/games.hpp"
 #include "reprise/game.hpp"
 #include "reprise/simulation.hpp"

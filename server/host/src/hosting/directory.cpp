@@ -4,6 +4,7 @@
 #include <array>
 #include <ctime>
 
+#include "access/ip_address.hpp"
 #include "json/json_writer.hpp"
 
 namespace reprise::hosting {

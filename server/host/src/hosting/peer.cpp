@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "access/ip_address.hpp"
+
 namespace reprise::hosting {
 namespace {
 

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "access/connection_counts.hpp"
+#include "access/ip_address.hpp"
 #include "http/router.hpp"
 #include "http/websocket.hpp"
 #include "reprise/error.hpp"

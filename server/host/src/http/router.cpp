@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/url/url.hpp>
 
+#include "access/ip_address.hpp"
 #include "json/json_writer.hpp"
 #include "reprise/error.hpp"
 #include "text/words.hpp"

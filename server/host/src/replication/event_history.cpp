@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "replication/shared_layout.hpp"
 #include "world/inspection.hpp"
 
 namespace reprise {
@@ -14,7 +15,7 @@ std::size_t memory_of(const EventHistory::Entry& entry) {
 }  // namespace
 
 EventHistory::EventHistory(const Description& description, Tick first)
-    : layout_(StateLayout::shared(description)),
+    : layout_(shared_state_layout(description)),
       first_(layout_->sends_events ? first : 0),
       end_(first),
       first_droppable_(first) {}

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "replication/difference.hpp"
+#include "replication/shared_layout.hpp"
 #include "reprise/simulation.hpp"
 #include "world/inspection.hpp"
 
@@ -65,7 +66,7 @@ std::size_t Feed::recovery_allowance() const {
 struct Replicator::Parts {
   explicit Parts(const Simulation& match)
       : simulation(match),
-        shared_layout(StateLayout::shared(match.description())),
+        shared_layout(shared_state_layout(match.description())),
         history(match, layout, snapshot_history),
         interest(match, layout) {}
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "access/ip_address.hpp"
 #include "udp/channel.hpp"
 
 namespace reprise::udp {
@@ -238,7 +239,7 @@ class Listener::PeerConnection final : public Connection {
   Status status() const override { return messages_.size() != 0 ? Status::open : status_; }
 
   bool lossless() const override { return false; }
-  std::string address() const override { return peer_->address.host(); }
+  std::string address() const override { return ip_text(peer_->address.ip); }
 
   void settle(const HostThread& thread, std::function<void()> on_input) override {
     const std::scoped_lock lock(shared_->mutex);

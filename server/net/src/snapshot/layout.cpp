@@ -1,7 +1,6 @@
 #include "snapshot/layout.hpp"
 
 #include <algorithm>
-#include <mutex>
 #include <utility>
 
 #include "state/packed_rows.hpp"
@@ -52,21 +51,6 @@ StateLayout::StateLayout(Description described) : description(std::move(describe
     events.push_back(lay_out(event, is_sent));
     sends_events |= is_sent;
   }
-}
-
-std::shared_ptr<const StateLayout> StateLayout::shared(const Description& description) {
-  static std::mutex mutex;
-  static std::vector<std::weak_ptr<const StateLayout>> known;
-  const std::scoped_lock lock(mutex);
-  std::erase_if(known, [](const auto& entry) { return entry.expired(); });
-  for (const auto& entry : known) {
-    if (auto layout = entry.lock(); layout && layout->description == description) {
-      return layout;
-    }
-  }
-  auto layout = std::make_shared<const StateLayout>(description);
-  known.push_back(layout);
-  return layout;
 }
 
 std::optional<std::size_t> StateLayout::index_of(std::string_view table) const {

@@ -31,9 +31,6 @@ class StateLayout {
   StateLayout(const StateLayout&) = delete;
   StateLayout& operator=(const StateLayout&) = delete;
 
-  /// One for all the matches that have this description, so that it stays in the cache.
-  static std::shared_ptr<const StateLayout> shared(const Description& description);
-
   std::optional<std::size_t> index_of(std::string_view table) const;
 
   const Description description;

@@ -1,29 +1,10 @@
 #include "transport/address.hpp"
 
-#include <arpa/inet.h>
-
 #include <charconv>
-#include <optional>
 
 #include "reprise/error.hpp"
-#include "text/words.hpp"
 
 namespace reprise {
-namespace {
-
-/// An IPv4 address comes mapped.
-std::optional<in6_addr> as_ipv6(std::string_view host) {
-  const std::string text =
-      (host.find(':') == std::string_view::npos ? "::ffff:" : "") + std::string(host);
-  in6_addr six{};
-  const bool dotted_or_six = host.find_first_of(".:") != std::string_view::npos;
-  if (dotted_or_six && inet_pton(AF_INET6, text.c_str(), &six) == 1) {
-    return six;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
 
 Address Address::parse(std::string_view text) {
   const std::size_t colon = text.rfind(':');
@@ -52,25 +33,6 @@ Address Address::parse(std::string_view text) {
 std::string Address::text() const {
   const bool six = host.find(':') != std::string::npos;
   return (six ? '[' + host + ']' : host) + ':' + std::to_string(port);
-}
-
-bool is_loopback(std::string_view host) {
-  constexpr std::uint8_t loopback_net = 127;
-  if (const std::optional<in6_addr> six = as_ipv6(host)) {
-    return IN6_IS_ADDR_LOOPBACK(&*six) ||
-           (IN6_IS_ADDR_V4MAPPED(&*six) && six->s6_addr[12] == loopback_net);
-  }
-  return same_word(host, "localhost");
-}
-
-bool is_ip_address(std::string_view host) { return as_ipv6(host).has_value(); }
-
-std::string subscriber_of(std::string_view host) {
-  const std::optional<in6_addr> six = as_ipv6(host);
-  if (!six) {
-    return std::string(host);
-  }
-  return {six->s6_addr, six->s6_addr + (IN6_IS_ADDR_V4MAPPED(&*six) ? 16 : 8)};
 }
 
 }  // namespace reprise

@@ -18,11 +18,4 @@ struct Address {
   friend bool operator==(const Address&, const Address&) = default;
 };
 
-/// Whether a host is "localhost" or a loopback address.
-bool is_loopback(std::string_view host);
-bool is_ip_address(std::string_view host);
-/// What counts as one address for a limit: an IPv4 address, or the /64 of an IPv6 one, since a
-/// single subscriber has all of that.
-std::string subscriber_of(std::string_view host);
-
 }  // namespace reprise

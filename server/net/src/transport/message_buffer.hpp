@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "codec/bytes.hpp"
-#include "memory/prefetch.hpp"
+#include "platform/compiler.hpp"
 #include "wire/messages.hpp"
 
 namespace reprise {

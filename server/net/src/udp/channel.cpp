@@ -20,10 +20,7 @@ struct ChannelScratch {
   Bytes packet;
 };
 
-ChannelScratch& channel_scratch() {
-  thread_local ChannelScratch scratch;
-  return scratch;
-}
+ChannelScratch& channel_scratch() { return detail::per_thread<ChannelScratch>(); }
 
 /// Leaves the zeros out of a message's first bytes.
 void squeeze(ByteView body, Bytes& out) {

@@ -1,6 +1,5 @@
 #include "udp/packet.hpp"
 
-#include <arpa/inet.h>
 #include <sodium.h>
 
 #include <cstring>
@@ -161,15 +160,6 @@ Verdict PacketCipher::open(ByteView datagram, Bytes& chunks) {
   }
   seen_[age] = true;
   return Verdict::accepted;
-}
-
-std::string PeerAddress::host() const {
-  constexpr std::size_t mapped_prefix_bytes = 12;
-  const auto six = std::bit_cast<in6_addr>(ip);
-  std::array<char, INET6_ADDRSTRLEN> text{};
-  return IN6_IS_ADDR_V4MAPPED(&six)
-             ? inet_ntop(AF_INET, ip.data() + mapped_prefix_bytes, text.data(), text.size())
-             : inet_ntop(AF_INET6, ip.data(), text.data(), text.size());
 }
 
 CookieJar::CookieJar() {

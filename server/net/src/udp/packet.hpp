@@ -158,8 +158,6 @@ struct PeerAddress {
   std::uint32_t scope = 0;
   std::uint32_t port = 0;
 
-  /// Without the port.
-  std::string host() const;
   friend bool operator==(const PeerAddress&, const PeerAddress&) = default;
 };
 

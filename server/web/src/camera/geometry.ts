@@ -1,4 +1,5 @@
-import { Box3, Euler, Ray, Vector3 } from "three";
+import type { View as Shot } from "@reprise/client";
+import { Box3, Euler, MathUtils, Ray, Vector3 } from "three";
 import type { Actor, Aim, Body, Scene } from "../state/scene";
 
 /** What the stage draws from. Angles are in radians, and the field of view is vertical. */
@@ -9,6 +10,28 @@ export interface View extends Aim {
   leastAspect: number;
   /** The actor that the camera is inside, which is not drawn. */
   inside?: number;
+  /** For a player's view: what the game's camera gave. */
+  shot?: Shot;
+}
+
+/** A camera that is so near to its target's shape counts as inside it. */
+const cameraRadius = 0.2;
+/** A fixed shot frames a whole field, which must not be cut off on an upright phone. */
+const leastAspects = { fixed: 1.6, steered: 0.75 };
+
+export function viewOf(scene: Scene, shot: Shot): View {
+  const position = new Vector3(...shot.position);
+  const target = scene.actors.get(shot.target);
+  const gap = target?.body ? boxOf(target, target.body).distanceToPoint(position) : Infinity;
+  return {
+    position,
+    yaw: MathUtils.degToRad(shot.yaw),
+    pitch: MathUtils.degToRad(shot.pitch),
+    fieldOfView: MathUtils.degToRad(shot.fieldOfView),
+    leastAspect: shot.steering === "fixed" ? leastAspects.fixed : leastAspects.steered,
+    inside: gap < cameraRadius ? shot.target : undefined,
+    shot,
+  };
 }
 
 export function rotationOf({ yaw, pitch }: Aim): Euler {

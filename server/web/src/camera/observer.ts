@@ -1,9 +1,9 @@
 import type { Pane } from "../draw/pane";
 import type { Scene } from "../state/scene";
 import { h, Slot } from "../ui/dom";
-import { Director } from "./director";
 import { Flight } from "./flight";
 import { FreeCamera, topView } from "./free";
+import { viewOf } from "./geometry";
 
 /** The camera of someone who watches: free, from the top, or any player's. */
 export class Observer {
@@ -12,7 +12,7 @@ export class Observer {
   private readonly options = new Slot(this.menu);
   private readonly free = new FreeCamera();
   private readonly flight: Flight;
-  private director = new Director();
+  private cuts = true;
 
   /** `choice` is "free", "top", or a player's index, which outlasts a change of level. */
   constructor(
@@ -36,7 +36,7 @@ export class Observer {
 
   /** Forgets the last view, so that the next does not glide from it. */
   cut(): void {
-    this.director = new Director();
+    this.cuts = true;
   }
 
   update(scene: Scene, seconds: number): Pane {
@@ -49,7 +49,10 @@ export class Observer {
     if (this.menu.value !== shown) this.menu.value = shown;
 
     this.flight.update(seconds);
-    const view = player && this.director.update(scene, player, seconds);
+    const shot =
+      player && scene.world.state.viewOf(player.controller, this.cuts ? Infinity : seconds);
+    this.cuts = false;
+    const view = shot && viewOf(scene, shot);
     return { player, view: view ?? (shown === "top" ? topView(scene) : this.free.view(scene)) };
   }
 }

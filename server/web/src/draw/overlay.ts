@@ -4,7 +4,7 @@ import { readingsOf } from "../state/readings";
 import type { Actor, Scene } from "../state/scene";
 import { cssColour, h, setText } from "../ui/dom";
 import { Gauges } from "../ui/gauges";
-import type { Pane, Viewport } from "./pane";
+import { type Pane, wholeScreen } from "./pane";
 
 const mostNameTags = 24;
 const nameTagMetres = 100;
@@ -54,8 +54,8 @@ export class Overlay {
     this.gauges.element,
   );
 
-  show(scene: Scene, pane: Pane, viewport: Viewport, camera: PerspectiveCamera): void {
-    const { x, y, width, height } = viewport;
+  show(scene: Scene, pane: Pane, camera: PerspectiveCamera): void {
+    const [x, y, width, height] = pane.viewport ?? wholeScreen;
     const edges = [y, 1 - x - width, 1 - y - height, x];
     this.element.style.inset = edges.map((edge) => `${edge * 100}%`).join(" ");
 
@@ -67,12 +67,12 @@ export class Overlay {
       .join(" ");
 
     const playing = player !== undefined && scene.phase !== "over";
-    const sights = player?.shot.steering === "aim" && player.shot.distance === 0;
+    const sights = view.shot?.steering === "aim" && view.shot.distance === 0;
     this.crosshair.hidden = !playing || player.pawn === 0 || !sights;
-    this.waiting.hidden = !playing || player.pawn !== 0 || !player.shot.follows;
+    this.waiting.hidden = !playing || player.pawn !== 0 || view.shot?.follows === false;
     this.owner.hidden = height === 1 || !player;
     setText(this.owner, player?.name ?? "");
-    const owned = playing ? [player.pawn, player.id] : [];
+    const owned = playing ? [player.pawn, player.controller] : [];
     this.gauges.show(
       owned.flatMap((id) => readingsOf(scene.world, "entity", id)),
       playing ? player.score : undefined,
@@ -93,9 +93,9 @@ export class Overlay {
 
   private showTags(scene: Scene, pane: Pane, camera: PerspectiveCamera): void {
     const away = (actor: Actor): number => actor.position.distanceToSquared(camera.position);
-    const own = pane.player?.shot.follows ? pane.player.id : undefined;
+    const own = pane.view.shot?.follows ? pane.player?.controller : undefined;
     const tagged = scene.players
-      .flatMap(({ id, pawn }) => (id === own ? [] : (scene.actors.get(pawn) ?? [])))
+      .flatMap(({ controller, pawn }) => (controller === own ? [] : (scene.actors.get(pawn) ?? [])))
       .filter((actor) => away(actor) < nameTagMetres ** 2)
       .sort((a, b) => away(a) - away(b))
       .slice(0, mostNameTags);

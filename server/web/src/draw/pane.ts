@@ -1,3 +1,4 @@
+import type { Seat } from "@reprise/client";
 import type { View } from "../camera/geometry";
 import type { Player } from "../state/scene";
 
@@ -5,24 +6,8 @@ import type { Player } from "../state/scene";
 export interface Pane {
   view: View;
   player?: Player;
+  /** By default the whole screen. */
+  viewport?: Seat["viewport"];
 }
 
-/** From 0 to 1, from the top left. */
-export interface Viewport {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
-
-/** Split screen: two panes are stacked, and three or four take quarters. */
-export function viewportOf(index: number, count: number): Viewport {
-  const columns = count > 2 ? 2 : 1;
-  const rows = count > 1 ? 2 : 1;
-  return {
-    x: (index % columns) / columns,
-    y: Math.floor(index / columns) / rows,
-    width: 1 / columns,
-    height: 1 / rows,
-  };
-}
+export const wholeScreen: Seat["viewport"] = [0, 0, 1, 1];

@@ -13,7 +13,7 @@ import { h } from "../ui/dom";
 import { Bodies } from "./bodies";
 import { Environment } from "./environment";
 import { Overlay } from "./overlay";
-import { type Pane, viewportOf } from "./pane";
+import { type Pane, wholeScreen } from "./pane";
 
 /** `?fps=N` and `?plain` spare a battery, or a machine that draws in software. */
 const options = new URLSearchParams(location.search);
@@ -90,13 +90,8 @@ export class Stage {
 
     const bounds = boundsOf(scene);
     panes.forEach((pane, index) => {
-      const viewport = viewportOf(index, panes.length);
-      const area = [
-        viewport.x * width,
-        (1 - viewport.y - viewport.height) * height,
-        viewport.width * width,
-        viewport.height * height,
-      ] as const;
+      const [x, y, across, down] = pane.viewport ?? wholeScreen;
+      const area = [x * width, (1 - y - down) * height, across * width, down * height] as const;
       this.aim(pane.view, area[2] / area[3], bounds);
       this.outline.visible = chosen?.body !== undefined && outlined !== pane.view.inside;
       this.bodies.show(scene, bounds, pane.view.inside);
@@ -108,7 +103,7 @@ export class Stage {
       const overlay = (overlays[index] ??= new Overlay());
       if (!overlay.element.isConnected)
         (overlays[index - 1]?.element ?? this.surface).after(overlay.element);
-      overlay.show(scene, pane, viewport, camera);
+      overlay.show(scene, pane, camera);
     });
   }
 

@@ -1,28 +1,16 @@
-// A game's binding table, as in reprise/input/bindings.hpp.
+// A game's binding table, and how to show it.
 
+import type { Action } from "@reprise/client";
 import { sentence } from "../state/readings";
 import type { HelpRows } from "../ui/help";
 
-/** In the order of their stored numbers. */
-export const travels = ["whole", "positive", "negative"] as const;
-
-export interface Source {
-  control: string;
-  travel: (typeof travels)[number];
-}
-
 export interface Bindings {
-  /** The name of every control, by number. */
-  controls: string[];
-  actions: { name: string; sources: Source[] }[];
+  actions: Action[];
   touchLayout: string;
 }
 
-/** The first controls are the axes. */
-export const axisCount = 6;
-
 export function isBound({ actions }: Bindings, control: string): boolean {
-  return actions.some(({ sources }) => sources.some((source) => source.control === control));
+  return actions.some(({ controls }) => controls.includes(control));
 }
 
 const mouseButtons = ["Left click", "Middle click", "Right click", "Mouse back", "Mouse forward"];
@@ -30,7 +18,8 @@ const padButtons = "A B X Y LB RB LT RT Back Start L3 R3 ↑ ↓ ← → Home".s
 const arrows: Record<string, string | undefined> = { Up: "↑", Down: "↓", Left: "←", Right: "→" };
 
 /** A control as it is printed on the device. */
-function caption({ control, travel }: Source): string {
+function caption(bound: string): string {
+  const control = bound.replace(/[+-]$/, "");
   const [, family, rest = ""] = /^(Key|Digit|Arrow|Mouse|Gamepad|\w+Stick)(.+)/.exec(control) ?? [];
   if (!family) return sentence(control.replace(/^(.+)(Left|Right)$/, "$2-$1"));
   if (family === "Arrow") return arrows[rest] ?? control;
@@ -38,11 +27,11 @@ function caption({ control, travel }: Source): string {
   if (family === "Gamepad") return `Pad ${padButtons[Number(rest)] ?? rest}`;
   if (!family.endsWith("Stick")) return rest;
   const directions = rest === "X" ? "↔→←" : "↕↓↑";
-  return `${sentence(family)} ${directions.charAt(travels.indexOf(travel))}`;
+  return `${sentence(family)} ${directions.charAt(["", "+", "-"].indexOf(bound.slice(control.length)))}`;
 }
 
 export function helpOf({ actions }: Bindings): HelpRows {
   return actions
-    .filter(({ sources }) => sources.length > 0)
-    .map(({ name, sources }) => [sentence(name), sources.map(caption)]);
+    .filter(({ controls }) => controls.length > 0)
+    .map(({ name, controls }) => [sentence(name), controls.map(caption)]);
 }

@@ -1,7 +1,7 @@
 import { type Bindings, isBound } from "./bindings";
 import type { LocalSeat } from "./seat";
 
-const radiansPerCount = 0.0022;
+const degreesPerCount = 0.126;
 
 /** Feeds a seat from the keyboard and the mouse, while `surface` has the focus. */
 export class Desk {
@@ -67,7 +67,7 @@ export class Desk {
 
   private mouseMove({ movementX, movementY, buttons }: MouseEvent): void {
     if (this.locked || (this.lockRefused && buttons !== 0)) {
-      this.seat.look(-movementX * radiansPerCount, -movementY * radiansPerCount);
+      this.seat.look(-movementX * degreesPerCount, -movementY * degreesPerCount);
     }
   }
 }

@@ -120,7 +120,7 @@ export function touchControls(seat: LocalSeat, { actions, touchLayout }: Binding
   const more =
     menu.hasChildNodes() && iconButton("more", "More controls", () => (menu.hidden = !menu.hidden));
   const extras = actions
-    .filter(({ name, sources }) => sources.length > 0 && !builder.used.has(name))
+    .filter(({ name, controls }) => controls.length > 0 && !builder.used.has(name))
     .slice(0, 2 * extrasForEachHand)
     .map(({ name }) => builder.button(name, "pill"));
 

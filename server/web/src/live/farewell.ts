@@ -1,25 +1,24 @@
 // What to tell someone whom the server has turned away.
 
-import { Farewell } from "@schema/farewell";
-import { token } from "../net/memory";
 import { h } from "../ui/dom";
+import { token } from "./memory";
 
-const titles: Partial<Record<Farewell, string>> = {
-  [Farewell.shutting_down]: "The server has stopped",
-  [Farewell.kicked]: "You were removed from the match",
-  [Farewell.replaced]: "Your seat is in use in another window",
-  [Farewell.bad_token]: "No entry",
-  [Farewell.bad_name]: "That name cannot be used",
-  [Farewell.no_such_match]: "There is no such match",
-  [Farewell.match_full]: "The match is full",
-  [Farewell.seat_lost]: "Your seat was given up",
-  [Farewell.server_full]: "The server is full",
-  [Farewell.game_error]: "The game has failed",
+const titles: Record<string, string | undefined> = {
+  shutting_down: "The server has stopped",
+  kicked: "You were removed from the match",
+  replaced: "Your seat is in use in another window",
+  bad_token: "No entry",
+  bad_name: "That name cannot be used",
+  no_such_match: "There is no such match",
+  match_full: "The match is full",
+  seat_lost: "Your seat was given up",
+  server_full: "The server is full",
+  game_error: "The game has failed",
 };
 
-export function titleOf(code: Farewell | undefined, wasJoined: boolean): string {
-  if (code === undefined) return wasJoined ? "Disconnected" : "Cannot connect";
-  return titles[code] ?? (wasJoined ? "Disconnected" : "Refused");
+export function titleOf(farewell: string, wasJoined: boolean): string {
+  if (farewell === "") return wasJoined ? "Disconnected" : "Cannot connect";
+  return titles[farewell] ?? (wasJoined ? "Disconnected" : "Refused");
 }
 
 /** Asks for a join token, and calls `entered` once it is remembered. */

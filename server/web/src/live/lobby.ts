@@ -1,8 +1,8 @@
-import { playerName, token } from "../net/memory";
 import { sentence } from "../state/readings";
 import { button, type Child, clock, h, setText, Slot } from "../ui/dom";
 import { icon } from "../ui/icons";
 import { tokenForm } from "./farewell";
+import { playerName, token } from "./memory";
 import { linkTo, mostLocalSeats, mostNameBytes } from "./route";
 
 const refreshMilliseconds = 1500;

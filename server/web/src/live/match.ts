@@ -1,12 +1,9 @@
-import { Farewell } from "@schema/farewell";
+import type { Client, Info } from "@reprise/client";
 import { flightHelp } from "../camera/flight";
 import { Observer } from "../camera/observer";
 import { Stage } from "../draw/stage";
 import { isBound } from "../input/bindings";
-import { playerName } from "../net/memory";
-import type { Welcome } from "../net/replies";
-import { Session, type SessionState } from "../net/session";
-import { type Scene, sceneOf } from "../state/scene";
+import { type Scene, SceneReader } from "../state/scene";
 import { button, h, setText } from "../ui/dom";
 import { showHelp } from "../ui/help";
 import { icon, iconButton } from "../ui/icons";
@@ -14,17 +11,12 @@ import { Notice } from "../ui/notice";
 import { Scoreboard, verdict } from "../ui/scoreboard";
 import { Status } from "../ui/status";
 import { titleOf, tokenForm } from "./farewell";
+import { join } from "./join";
 import { LocalPlayers } from "./players";
-import { Playout } from "./playout";
-import { type Destination, linkTo, mostNameBytes } from "./route";
+import { type Destination, linkTo } from "./route";
 
-/** "Ada", "Ada 2", "Ada 3". */
-function namesFor(seats: number): string[] {
-  const name = playerName.get() || "Player";
-  const { read } = new TextEncoder().encodeInto(name, new Uint8Array(mostNameBytes - 2));
-  return Array.from({ length: seats }, (_, index) =>
-    index === 0 ? name : `${name.slice(0, read)} ${index + 1}`,
-  );
+function lobbyLink(): HTMLElement {
+  return h("a", { class: "button", href: "#" }, "Back to the lobby");
 }
 
 /** A live match, played or watched. */
@@ -32,7 +24,6 @@ export class MatchScreen {
   readonly element: HTMLElement;
 
   private readonly stage: Stage;
-  private readonly session: Session;
   private readonly title = h("h1", {});
   private readonly ping = h("span", { class: "ping muted", title: "Round trip to the server" });
   private readonly tools = h("div", { class: "tools" }, this.ping);
@@ -41,7 +32,7 @@ export class MatchScreen {
   private readonly scoreboard = new Scoreboard();
   private readonly notice = new Notice();
 
-  private joined?: { welcome: Welcome; playout: Playout };
+  private joined?: { client: Client; scenes: SceneReader; seats: number[] };
   private watcher?: LocalPlayers | Observer;
   private newest?: Scene;
 
@@ -82,29 +73,23 @@ export class MatchScreen {
     );
     this.element.addEventListener("keydown", (event) => this.shortcut(event));
 
-    this.changed({ name: "connecting" });
-    this.session = new Session(destination.match, namesFor(destination.seats), {
-      changed: (state) => this.changed(state),
-      welcomed: (welcome) => this.welcomed(welcome),
-      received: (world) => {
-        this.newest = sceneOf(world);
-        this.joined?.playout.add(world);
-      },
-    });
-    signal.addEventListener("abort", () => this.session.leave());
+    this.notice.show({ title: "Connecting", busy: true, actions: [lobbyLink()] });
+    join(destination, signal, (client, info) => this.changed(client, info)).catch(
+      (error: unknown) => this.turnedAway("Cannot connect", (error as Error).message, false),
+    );
   }
 
-  private welcomed(welcome: Welcome): void {
-    this.joined = { welcome, playout: new Playout(welcome.tickRate, welcome.snapshotInterval) };
-    if (this.watcher) return;
-    history.replaceState(null, "", linkTo({ ...this.destination, match: welcome.match }));
-    document.title = `${welcome.match} · Reprise`;
-    this.title.replaceChildren(h("bdi", {}, welcome.match), h("small", {}, welcome.game));
-
+  private welcomed(client: Client, { match, game, touchLayout }: Info): void {
+    const count = this.destination.seats;
+    const seats = Array.from({ length: count }, (_, player) => client.seat(player)?.seat ?? -1);
+    this.joined = { client, scenes: new SceneReader(client), seats };
+    history.replaceState(null, "", linkTo({ ...this.destination, match }));
+    document.title = `${match} · Reprise`;
+    this.title.replaceChildren(h("bdi", {}, match), h("small", {}, game));
     const { surface } = this.stage;
-    const { seats } = this.session;
-    if (seats[0]) {
-      this.watcher = new LocalPlayers(surface, seats[0], seats, welcome.bindings, this.signal);
+    if (count > 0) {
+      const bindings = { actions: client.actions(), touchLayout };
+      this.watcher = new LocalPlayers(surface, client, count, bindings, this.signal);
       this.stage.element.append(this.watcher.element);
       this.element.classList.add("playing");
     } else {
@@ -117,68 +102,80 @@ export class MatchScreen {
     }
   }
 
-  private changed(state: SessionState): void {
-    this.element.dataset.state = state.name;
-    if (state.name === "joined") {
+  private changed(client: Client, info: Info): void {
+    const { status } = info;
+    if (info.joins > 0 && !this.joined) this.welcomed(client, info);
+    this.element.dataset.state = status;
+    if (status === "playing") {
       this.notice.hide();
       this.stage.surface.focus();
       return;
     }
     if (this.watcher instanceof LocalPlayers) this.watcher.standDown();
-    const lobby = h("a", { class: "button", href: "#" }, "Back to the lobby");
-    if (!("reason" in state)) {
-      const kept = state.name === "reconnecting" && this.destination.seats > 0;
-      const gathers = state.name === "waiting" && this.joined?.welcome.stepMode;
-      const title = gathers ? "Waiting for players" : this.newest ? "Reconnecting" : "Connecting";
-      const detail = kept ? "The connection was lost. Your seat is kept for a while." : undefined;
-      this.notice.show({ title, detail, busy: true, actions: [lobby] });
-    } else if (state.code === Farewell.match_over && this.newest) {
-      const final = new Scoreboard();
-      final.show(this.newest, this.ownSeats());
-      const again =
-        this.destination.seats > 0 && button({ class: "primary" }, this.rejoin, "Play again");
-      const { phase, players } = this.newest;
-      const outcome = players.some(({ won }) => won) ? "The match is over." : "Nobody won.";
-      const detail = phase === "over" ? outcome : state.reason;
+    if (status === "connecting" || status === "reconnecting") {
+      const kept = status === "reconnecting" && this.destination.seats > 0;
+      const title = status === "reconnecting" ? "Reconnecting" : "Connecting";
       this.notice.show({
-        title: verdict(this.newest),
-        detail,
-        body: final.element,
-        actions: [lobby, again],
+        title: status === "connecting" && info.stepMode ? "Waiting for players" : title,
+        detail: kept ? "The connection was lost. Your seat is kept for a while." : undefined,
+        busy: true,
+        actions: [lobbyLink()],
       });
+    } else if (this.joined && status === "ended" && ["match_over", ""].includes(info.farewell)) {
+      this.showResult(this.joined.scenes.read(), info.problem);
     } else {
-      const needsToken = state.code === Farewell.bad_token;
-      this.notice.show({
-        title: titleOf(state.code, state.name === "ended"),
-        detail: state.reason,
-        body: needsToken && tokenForm(this.rejoin),
-        actions: [lobby, !needsToken && button({ class: "primary" }, this.rejoin, "Try again")],
-      });
+      const title = titleOf(info.farewell, info.joins > 0);
+      this.turnedAway(
+        title,
+        info.problem.replace(/^\S+ refused: /, ""),
+        info.farewell === "bad_token",
+      );
     }
   }
 
-  private frame(seconds: number): void {
-    const { joined, watcher, newest, session } = this;
-    const scene = joined?.playout.advance(seconds);
-    if (!joined || !watcher || !newest || !scene) return;
-    const { tickRate } = joined.welcome;
-    const lag = joined.playout.delay + (session.roundTrip / 1000) * tickRate + 1;
-    this.stage.draw(scene, [watcher.update(scene, seconds, lag)].flat());
-    this.status.show(newest, tickRate);
-    this.scoreboard.show(newest, this.ownSeats());
-    this.paused.hidden = !session.paused;
-    setText(this.ping, session.joined ? `${Math.round(session.roundTrip)} ms` : "");
+  private showResult(scene: Scene, reason: string): void {
+    const final = new Scoreboard();
+    final.show(scene, this.joined?.seats);
+    const again =
+      this.destination.seats > 0 && button({ class: "primary" }, this.rejoin, "Play again");
+    const outcome = scene.players.some(({ won }) => won) ? "The match is over." : "Nobody won.";
+    this.notice.show({
+      title: verdict(scene),
+      detail: scene.phase === "over" ? outcome : reason,
+      body: final.element,
+      actions: [lobbyLink(), again],
+    });
   }
 
-  private ownSeats(): number[] {
-    return this.session.seats.map(({ number }) => number);
+  private turnedAway(title: string, detail: string, needsToken: boolean): void {
+    this.notice.show({
+      title,
+      detail,
+      body: needsToken && tokenForm(this.rejoin),
+      actions: [lobbyLink(), !needsToken && button({ class: "primary" }, this.rejoin, "Try again")],
+    });
+  }
+
+  private frame(seconds: number): void {
+    if (!this.joined || !this.watcher) return;
+    const { client, scenes, seats } = this.joined;
+    client.poll();
+    const { snapshots, roundTrip } = client.stats();
+    if (snapshots === 0) return;
+    const { tickRate, paused, status } = client.info;
+    const scene = (this.newest = scenes.read());
+    this.stage.draw(scene, [this.watcher.update(scene, seconds)].flat());
+    this.status.show(scene, tickRate);
+    this.scoreboard.show(scene, seats);
+    this.paused.hidden = !paused;
+    setText(this.ping, status === "playing" ? `${Math.round(1000 * roundTrip)} ms` : "");
   }
 
   private shortcut(event: KeyboardEvent): void {
-    const { watcher, joined } = this;
-    if (event.target !== this.stage.surface || event.ctrlKey || event.metaKey || !joined) return;
+    const { watcher } = this;
+    if (event.target !== this.stage.surface || event.ctrlKey || event.metaKey || !watcher) return;
     if (watcher instanceof Observer && event.code === "KeyC") watcher.chooseNext();
-    const taken = watcher instanceof LocalPlayers && isBound(joined.welcome.bindings, event.code);
+    const taken = watcher instanceof LocalPlayers && isBound(watcher.bindings, event.code);
     if (event.key === "?" && !taken) this.showControls();
   }
 

@@ -1,10 +1,11 @@
-import { Director } from "../camera/director";
+import type { Client } from "@reprise/client";
 import { topView } from "../camera/free";
+import { viewOf } from "../camera/geometry";
 import type { Pane } from "../draw/pane";
 import { type Bindings, helpOf } from "../input/bindings";
 import { Desk } from "../input/desk";
 import { Gamepads } from "../input/gamepads";
-import type { LocalSeat } from "../input/seat";
+import { LocalSeat } from "../input/seat";
 import { touchControls } from "../input/touch";
 import type { Scene } from "../state/scene";
 import { h } from "../ui/dom";
@@ -18,21 +19,22 @@ export class LocalPlayers {
 
   private readonly desk: Desk;
   private readonly hint = h("div", { class: "hint chip", hidden: true });
-  private readonly directors = new Map<LocalSeat, Director>();
+  private readonly first: LocalSeat;
+  private readonly seats: LocalSeat[];
 
-  /** The keyboard, the mouse and touches drive `first`. */
+  /** The keyboard, the mouse and touches drive the first of the client's `count` players. */
   constructor(
     private readonly surface: HTMLElement,
-    private readonly first: LocalSeat,
-    private readonly seats: LocalSeat[],
-    private readonly bindings: Bindings,
+    private readonly client: Client,
+    count: number,
+    readonly bindings: Bindings,
     signal: AbortSignal,
   ) {
+    const first = (this.first = new LocalSeat(client, 0));
+    const others = Array.from({ length: count - 1 }, (_, at) => new LocalSeat(client, at + 1));
+    const seats = (this.seats = [first, ...others]);
     this.desk = new Desk(surface, first, bindings, signal);
     this.element = h("div", {}, this.hint, touchControls(first, bindings));
-    for (const seat of [...seats].sort((a, b) => a.number - b.number)) {
-      this.directors.set(seat, new Director());
-    }
 
     const release = (): void => seats.forEach((seat) => seat.releaseAll());
     surface.addEventListener("blur", release, { signal });
@@ -58,24 +60,27 @@ export class LocalPlayers {
     this.desk.unlock();
   }
 
-  /** `lag` is how many ticks old `scene` will be when input that is sent now is applied. */
-  update(scene: Scene, seconds: number, lag: number): Pane[] {
+  update(scene: Scene, seconds: number): Pane[] {
     const wanted = !this.focused ? "Click to play" : this.desk.wantsLock && "Click to look around";
     this.hint.hidden = !wanted;
     if (wanted && this.hint.textContent !== wanted) this.hint.textContent = wanted;
 
-    const panes = [...this.directors].map(([seat, director]): Pane => {
-      seat.update(seconds);
-      if (seat.aims) seat.rewind(lag);
-      const player = scene.players.find((other) => other.seat === seat.number);
-      const view = player && director.update(scene, player, seconds, seat.aim);
-      return { player, view: view ?? topView(scene) };
+    const panes = this.seats.map((seat): Pane => {
+      const { controller, viewport } = this.client.seat(seat.player) ?? {};
+      const player = scene.players.find((other) => other.controller === controller);
+      const shot = this.client.view(seconds, seat.player);
+      seat.aims = shot?.steering === "aim";
+      const view = shot ? viewOf(scene, shot) : topView(scene);
+      return { player, view, viewport };
     });
     // Players who would all see the same field share the whole screen.
-    const shots = new Set(this.seats.map(({ player }) => JSON.stringify(player?.shot)));
-    const shot = this.first.player?.shot;
-    const shared = shots.size === 1 && shot?.steering === "fixed" && !shot.follows;
-    return shared ? panes.slice(0, 1) : panes;
+    const fields = new Set(
+      panes.map(({ view: { shot } }) =>
+        shot?.steering === "fixed" && !shot.follows ? [shot.position, shot.rotation].join() : "",
+      ),
+    );
+    const shared = fields.size === 1 && !fields.has("");
+    return shared ? panes.slice(0, 1).map((pane) => ({ ...pane, viewport: undefined })) : panes;
   }
 
   private get focused(): boolean {

@@ -1,8 +1,7 @@
 // A game's own replicated numbers and flags, which the page shows without knowing what they mean.
 
-import type { Leaf, Scope } from "./description";
-import type { Row } from "./row";
-import type { World } from "./world";
+import type { Field } from "@reprise/client";
+import type { Row, World } from "./world";
 
 export interface Reading {
   /** "Ammo" for `Weapon.ammo`, but "Health" for `Health.points`. */
@@ -44,27 +43,25 @@ export function sentence(identifier: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
 }
 
-function isShown({ audience, path, kind }: Leaf): boolean {
-  return audience !== "nobody" && !/[.[]/.test(path) && /int|fixed|boolean/.test(kind);
+const forms: Partial<Record<Field["kind"], Reading["form"]>> = {
+  boolean: "flag",
+  enum: "choice",
+  integer: "number",
+  number: "number",
+};
+
+function read(row: Row, { path, kind, audience }: Field): Reading[] {
+  const form = forms[kind];
+  if (!form || audience === "nobody" || /[.[]/.test(path)) return [];
+  const value = row.number(path);
+  const label = sentence(vagueFields.test(path) ? row.component.name : path);
+  const text = kind === "number" ? value.toFixed(1) : (row.text(path) ?? "");
+  return [{ label, value, text, form, isPublic: audience === "everyone" }];
 }
 
-function read(row: Row, leaf: Leaf): Reading {
-  const value = row.number(leaf.path);
-  const form = leaf.kind === "boolean" ? "flag" : leaf.enumerators.size > 0 ? "choice" : "number";
-  return {
-    label: sentence(vagueFields.test(leaf.path) ? row.layout.name : leaf.path),
-    value,
-    text: leaf.kind === "fixed" ? value.toFixed(1) : row.format(leaf),
-    form,
-    isPublic: leaf.audience === "everyone",
-  };
-}
-
-export function readingsOf(world: World, scope: Scope, key: number): Reading[] {
+export function readingsOf(world: World, scope: string, key: number): Reading[] {
   return world
     .rowsOf(scope, key)
-    .filter((row) => !engineTables.has(row.layout.name))
-    .flatMap((row) =>
-      [...row.layout.leaves.values()].filter(isShown).map((leaf) => read(row, leaf)),
-    );
+    .filter((row) => !engineTables.has(row.component.name))
+    .flatMap((row) => row.component.fields.flatMap((field) => read(row, field)));
 }

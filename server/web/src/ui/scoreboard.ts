@@ -35,7 +35,7 @@ export class Scoreboard {
     const rows = ranked(players).flatMap((player, place) => {
       const own = player.seat !== undefined && ownSeats.includes(player.seat);
       if (place >= mostRows && !own) return [];
-      const numbers = readingsOf(world, "entity", player.id)
+      const numbers = readingsOf(world, "entity", player.controller)
         .filter(({ isPublic, form }) => isPublic && form !== "flag")
         .slice(0, mostGameColumns);
       const { name, colour, score } = player;

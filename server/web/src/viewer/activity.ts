@@ -1,6 +1,5 @@
 // What happened on one tick: each seat's actions and edges, and the events.
 
-import type { Row } from "../state/row";
 import type { Scene } from "../state/scene";
 import { type Child, h, Slot, swatch } from "../ui/dom";
 import type { Still } from "./messages";
@@ -67,21 +66,16 @@ export class SeatsPanel {
   }
 }
 
-function describe(event: Row): string {
-  const leaves = [...event.layout.leaves.values()].filter((leaf) => event.holds(leaf));
-  return leaves.map((leaf) => `${leaf.path} ${event.format(leaf)}`).join(", ");
-}
-
 export class EventsPanel {
   readonly element = h("div", { class: "events" });
 
   private readonly slot = new Slot(this.element);
 
   show({ events }: Still): void {
-    const lines = events.slice(0, mostEvents).map((event) => [event.layout.name, describe(event)]);
+    const lines = events.slice(0, mostEvents);
     const others = events.length - lines.length;
     this.slot.show([lines, others], () => [
-      ...lines.map(([name, fields]) => h("p", {}, h("b", {}, name), h("code", {}, fields))),
+      ...lines.map(({ name, fields }) => h("p", {}, h("b", {}, name), h("code", {}, fields))),
       lines.length === 0 && h("p", { class: "muted" }, "None on this tick."),
       others > 0 && h("p", { class: "muted" }, `and ${others} more`),
     ]);

@@ -1,7 +1,7 @@
-import type { Leaf } from "../state/description";
+import type { Field } from "@reprise/client";
 import { engineTables } from "../state/readings";
-import type { Row } from "../state/row";
 import type { Scene } from "../state/scene";
+import type { Row } from "../state/world";
 import { button, h, setText, Slot } from "../ui/dom";
 import type { Difference, Divergence, Owner } from "./messages";
 import { idOf, labelOf, ownerOf, ownersIn, theMatch } from "./owners";
@@ -13,16 +13,16 @@ const mostListed = 500;
 const mostLinesOpen = 12;
 
 /** Where a thing is comes first, then the game's own components, then the engine's. */
-function rank({ layout: { name } }: Row): number {
+function rank({ component: { name } }: Row): number {
   return name === "Transform" ? 0 : engineTables.has(name) ? 2 : 1;
 }
 
 /** A row's leaves in use, with the axes of a vector together on one line. */
-function linesOf(row: Row): Map<string, Leaf[]> {
-  const lines = new Map<string, Leaf[]>();
-  for (const leaf of row.layout.leaves.values()) {
+function linesOf(row: Row): Map<string, Field[]> {
+  const lines = new Map<string, Field[]>();
+  for (const leaf of row.component.fields) {
     const label = leaf.path.replace(/\.[xyz]$/, "");
-    if (row.holds(leaf)) lines.set(label, [...(lines.get(label) ?? []), leaf]);
+    if (row.text(leaf.path) !== undefined) lines.set(label, [...(lines.get(label) ?? []), leaf]);
   }
   return lines;
 }
@@ -36,7 +36,7 @@ export class Inspector {
   private readonly options = new Slot(this.menu);
   private readonly body = new Slot(h("div", { class: "components" }));
   private readonly folded = new Map<string, boolean>();
-  private cells: { element: HTMLElement; table: string; leaf: Leaf }[] = [];
+  private cells: { element: HTMLElement; table: string; leaf: Field }[] = [];
   private scene?: Scene;
 
   constructor() {
@@ -63,20 +63,20 @@ export class Inspector {
     const own =
       tick >= from && tick <= fieldsTick ? fields.filter((field) => idOf(field) === id) : [];
     const knownAt = own.length > 0 && tick < fieldsTick ? fieldsTick : undefined;
-    const shape = rows.map((row) => [row.layout.name, ...linesOf(row).keys()]);
+    const shape = rows.map((row) => [row.component.name, ...linesOf(row).keys()]);
     this.body.show([id, shape, own, knownAt], () => {
       this.cells = [];
       if (rows.length === 0) return [h("p", { class: "muted" }, "It does not exist on this tick.")];
       return rows.map((row) =>
         this.component(
           row,
-          own.filter(({ component }) => component === row.layout.name),
+          own.filter(({ component }) => component === row.component.name),
           knownAt,
         ),
       );
     });
     for (const { element, table, leaf } of this.cells) {
-      const text = scene.world.row(table, owner.key)?.format(leaf) ?? "";
+      const text = scene.world.row(table, owner.key)?.text(leaf.path) ?? "";
       const isHandle = leaf.kind === "entity" || leaf.kind === "timer";
       setText(element, isHandle && text === "0" ? "none" : text);
       element.toggleAttribute("disabled", isHandle && text === "0");
@@ -84,7 +84,7 @@ export class Inspector {
   }
 
   private component(row: Row, differences: Difference[], knownAt?: number): HTMLElement {
-    const { name } = row.layout;
+    const { name } = row.component;
     const lines = linesOf(row);
     const folded =
       differences.length === 0 && (this.folded.get(name) ?? lines.size > mostLinesOpen);
@@ -102,7 +102,9 @@ export class Inspector {
         {},
         ...[...lines].flatMap(([label, leaves]) => {
           const found = leaves.map(({ path }) => differences.find(({ field }) => field === path));
-          const recorded = leaves.map((leaf, index) => found[index]?.expected ?? row.format(leaf));
+          const recorded = leaves.map(
+            (leaf, index) => found[index]?.expected ?? row.text(leaf.path),
+          );
           const remark = knownAt ? `differs by tick ${knownAt}` : `recorded ${recorded.join("  ")}`;
           return [
             h("dt", {}, label),
@@ -120,7 +122,7 @@ export class Inspector {
     return details;
   }
 
-  private cell(table: string, leaf: Leaf, differs: boolean): HTMLElement {
+  private cell(table: string, leaf: Field, differs: boolean): HTMLElement {
     const attributes = { "data-field": `${table}.${leaf.path}`, class: differs && "differs" };
     const { kind, path } = leaf;
     const element =

@@ -1,19 +1,30 @@
 // The tables of viewer.fbs as plain objects.
 
+import type { Table, Tables } from "@reprise/playback";
 import { Clip } from "@schema/clip";
 import type { Divergence as DivergenceTable } from "@schema/divergence";
 import { Outline as OutlineTable } from "@schema/outline";
 import type { Still as StillTable } from "@schema/still";
 import type { TableRows } from "@schema/table-rows";
 import { ByteBuffer } from "flatbuffers";
-import { type Layouts, listOf, readBindings, readLayouts, required } from "../net/common";
-import { type Layout, type Scope, scopes } from "../state/description";
-import { fixedOne, Row } from "../state/row";
-import { type Table, World } from "../state/world";
+
+/** In the order of their stored numbers. */
+export const scopes = ["entity", "seat", "timer", "match", "pair"] as const;
+const fixedOne = 65536;
+
+function required<Value>(value: Value | null | undefined, what: string): Value {
+  if (value === null || value === undefined) throw new Error(`the server sent no valid ${what}`);
+  return value;
+}
+
+/** A FlatBuffers vector as an array. */
+function listOf<Item>(length: number, at: (index: number) => Item | null): Item[] {
+  return Array.from({ length }, (_, index) => required(at(index), "list"));
+}
 
 /** What has rows: an entity, a seat, a timer, a pair of actors, or the match. */
 export interface Owner {
-  scope: Scope;
+  scope: (typeof scopes)[number];
   key: number;
 }
 
@@ -45,16 +56,16 @@ export interface Outline {
   ticks: number;
   status: string;
   message: string;
-  layouts: Layouts;
   actions: string[];
   marks: MarkTrack[];
   divergence?: Divergence;
 }
 
 export interface Still {
-  world: World;
+  tick: number;
+  tables: Tables;
   hash: string;
-  events: Row[];
+  events: { name: string; fields: string }[];
   actions: { seat: number; name: string; value: number; presses: number; releases: number }[];
   /** Script lines, each starting with its seat. */
   inputs: string[];
@@ -87,8 +98,7 @@ export function decodeOutline(bytes: Uint8Array): Outline {
     ticks: outline.ticks(),
     status: outline.status() ?? "",
     message: outline.message() ?? "",
-    layouts: readLayouts(outline.description()),
-    actions: readBindings(outline.bindings()).actions.map(({ name }) => name),
+    actions: listOf(outline.actionsLength(), (index) => outline.actions(index)),
     marks: listOf(outline.marksLength(), (index) => outline.marks(index)).map((track) => ({
       kind: track.kind() ?? "",
       ticks: [...(track.ticksArray() ?? [])],
@@ -98,29 +108,26 @@ export function decodeOutline(bytes: Uint8Array): Outline {
   };
 }
 
-function readTable(table: TableRows, layout: Layout): Table {
-  const rows = table.rowsArray() ?? new Uint8Array();
-  const rowAt = (index: number): Row =>
-    new Row(layout, rows.subarray(index * layout.size, (index + 1) * layout.size));
-  return new Map(Array.from(table.keysArray() ?? [], (key, index) => [key, rowAt(index)]));
+function readTable(table: TableRows): Table {
+  return {
+    keys: table.keysArray() ?? new Uint32Array(),
+    rows: table.rowsArray() ?? new Uint8Array(),
+  };
 }
 
-function readStill(still: StillTable, before: World, outline: Outline): Still {
-  const { layouts } = outline;
-  const tables = [...before.tables];
+function readStill(still: StillTable, before: Tables, outline: Outline): Still {
+  const tables = [...before];
   for (const table of listOf(still.tablesLength(), (index) => still.tables(index))) {
-    tables[table.index()] = readTable(table, required(layouts.tables[table.index()], "table"));
+    tables[table.index()] = readTable(table);
   }
   return {
-    world: new World(still.tick(), layouts.tables, tables),
+    tick: still.tick(),
+    tables,
     hash: still.hash() ?? "",
-    events: listOf(still.eventsLength(), (index) => still.events(index)).map(
-      (event) =>
-        new Row(
-          required(layouts.events[event.index()], "event"),
-          event.rowArray() ?? new Uint8Array(),
-        ),
-    ),
+    events: listOf(still.eventsLength(), (index) => still.events(index)).map((event) => ({
+      name: event.name() ?? "",
+      fields: event.fields() ?? "",
+    })),
     actions: listOf(still.actionsLength(), (index) => still.actions(index)).map((reading) => ({
       seat: reading.seat(),
       name: required(outline.actions[reading.action()], "action"),
@@ -134,10 +141,10 @@ function readStill(still: StillTable, before: World, outline: Outline): Still {
 
 export function decodeClip(bytes: Uint8Array, outline: Outline): Still[] {
   const clip = Clip.getSizePrefixedRootAsClip(new ByteBuffer(bytes));
-  let before = new World(0, outline.layouts.tables);
+  let before: Tables = [];
   return listOf(clip.stillsLength(), (index) => clip.stills(index)).map((table) => {
     const still = readStill(table, before, outline);
-    before = still.world;
+    before = still.tables;
     return still;
   });
 }

@@ -1,9 +1,8 @@
 // The things that the inspector can show, and their names.
 
-import { scopes } from "../state/description";
 import { sentence } from "../state/readings";
 import { type Scene, typeOf } from "../state/scene";
-import type { Owner } from "./messages";
+import { type Owner, scopes } from "./messages";
 
 export const theMatch: Owner = { scope: "match", key: 0 };
 
@@ -30,9 +29,10 @@ export function labelOf({ world, actors }: Scene, { scope, key }: Owner): string
 /** The first `most` of each scope. */
 export function ownersIn({ world }: Scene, most: number): Owner[] {
   const others = (["entity", "seat", "timer", "pair"] as const).flatMap((scope) => {
-    const tables = world.tables.filter((_, index) => world.layouts[index]?.scope === scope);
-    const listed = scope === "entity" ? [world.table("Entity")] : tables;
-    const keys = new Set(listed.flatMap((table) => [...table.keys()]));
+    const listed = [...world.components.values()].filter((component) =>
+      scope === "entity" ? component.name === "Entity" : component.scope === scope,
+    );
+    const keys = new Set(listed.flatMap(({ name }) => [...world.owners(name)]));
     return [...keys]
       .sort((a, b) => a - b)
       .slice(0, most)

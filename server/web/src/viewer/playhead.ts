@@ -1,5 +1,5 @@
 import { MathUtils } from "three";
-import { interpolate, type Scene, sceneOf } from "../state/scene";
+import { type Scene, SceneReader } from "../state/scene";
 import type { Still } from "./messages";
 import type { Replay } from "./replay";
 
@@ -13,7 +13,12 @@ export class Playhead {
   /** In ticks, and between two of them while playing. */
   private position = 0;
 
-  constructor(private readonly replay: Replay) {}
+  private readonly scenes: SceneReader;
+  private shown?: { still: Still; scene: Scene; position: number };
+
+  constructor(private readonly replay: Replay) {
+    this.scenes = new SceneReader(replay.playback);
+  }
 
   get tick(): number {
     return Math.floor(this.position);
@@ -58,10 +63,18 @@ export class Playhead {
     replay.prepare(this.tick, this.playing);
     const still = replay.at(this.tick);
     if (!still) return undefined;
-    const next = replay.at(this.tick + 1) ?? still;
-    return {
-      still,
-      scene: interpolate(sceneOf(still.world), sceneOf(next.world), this.position - this.tick),
-    };
+    const { position, tick } = this;
+    if (still !== this.shown?.still || position !== this.shown.position) {
+      const { tables } = replay.at(tick + 1) ?? still;
+      replay.playback.show(
+        tick,
+        still.tables,
+        tables,
+        position - tick,
+        1 / replay.outline.tickRate,
+      );
+      this.shown = { still, scene: this.scenes.read(), position };
+    }
+    return this.shown;
   }
 }

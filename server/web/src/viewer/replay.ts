@@ -1,3 +1,4 @@
+import { Playback } from "@reprise/playback";
 import { decodeClip, decodeOutline, type Outline, type Still } from "./messages";
 
 /** Bounds the page's memory, however long the replay is. */
@@ -23,10 +24,14 @@ export class Replay {
   /** Whether the state is so large that the server cuts clips short. */
   private heavy = false;
 
-  private constructor(readonly outline: Outline) {}
+  private constructor(
+    readonly outline: Outline,
+    readonly playback: Playback,
+  ) {}
 
   static async open(): Promise<Replay> {
-    return new Replay(decodeOutline(await get("replay/outline")));
+    const outline = await get("replay/outline");
+    return new Replay(decodeOutline(outline), await Playback.open(outline));
   }
 
   /** Undefined until it has been fetched. */

@@ -190,7 +190,7 @@ export class ViewerScreen {
     this.scoreboard.show(scene);
     this.status.show(scene, tickRate);
     setText(this.hash, still.hash);
-    this.element.dataset.tick = String(still.world.tick);
+    this.element.dataset.tick = String(still.tick);
   }
 
   private showProblem(): void {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <thread>
 
+#include "access/ip_address.hpp"
 #include "commands/commands.hpp"
 #include "commands/replay/replay_files.hpp"
 #include "console/progress.hpp"
