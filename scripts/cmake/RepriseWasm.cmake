@@ -34,8 +34,7 @@ function(reprise_compile_wasm name)
     COMMENT "Compiling ${name} for WebAssembly" VERBATIM)
 endfunction()
 
-# Links a module that imports nothing. It exports the functions that the files in API mark with
-# REPRISE_API.
+# Links a module that exports the functions which the files in API mark with REPRISE_API.
 function(reprise_link_wasm module)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OBJECTS;API")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arg_API})

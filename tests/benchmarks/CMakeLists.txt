@@ -11,6 +11,12 @@ set_target_properties(benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_B
 add_dependencies(benchmarks reprise)
 reprise_configure(benchmarks)
 
+add_executable(frame_cost frame_cost.cpp)
+target_link_libraries(frame_cost PRIVATE reprise::client_c)
+set_target_properties(frame_cost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+reprise_configure(frame_cost)
+add_dependencies(benchmarks frame_cost)
+
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/baselines/CMakeLists.txt)
   add_subdirectory(baselines)
 endif()

@@ -12,6 +12,8 @@ const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 /** Room for the largest struct. */
 const resultBytes = 256;
+/** The C library links in system calls that the core never makes. Each answers ENOSYS. */
+const noSystem = new Proxy({}, { get: () => () => 52 });
 
 export class Core {
   /** Where a call is told to put what it gives. */
@@ -29,7 +31,8 @@ export class Core {
   }
 
   static async start(module: WebAssembly.Module): Promise<Core> {
-    return new Core((await WebAssembly.instantiate(module)).exports);
+    const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: noSystem });
+    return new Core(instance.exports);
   }
 
   /** Calls `reprise_NAME`. False if what it asks for is absent. Throws for an error. */

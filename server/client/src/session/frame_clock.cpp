@@ -49,7 +49,7 @@ int FrameClock::hear_lead(int lead, Instant sealed_at, Instant now) {
     return 0;
   }
   // So far out, the server has stalled or the route has changed.
-  if (const int far = std::max(tick_rate_ / 3, 2 * max_hurry_ticks); lead > far || lead < -far) {
+  if (const int most = std::max(tick_rate_ / 3, 2 * max_hurry_ticks); lead > most || lead < -most) {
     unsure_since_ = now;
     return 0;
   }
