@@ -41,8 +41,8 @@ build on, configure it with -DREPRISE_NOTICE_${name}=FILE.\")" COMPONENT notices
   return(PROPAGATE notices_index)
 endfunction()
 
-reprise_install_library_notice(boost libboost-headers
-  libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev Boost "`sim`, and so everything")
+reprise_install_library_notice(boost libboost-headers "libboost[0-9]*-dev" Boost
+  "`sim`, and so everything")
 reprise_install_library_notice(xxhash xxhash libxxhash-dev xxHash "`sim`, and so everything")
 if(REPRISE_CLIENT)
   reprise_install_library_notice(flatbuffers flatbuffers libflatbuffers-dev

@@ -38,7 +38,7 @@ test("the lobby lists a match to spectate, and names stay text", async (t) => {
   await player.getByRole("link", { name: "Leave" }).click();
   await player.getByText("0 of 1 seats").waitFor();
   await page.getByRole("button", { name: "Try again" }).click();
-  await page.locator("[data-state=joined]").waitFor();
+  await page.locator("[data-state=playing]").waitFor();
 });
 
 test("a server with a secret lets in only a page with a token", async (t) => {

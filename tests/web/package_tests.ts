@@ -124,7 +124,8 @@ test("every struct reads through the package as the core wrote it", async (t) =>
   const scene = client.scene();
   const at = scene.ids.indexOf(pawn);
   assert.equal(client.nameOf(scene.classes[at] ?? 0), "Soldier");
-  assert.equal(scene.flags[at], ActorFlag.predicted | ActorFlag.hasShape | ActorFlag.solid);
+  const { predicted, hasShape, solid, hasColour } = ActorFlag;
+  assert.equal(scene.flags[at], predicted | hasShape | solid | hasColour);
   assert.deepEqual([...scene.rotations.subarray(4 * at, 4 * at + 4)], client.view(0, 1)?.rotation);
   assert.equal(client.integer(pawn, "Health.points"), 100n);
   assert.equal(client.number(controller, "Health.points"), undefined);
@@ -137,7 +138,7 @@ test("every struct reads through the package as the core wrote it", async (t) =>
     seat: 3,
   });
   client.key("Mouse0", "down", 1);
-  await soon(() => heard.some((shot) => "fields" in shot && shot.fields.shooter === pawn));
+  await soon(() => heard.some((shot) => "fields" in shot && shot.fields.shooter === controller));
 
   // Each of these unwinds the core's stack, which must leave neither it nor the heap any fuller.
   for (let round = 0; round < 5000; ++round) {

@@ -50,7 +50,7 @@ client.Say("héllo", player: 1);
 Until(client, () => client.Chat.Count > 0);
 Holds(client.Chat[0] is { Name: "李", Text: "héllo", Seat: 3, ToTeam: false, Refusal: "" });
 client.Key("Mouse0", down: true, player: 1);
-Until(client, () => client.Events.Any(shot => shot.Name == "shot" && shot.Numbers["shooter"] == seat.Pawn));
+Until(client, () => client.Events.Any(shot => shot.Name == "shot" && shot.Numbers["shooter"] == seat.Controller));
 
 long before = GC.GetAllocatedBytesForCurrentThread();
 client.Key("KeyW", down: true);
