@@ -1,9 +1,13 @@
 # Boost, FlatBuffers and xxHash are used as headers alone, so the host's serve every target.
 
-# Fills `folder` with links to those headers. A cross compiler must see none of the host's others.
+# Fills `folder` with links to the libraries that have these headers, or to all three.
+# A cross compiler must see none of the host's others.
 function(reprise_link_headers folder)
   file(MAKE_DIRECTORY ${folder})
-  foreach(header IN ITEMS boost/version.hpp flatbuffers/flatbuffers.h xxhash.h)
+  if(NOT ARGN)
+    set(ARGN boost/version.hpp flatbuffers/flatbuffers.h xxhash.h)
+  endif()
+  foreach(header IN LISTS ARGN)
     string(REGEX REPLACE "/.*" "" name ${header})
     find_path(REPRISE_HOST_${name} ${header} NO_CMAKE_FIND_ROOT_PATH REQUIRED
       HINTS ${Boost_INCLUDE_DIRS} ${REPRISE_XXHASH_INCLUDE_DIR} PATHS /usr/local/include /usr/include)

@@ -17,10 +17,15 @@ endfunction()
 
 reprise_install_libraries(sim sim games)
 if(REPRISE_CLIENT)
-  reprise_install_libraries(client schema net client)
+  reprise_install_libraries(client schema net client client_api)
   # A set of its own, since it needs nothing else to be found.
   reprise_install_libraries(client_c client_c)
   install(FILES ${PROJECT_BINARY_DIR}/reprise-client.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
+if(TARGET reprise_wasm)
+  get_property(core GLOBAL PROPERTY REPRISE_WASM_FOLDER)
+  install(FILES ${core}/client.o ${core}/sim.o ${core}/runtime.o ${core}/exports.txt
+    DESTINATION ${package_folder}/wasm)
 endif()
 if(REPRISE_SERVER)
   # So that what builds the binary builds all that is installed.
@@ -38,7 +43,11 @@ endif()
 write_basic_package_version_file(reprise-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES
   ${CMAKE_CURRENT_LIST_DIR}/reprise-config.cmake
+  ${CMAKE_CURRENT_LIST_DIR}/embed.cmake
+  ${CMAKE_CURRENT_LIST_DIR}/RepriseClients.cmake
+  ${CMAKE_CURRENT_LIST_DIR}/RepriseHeaders.cmake
   ${CMAKE_CURRENT_LIST_DIR}/RepriseReplayTests.cmake
+  ${CMAKE_CURRENT_LIST_DIR}/RepriseWasm.cmake
   ${PROJECT_BINARY_DIR}/reprise-config-version.cmake
   DESTINATION ${package_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)

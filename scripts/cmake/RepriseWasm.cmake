@@ -19,36 +19,32 @@ function(reprise_find_wasm_compiler)
   endif()
 endfunction()
 
-# Compiles sources, as one unit, into <name>.o in the current build folder.
-function(reprise_compile_wasm name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS;DEPENDS")
-  set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name})
-  list(TRANSFORM arg_SOURCES REPLACE "(.+)" "#include \"\\1\"\n")
-  list(JOIN arg_SOURCES "" text)
-  file(CONFIGURE OUTPUT ${unit}.cpp CONTENT "${text}" @ONLY)
-  add_custom_command(OUTPUT ${unit}.o
+# Writes a source that holds the others, so that they are compiled as one unit.
+function(reprise_write_unit unit)
+  list(TRANSFORM ARGN REPLACE "(.+)" "#include \"\\1\"\n" OUTPUT_VARIABLE lines)
+  list(JOIN lines "" text)
+  file(CONFIGURE OUTPUT ${unit} CONTENT "${text}" @ONLY)
+endfunction()
+
+function(reprise_compile_wasm object source)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "OPTIONS;DEPENDS")
+  cmake_path(GET source FILENAME name)
+  add_custom_command(OUTPUT ${object}
     COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${REPRISE_WASM_COMPILER} --target=wasm32-wasi
       -stdlib=libc++ -std=c++20 -Os -DNDEBUG -fwasm-exceptions -mbulk-memory -mnontrapping-fptoint
-      ${arg_OPTIONS} -MD -MF ${unit}.d -c ${unit}.cpp -o ${unit}.o
-    DEPENDS ${unit}.cpp ${arg_DEPENDS} DEPFILE ${unit}.d
+      ${arg_OPTIONS} -MD -MF ${object}.d -c ${source} -o ${object}
+    DEPENDS ${source} ${arg_DEPENDS} DEPFILE ${object}.d
     COMMENT "Compiling ${name} for WebAssembly" VERBATIM)
 endfunction()
 
-# Links a module that exports the functions which the files in API mark with REPRISE_API.
-function(reprise_link_wasm module)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OBJECTS;API")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arg_API})
-  foreach(file IN LISTS arg_API)
-    file(READ ${file} text)
-    string(REGEX MATCHALL "REPRISE_API [a-z0-9_* ]+[(]" declared "${text}")
-    list(TRANSFORM declared REPLACE ".* ([a-z_]+)[(]" "-Wl,--export=\\1")
-    list(APPEND exports ${declared})
-  endforeach()
+# Links objects with those of the client, which lie in the folder `core` beside its list of exports.
+function(reprise_link_wasm module core)
+  set(objects ${core}/client.o ${core}/sim.o ${core}/runtime.o ${ARGN})
   add_custom_command(OUTPUT ${module}
     COMMAND ${REPRISE_WASM_COMPILER} --target=wasm32-wasi -stdlib=libc++ -mexec-model=reactor
-      ${arg_OBJECTS} ${exports} -o ${module}
+      ${objects} @${core}/exports.txt -o ${module}
       # With the stack first, to overflow it is a trap and cannot spoil the data.
       -Wl,--gc-sections,--strip-all,--stack-first,-z,stack-size=1048576
       -Wl,--max-memory=2147483648
-    DEPENDS ${arg_OBJECTS} COMMENT "Linking ${module}" VERBATIM)
+    DEPENDS ${objects} ${core}/exports.txt COMMENT "Linking ${module}" VERBATIM)
 endfunction()

@@ -27,6 +27,12 @@ if("client" IN_LIST reprise_wanted AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/reprise-
   find_dependency(PkgConfig)
   pkg_check_modules(sodium REQUIRED QUIET IMPORTED_TARGET libsodium)
   include(${CMAKE_CURRENT_LIST_DIR}/reprise-client.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/RepriseClients.cmake)
+  if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/wasm)
+    get_target_property(reprise_headers reprise::sim INTERFACE_INCLUDE_DIRECTORIES)
+    set_property(GLOBAL PROPERTY REPRISE_WASM_FOLDER ${CMAKE_CURRENT_LIST_DIR}/wasm)
+    set_property(GLOBAL PROPERTY REPRISE_WASM_HEADERS ${reprise_headers})
+  endif()
   set(reprise_client_FOUND TRUE)
 endif()
 

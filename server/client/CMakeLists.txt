@@ -7,6 +7,7 @@ if(WIN32)
   target_link_libraries(reprise_client PRIVATE ws2_32)
 endif()
 
+include(RepriseClients)
 add_subdirectory(c)
 if(REPRISE_SERVER AND REPRISE_WEB)
   add_subdirectory(wasm)

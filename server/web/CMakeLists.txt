@@ -6,7 +6,7 @@ set(web_build ${CMAKE_CURRENT_BINARY_DIR})
 
 if(TARGET reprise_wasm)
   set(package_source ${PROJECT_SOURCE_DIR}/server/client/js)
-  set(wasm ${PROJECT_BINARY_DIR}/server/client/wasm/reprise.wasm)
+  set(wasm ${PROJECT_BINARY_DIR}/server/client/wasm/reprise_page_wasm/reprise.wasm)
   find_program(REPRISE_NPM npm)
   if(NOT REPRISE_NPM)
     message(FATAL_ERROR "The web page needs Node.js 18 or later, and npm. Install them, or build "
@@ -40,10 +40,11 @@ else()
   set(page_files ${web_source}/absent.html)
 endif()
 
+set(embed ${PROJECT_SOURCE_DIR}/scripts/cmake/embed.cmake)
 add_custom_command(OUTPUT ${web_build}/page_files.cpp
   COMMAND ${CMAKE_COMMAND} "-DFILES=${page_files}" -DOUTPUT=${web_build}/page_files.cpp
-    -P ${web_source}/embed.cmake
-  DEPENDS ${page_files} ${web_source}/embed.cmake COMMENT "Embedding the page" VERBATIM)
+    -P ${embed}
+  DEPENDS ${page_files} ${embed} COMMENT "Embedding the page" VERBATIM)
 
 reprise_add_library(web embedded/page.cpp ${web_build}/page_files.cpp)
 # Apart, so that the rest can be linted before the page is built.
@@ -51,5 +52,5 @@ set_source_files_properties(${web_build}/page_files.cpp PROPERTIES SKIP_UNITY_BU
 target_include_directories(reprise_web PUBLIC $<BUILD_INTERFACE:${web_source}>)
 target_link_libraries(reprise_web PUBLIC reprise::host)
 if(TARGET reprise_wasm)
-  add_dependencies(reprise_web reprise_wasm)
+  add_dependencies(reprise_web reprise_wasm reprise_page_wasm)
 endif()

@@ -49,11 +49,13 @@ void tick_and_hash(benchmark::State& state) {
 }
 BENCHMARK(tick_and_hash)->Arg(16)->Arg(1000)->Arg(10000)->Unit(benchmark::kMicrosecond);
 
+/// One snapshot takes two matches in turn, so that all is copied each time.
 void snapshot_save(benchmark::State& state) {
-  const Simulation match = fight_of(16);
+  const std::array matches{fight_of(16), fight_of(16)};
   Snapshot snapshot;
+  std::size_t turn = 0;
   for ([[maybe_unused]] auto round : state) {
-    match.save(snapshot);
+    matches[turn++ % 2].save(snapshot);
     benchmark::ClobberMemory();
   }
   state.counters["bytes"] = static_cast<double>(snapshot.size());
@@ -76,18 +78,6 @@ void snapshot_restore(benchmark::State& state) {
   }
 }
 BENCHMARK(snapshot_restore);
-
-/// A restore leaves the caches for the next tick to rebuild. This counts that too.
-void snapshot_restore_and_tick(benchmark::State& state) {
-  Simulation match = fight_of(16);
-  Snapshot snapshot;
-  match.save(snapshot);
-  for ([[maybe_unused]] auto round : state) {
-    match.restore(snapshot);
-    match.step({});
-  }
-}
-BENCHMARK(snapshot_restore_and_tick);
 
 void snapshot_memcpy(benchmark::State& state) {
   Snapshot snapshot;

@@ -10,6 +10,9 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples/skirmish skirmish)
 reprise_configure(skirmish_game)
 reprise_configure(skirmish)
 
+add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples/karts karts)
+reprise_configure(karts)
+
 reprise_add_suite(examples reprise::server)
 target_link_libraries(examples_tests PRIVATE flags_rules skirmish_game)
 target_compile_definitions(examples_tests PRIVATE REPRISE_FLAGS="$<TARGET_FILE:flags>"

@@ -3,7 +3,7 @@
 
 #include "checks/compare.hpp"
 #include "file/game_error.hpp"
-#include "packing/packed_state.hpp"
+#include "packed/packed_state.hpp"
 #include "sample_match.hpp"
 
 namespace reprise::test {

@@ -2,7 +2,7 @@
 // back the same.
 
 #include "io/text_encoding.hpp"
-#include "packing/packed_records.hpp"
+#include "packed/packed_records.hpp"
 #include "sample_match.hpp"
 #include "script/script.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "network/scenarios.hpp"
 #include "network/simulated_rig.hpp"
-#include "session/drawing.hpp"
+#include "prediction/drawing.hpp"
 #include "support/catch.hpp"
 
 namespace reprise::test {

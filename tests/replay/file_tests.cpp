@@ -1,7 +1,7 @@
 #include <reprise/games.hpp>
 
 #include "file/framing.hpp"
-#include "packing/packed_records.hpp"
+#include "packing/zip.hpp"
 #include "playback/resume.hpp"
 #include "recordings.hpp"
 
@@ -82,7 +82,7 @@ TEST_CASE("packed records keep extreme values, and seats in any order") {
   packer.add(written);
 
   RecordUnpacker unpacker;
-  unpacker.open(packer.take());
+  unpacker.open(packer.take().bytes);
   TickRecord read;
   for (const TickRecord& expected : {written, TickRecord{}, written}) {
     CHECK_THROWS_AS(unpacker.close(), DecodeError);
@@ -204,7 +204,9 @@ TEST_CASE("one input changed at tick 50, with the checksum repaired, diverges at
     RecordPacker packer;
     if (auto* run = std::get_if<chunk::Ticks>(&content); run != nullptr && run->first == 0) {
       RecordUnpacker unpacker;
-      unpacker.open(run->records);
+      Bytes packed;
+      unzip(run->records, packed);
+      unpacker.open(packed);
       TickRecord input;
       for (Tick tick = 0; tick < run->hashes.size(); ++tick) {
         unpacker.next(input);
@@ -213,7 +215,7 @@ TEST_CASE("one input changed at tick 50, with the checksum repaired, diverges at
         }
         packer.add(input);
       }
-      run->records = packer.take();
+      run->records = {packer.take().bytes};
     }
     copy_chunk(content, out);
   });

@@ -16,7 +16,7 @@ add_custom_command(OUTPUT ${web_build}/tests.mjs
     --bundle --platform=node --format=esm --packages=external --sourcemap=inline --log-level=warning
   DEPENDS ${sources} WORKING_DIRECTORY ${web_build} COMMENT "Bundling the page's tests" VERBATIM)
 add_custom_target(web_tests ALL DEPENDS ${web_build}/tests.mjs)
-add_dependencies(web_tests reprise)
+add_dependencies(web_tests reprise karts)
 
 find_program(REPRISE_NODE NAMES node nodejs REQUIRED)
 add_test(NAME web COMMAND ${REPRISE_NODE} --enable-source-maps ${web_build}/tests.mjs)

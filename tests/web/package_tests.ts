@@ -146,6 +146,11 @@ test("every struct reads through the package as the core wrote it", async (t) =>
   }
   assert.throws(() => client.key("W", "down"), { code: "name", message: /'KeyW'/ });
   assert.throws(() => client.say("a\0b"), { code: "argument" });
+  const loose = client as unknown as Record<string, (...given: unknown[]) => unknown>;
+  assert.throws(() => loose.say?.(1e9), { code: "argument", message: /text is needed/ });
+  assert.throws(() => loose.look?.("0", 0), { code: "argument", message: /number is needed/ });
+  await assert.rejects(connect({ address: server.listen, rollback: {} }), /game's code/);
+  assert.deepEqual(client.scene().identities, client.scene().ids);
   const { core } = client as unknown as { core: { view: DataView } };
   assert.ok(core.view.byteLength < 2 ** 23, `the core holds ${core.view.byteLength} bytes`);
 
@@ -155,6 +160,30 @@ test("every struct reads through the package as the core wrote it", async (t) =>
     fetch(`http://${server.address}/api/matches`).then((response) => response.text());
   await until(left, (matches) => !matches.includes("Zoë"));
   assert.match(reprise("export", await server.recording(), "--what", "inputs"), /3 leave/);
+});
+
+test("the package rolls back with a game's own core, and outlives a callback that throws", async (t) => {
+  const folder = join(build, "tests/examples/karts");
+  const server = await Server.serve(t, [], tempFolder(), "127.0.0.1:0", join(folder, "karts"));
+  const program = `import { connect } from "@reprise/client";
+    process.on("uncaughtException", (error) => console.log(error.message));
+    const client = await connect({
+      address: process.argv[2],
+      wasm: process.argv[3],
+      rollback: { fallBack: false },
+      onChat({ text }, self) {
+        if (text === "one") throw new Error("thrown");
+        console.log(text, self.info.rollback, self.stats().desyncs, self.desyncReport());
+        self.close();
+      },
+    });
+    client.say("one");
+    client.say("two");`;
+  const file = join(installed(), "rolls.mjs");
+  writeFileSync(file, program);
+  const words = [file, server.listen, join(folder, "karts_wasm/reprise.wasm")];
+  const { stdout } = await promisify(execFile)(process.execPath, words);
+  assert.deepEqual(stdout.trim().split("\n").sort(), ["thrown", "two true 0 undefined"]);
 });
 
 test("whatever is changed in a server's bytes, the core gives an error and does not trap", async (t) => {

@@ -62,6 +62,7 @@ export class Server {
     /** Where other clients connect. */
     readonly listen: string,
     readonly folder: string,
+    private readonly program: string,
   ) {}
 
   static serve(
@@ -69,21 +70,22 @@ export class Server {
     args: string[],
     folder = tempFolder(),
     http = "127.0.0.1:0",
+    program = binary,
   ): Promise<Server> {
     const common = ["--listen", "127.0.0.1:0", "--http", http, "--record", folder, "--seed", "1"];
     // On a loaded machine a page can stall for seconds, which must not read as letting go.
     const patient = ["silence_ms=20000", "timeout_ms=60000", "handshake_ms=60000"].flatMap(
       (limit) => ["--limit", limit],
     );
-    return Server.start(test, ["serve", ...common, ...patient, ...args], folder);
+    return Server.start(test, ["serve", ...common, ...patient, ...args], folder, program);
   }
 
   static view(test: TestContext, replay: string, ...args: string[]): Promise<Server> {
     return Server.start(test, ["view", replay, ...args], "");
   }
 
-  private static async start(test: TestContext, args: string[], folder: string): Promise<Server> {
-    const child = spawn(binary, [...args, "--json", "--log-level", "error"], {
+  private static async start(test: TestContext, args: string[], folder: string, program = binary): Promise<Server> {
+    const child = spawn(program, [...args, "--json", "--log-level", "error"], {
       stdio: ["ignore", "pipe", "inherit"],
     });
     test.after(() => child.kill("SIGKILL"));
@@ -91,7 +93,7 @@ export class Server {
     const [line] = (await Promise.race([once(lines, "line"), once(lines, "close")])) as [string?];
     assert.ok(line, `reprise ${args.join(" ")} did not start`);
     const { http, listen } = JSON.parse(line) as { http: string; listen: string };
-    return new Server(child, http, listen, folder);
+    return new Server(child, http, listen, folder, program);
   }
 
   async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
@@ -104,7 +106,7 @@ export class Server {
     await this.stop();
     const [name, ...others] = readdirSync(this.folder).filter((file) => file.endsWith(".rpl"));
     assert.ok(name && others.length === 0, "there should be one recording");
-    reprise("verify", join(this.folder, name));
+    execFileSync(this.program, ["verify", join(this.folder, name)]);
     return join(this.folder, name);
   }
 }

@@ -4,3 +4,4 @@ import "./lobby_tests";
 import "./package_tests";
 import "./play_tests";
 import "./viewer_tests";
+import "./rollback_tests";

@@ -35,7 +35,7 @@ struct TickOutcome {
 TickOutcome outcome_of(const Simulation& simulation) {
   TickOutcome outcome;
   outcome.hash = simulation.hash();
-  if (!inspection::filters_visibility(simulation)) {
+  if (!inspection::filters_visibility(simulation.game())) {
     return outcome;
   }
   const Found<SeatId> seats = simulation.world().seats();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "chunks/desync_report.hpp"
 #include "script/script.hpp"
 
 namespace reprise {
@@ -38,10 +39,12 @@ std::map<std::string, std::string> setup_facts(const ReplayHeader& header) {
   return facts;
 }
 
-std::vector<ReplayDifference::Option> differing_setup(const Readers& readers) {
+std::vector<ReplayDifference::Option> differing_setup(const ReplayHeader& first,
+                                                      const ReplayHeader& second) {
+  const std::array headers{&first, &second};
   std::map<std::string, ReplayDifference::Pair<std::string>> both;
-  for (std::size_t side = 0; side < readers.size(); ++side) {
-    for (auto& [name, value] : setup_facts(readers[side].header())) {
+  for (std::size_t side = 0; side < headers.size(); ++side) {
+    for (auto& [name, value] : setup_facts(*headers[side])) {
       both[name][side] = std::move(value);
     }
   }
@@ -100,7 +103,7 @@ class Differ {
                         readers_[1].header().description.tables) {}
 
   ReplayDifference run() && {
-    found_.setup = differing_setup(readers_);
+    found_.setup = differing_setup(readers_[0].header(), readers_[1].header());
     while (!(found_.input && found_.state && found_.state->fields_tick) && readers_[0].next() &&
            readers_[1].next()) {
       if (!found_.input && readers_[0].record() != readers_[1].record()) {
@@ -174,7 +177,62 @@ class Differ {
   ReplayDifference found_;
 };
 
+DesyncReport read_desync_report(const Source& source) {
+  try {
+    if (source.size > max_chunk_bytes) {
+      malformed("it is larger than the limit of " + std::to_string(max_chunk_bytes) + " bytes");
+    }
+    Bytes bytes(source.size);
+    source.read(0, bytes);
+    return decode_desync_report(bytes);
+  } catch (const DecodeError& error) {
+    throw ReplayError(ReplayStatus::damaged,
+                      std::string("the desync report is damaged: ") + error.what());
+  }
+}
+
+std::string label(const ReplayHeader& header, std::string_view name) {
+  const auto found = header.metadata.find(name);
+  return found == header.metadata.end() ? "" : found->second;
+}
+
 }  // namespace
+
+bool is_desync_report(const Source& source) {
+  std::array<std::byte, desync_signature.size()> start{};
+  if (source.size >= start.size()) {
+    source.read(0, start);
+  }
+  return text_of(start) == desync_signature;
+}
+
+ReplayDifference diff_desync(const Source& replay, const Source& report_file,
+                             std::span<const Game> games) {
+  const DesyncReport report = read_desync_report(report_file);
+  ReplayPlayer server(replay, games);
+  if (const std::string id = label(report.header, "match_id");
+      id != label(server.header(), "match_id")) {
+    reject("the desync report is of the match " + in_quotes(id) + ", and the replay is not");
+  }
+  ReplayDifference found{differing_setup(server.header(), report.header)};
+  Tick tick = report.first_tick;
+  for (auto state = report.states.begin(); state != report.states.end() && !found.state;
+       ++state, ++tick) {
+    server.reach(tick);
+    const StateImage servers = server.image();
+    if (StateDifference difference = compare_states({server.header().description, servers},
+                                                    {report.header.description, *state});
+        difference.total > 0) {
+      found.state = {tick, tick, std::move(difference)};
+    }
+  }
+  if (!found.state) {
+    found.client_fault = label(report.header, "fault");
+  }
+  found.files[0] = summarise(server.reader());
+  found.files[1].ticks = report.first_tick + static_cast<Tick>(report.states.size());
+  return found;
+}
 
 ReplayDifference diff_replays(const Source& first, const Source& second,
                               std::span<const Game> games) {

@@ -26,12 +26,15 @@ struct ReplayDifference {
     StateDifference difference;
   };
 
-  bool any() const { return !setup.empty() || input || state || lengths_differ; }
+  bool any() const {
+    return !setup.empty() || input || state || lengths_differ || !client_fault.empty();
+  }
 
   std::vector<Option> setup;
   std::optional<Input> input;
   std::optional<State> state;
   bool lengths_differ = false;  ///< one goes on past the other's proper end
+  std::string client_fault;     ///< from a desync report, if none of its states differs
   Pair<ReplaySummary> files;
   Pair<std::optional<MatchResult>> results;
 };
@@ -40,5 +43,11 @@ struct ReplayDifference {
 /// tick. Throws ReplayError if a replay has no header.
 ReplayDifference diff_replays(const Source& first, const Source& second,
                               std::span<const Game> games);
+
+bool is_desync_report(const Source& source);
+/// Sets a rollback client's report against the server's replay of that match, as the second of two.
+/// Throws InputError if they are of two matches, and ReplayError if either is of no use.
+ReplayDifference diff_desync(const Source& replay, const Source& report,
+                             std::span<const Game> games);
 
 }  // namespace reprise

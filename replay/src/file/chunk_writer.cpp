@@ -31,7 +31,7 @@ void ChunkWriter::flush() {
   }
   thread_local Bytes zipped_trace;
   write(chunk::Ticks{written_.ticks, hashes_, static_cast<std::uint32_t>(hash_ >> 32U),
-                     records_.take(), zip(trace_, zipped_trace)});
+                     zip(records_.take(), zipped_records_), zip(trace_, zipped_trace)});
   written_.ticks += static_cast<Tick>(hashes_.size());
   written_.hash = hash_;
   hashes_.clear();
@@ -61,7 +61,7 @@ void ChunkWriter::write_fault(const Fault& fault) {
   flush();
   add_record(fault.record);
   write_end({.fault = fault.message,
-             .fault_record = records_.take(),
+             .fault_record = zip(records_.take(), zipped_records_),
              .fault_in_visible = fault.in_visible});
 }
 

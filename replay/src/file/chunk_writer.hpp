@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "chunks/chunks.hpp"
-#include "packing/packed_records.hpp"
+#include "packed/packed_records.hpp"
 
 namespace reprise {
 
@@ -63,6 +63,7 @@ class ChunkWriter {
 
   // The ticks that wait.
   RecordPacker records_;
+  Bytes zipped_records_;
   std::vector<std::uint32_t> hashes_;
   std::uint64_t hash_ = 0;
   Bytes trace_;

@@ -5,7 +5,7 @@
 
 #include "file/framing.hpp"
 #include "file/tick_run.hpp"
-#include "packing/packed_state.hpp"
+#include "packed/packed_state.hpp"
 #include "packing/zip.hpp"
 #include "state/packed_rows.hpp"
 
@@ -38,7 +38,9 @@ Ending ending_of(const chunk::End& end) {
   if (end.fault) {
     ending.fault = Fault{.message = *end.fault, .in_visible = end.fault_in_visible};
     RecordUnpacker unpacker;
-    unpacker.open(end.fault_record);
+    Bytes packed;
+    unzip(end.fault_record, packed);
+    unpacker.open(packed);
     unpacker.next(ending.fault->record);
     unpacker.close();
   }

@@ -5,7 +5,9 @@
 namespace reprise {
 
 void TickRun::open(const chunk::Ticks& ticks) {
-  records_.open(ticks.records);
+  records_ = {};
+  unzip(ticks.records, packed_records_);
+  records_.open(packed_records_);
   hashes_.assign(ticks.hashes.begin(), ticks.hashes.end());
   last_hash_ = (std::uint64_t{ticks.last_hash_high} << 32U) | hashes_.back();
   read_ = 0;

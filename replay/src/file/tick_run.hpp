@@ -1,6 +1,7 @@
 #pragma once
 
-#include "packing/packed_records.hpp"
+#include "chunks/chunks.hpp"
+#include "packed/packed_records.hpp"
 
 namespace reprise {
 
@@ -28,6 +29,7 @@ class TickRun {
   std::vector<std::uint32_t> hashes_;
   std::uint64_t last_hash_ = 0;
   std::size_t read_ = 0;
+  Bytes packed_records_;
   RecordUnpacker records_;
   // Most readers never look at the trace, so it is unzipped only when asked for.
   Bytes trace_;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "file/game_error.hpp"
-#include "packing/packed_state.hpp"
+#include "packed/packed_state.hpp"
 #include "packing/zip.hpp"
 #include "reprise/game.hpp"
 

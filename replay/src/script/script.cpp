@@ -6,7 +6,7 @@
 
 #include "io/files.hpp"
 #include "io/text_format.hpp"
-#include "packing/packed_records.hpp"
+#include "packed/packed_records.hpp"
 #include "script/script_events.hpp"
 #include "state/command_text.hpp"
 #include "text/utf8.hpp"

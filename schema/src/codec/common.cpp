@@ -61,6 +61,7 @@ Standing decode_standing(const fb::Standing& standing) {
 
 Bindings rebuild_bindings(const fb::Bindings& encoded) {
   Bindings bindings;
+  bindings.keep_raw_move(encoded.raw_move());
   const auto actions = checked_size(encoded.actions(), Bindings::max_actions, "actions");
   for (flatbuffers::uoffset_t i = 0; i < actions; ++i) {
     const fb::Action& action = *encoded.actions()->Get(i);
@@ -141,7 +142,7 @@ flatbuffers::Offset<fb::Bindings> encode(flatbuffers::FlatBufferBuilder& builder
   const auto layout = encode_text(builder, bindings.touch_layout());
   const auto controls = encode_list(
       builder, control_names(), [&](std::string_view name) { return encode_text(builder, name); });
-  return fb::CreateBindings(builder, actions, links, layout, controls);
+  return fb::CreateBindings(builder, actions, links, layout, controls, bindings.keeps_raw_move());
 }
 
 Bindings decode(const fb::Bindings& bindings) {

@@ -76,6 +76,7 @@ Hello read(const fb::Hello& in) {
     hello.listening = {one_line(from->match_id(), max_identifier_bytes, "the match's id"),
                        from->epoch(), from->next_tick()};
   }
+  hello.rollback = in.rollback();
   return hello;
 }
 
@@ -172,6 +173,9 @@ Welcome read(const fb::Welcome& in) {
       });
   welcome.bindings = reprise::decode(required(in.bindings(), "the binding table"));
   welcome.description = reprise::decode(required(in.description(), "the description"));
+  const ByteView setup = bytes_of(in.setup());
+  welcome.setup.assign(setup.begin(), setup.end());
+  welcome.rollback_refusal = one_line(in.rollback_refusal(), max_reason_bytes, "the reason");
   return welcome;
 }
 
@@ -234,6 +238,8 @@ void decode(ByteView bytes, ClientMessage& message) {
   } else if (const auto* chat = root.body_as_Chat()) {
     message =
         Chat{chat->seat(), required_line(chat->text(), max_chat_bytes, "the chat"), chat->team()};
+  } else if (const auto* resync = root.body_as_Resync()) {
+    message = Resync{resync->snapshots(), resync->next_event_tick()};
   } else if (const auto* leave = root.body_as_Leave()) {
     message = Leave{leave->seat(), one_line(leave->forfeit(), max_command_bytes, "the reason")};
   } else {
@@ -245,9 +251,10 @@ void decode(ByteView bytes, ClientMessage& message) {
 void decode(ByteView bytes, ServerMessage& message) {
   const auto& root = decoding<Snapshot>().gate.open<fb::ServerMessage>(bytes);
   const ByteView events = bytes_of(root.events());
-  if (root.snapshot() != nullptr) {
+  if (root.snapshot() != nullptr || root.records() != nullptr) {
     auto& snapshot = reuse<Snapshot>(message);
-    read(bytes_of(root.snapshot()), snapshot);
+    snapshot.records = root.snapshot() == nullptr;
+    read(bytes_of(snapshot.records ? root.records() : root.snapshot()), snapshot);
     snapshot.events.assign(events.begin(), events.end());
     return;
   }

@@ -28,11 +28,12 @@ struct Encoder::Builder : flatbuffers::FlatBufferBuilder {
     return bytes_of(*this);
   }
 
-  ByteView bodiless(ByteView snapshot, ByteView events) {
+  ByteView bodiless(ByteView snapshot, ByteView events, bool records = false) {
     Clear();
     const auto state = snapshot.empty() ? 0 : encode_bytes(*this, snapshot);
     const auto batch = events.empty() ? 0 : encode_bytes(*this, events);
-    FinishSizePrefixed(fb::CreateServerMessage(*this, state, fb::ServerBody::NONE, 0, batch));
+    FinishSizePrefixed(fb::CreateServerMessage(*this, records ? 0 : state, fb::ServerBody::NONE, 0,
+                                               batch, records ? state : 0));
     return bytes_of(*this);
   }
 
@@ -73,7 +74,7 @@ ByteView Encoder::encode(const Hello& message) {
         fb::CreateListening(out, encode_text(out, from->match_id), from->epoch, from->next_tick);
   }
   return builder_->from_client(
-      fb::CreateHello(out, message.protocol, match, token, seats, listening));
+      fb::CreateHello(out, message.protocol, match, token, seats, listening, message.rollback));
 }
 
 ByteView Encoder::encode(const Actions& message) {
@@ -109,6 +110,11 @@ ByteView Encoder::encode(const Ping& message) {
   return builder_->from_client(fb::CreatePing(builder_->start(), message.stamp));
 }
 
+ByteView Encoder::encode(const Resync& message) {
+  return builder_->from_client(
+      fb::CreateResync(builder_->start(), message.snapshots, message.next_event_tick));
+}
+
 ByteView Encoder::encode(const Welcome& message) {
   auto& out = builder_->start();
   const auto match = encode_text(out, message.match);
@@ -125,6 +131,8 @@ ByteView Encoder::encode(const Welcome& message) {
   });
   const auto bindings = reprise::encode(out, message.bindings);
   const auto description = reprise::encode(out, message.description);
+  const auto setup = message.setup.empty() ? 0 : encode_bytes(out, message.setup);
+  const auto refusal = encode_text(out, message.rollback_refusal);
 
   fb::WelcomeBuilder welcome(out);
   welcome.add_protocol(message.protocol);
@@ -148,6 +156,8 @@ ByteView Encoder::encode(const Welcome& message) {
   welcome.add_description(description);
   welcome.add_messages(message.messages);
   welcome.add_events_from(message.events_from);
+  welcome.add_setup(setup);
+  welcome.add_rollback_refusal(refusal);
   return builder_->from_server(welcome.Finish());
 }
 
@@ -163,7 +173,7 @@ ByteView Encoder::encode(const Snapshot& message) {
   }
   packed.bytes(message.state);
 
-  return builder_->bodiless(builder_->packed, message.events);
+  return builder_->bodiless(builder_->packed, message.events, message.records);
 }
 
 ByteView Encoder::encode(const Events& message) { return builder_->bodiless({}, message.batch); }

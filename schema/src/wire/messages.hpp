@@ -55,6 +55,7 @@ struct Hello {
   std::string token;
   std::vector<SeatRequest> seats;  ///< none to spectate
   std::optional<Listening> listening;
+  bool rollback = false;
 
   friend bool operator==(const Hello&, const Hello&) = default;
 };
@@ -107,7 +108,14 @@ struct Ping {
   friend bool operator==(const Ping&, const Ping&) = default;
 };
 
-using ClientMessage = std::variant<Hello, Actions, Command, Leave, Ping, Chat>;
+struct Resync {
+  bool snapshots = false;
+  Tick next_event_tick = 0;
+
+  friend bool operator==(const Resync&, const Resync&) = default;
+};
+
+using ClientMessage = std::variant<Hello, Actions, Command, Leave, Ping, Chat, Resync>;
 
 struct SeatGrant {
   SeatId seat = 0;
@@ -141,6 +149,8 @@ struct Welcome {
   std::uint32_t engine_rules = 1;
   bool messages = false;
   Tick events_from = 0;
+  std::vector<std::byte> setup{};
+  std::string rollback_refusal{};
 };
 
 /// How far the server has come with one seat's frames.
@@ -158,6 +168,7 @@ struct Snapshot {
   std::vector<SeatProgress> seats;  ///< in the order of `Welcome::seats`
   std::vector<std::byte> state;
   std::vector<std::byte> events;  ///< as in `Events`, or empty
+  bool records = false;  ///< it came as `ServerMessage.records`, and `state` is as that says
 
   friend bool operator==(const Snapshot&, const Snapshot&) = default;
 };
@@ -255,6 +266,7 @@ class Encoder {
   std::span<const std::byte> encode(const Leave& message);
   std::span<const std::byte> encode(const Ping& message);
   std::span<const std::byte> encode(const Chat& message);
+  std::span<const std::byte> encode(const Resync& message);
 
   std::span<const std::byte> encode(const Welcome& message);
   std::span<const std::byte> encode(const Snapshot& message);

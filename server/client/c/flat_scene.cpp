@@ -60,7 +60,8 @@ void FlatScene::learn(const Replica& replica) {
   remember_before(UINT64_MAX);
 
   const std::size_t room = std::max(looks_.size(), ids_.size());
-  for (std::vector<std::uint32_t>* list : {&ids_, &classes_, &channels_, &colours_, &flags_}) {
+  for (std::vector<std::uint32_t>* list :
+       {&ids_, &identities_, &classes_, &channels_, &colours_, &flags_}) {
     list->resize(room);
   }
   positions_.resize(3 * room);
@@ -72,7 +73,7 @@ void FlatScene::learn(const Replica& replica) {
 reprise_scene FlatScene::flatten(std::span<const Pose> poses) {
   drawn_ = 0;
   auto look = looks_.begin();
-  for (const auto& [actor, transform, predicted] : poses) {
+  for (const auto& [actor, transform, predicted, identity] : poses) {
     while (look != looks_.end() && look->id < actor.value) {
       ++look;
     }
@@ -81,6 +82,7 @@ reprise_scene FlatScene::flatten(std::span<const Pose> poses) {
     }
     const std::size_t at = drawn_++;
     ids_[at] = look->id;
+    identities_[at] = identity;
     classes_[at] = look->type;
     write_vector(transform.position, &positions_[3 * at]);
     write_quaternion(transform.yaw, transform.pitch, &rotations_[4 * at]);
@@ -101,7 +103,8 @@ reprise_scene FlatScene::flatten(std::span<const Pose> poses) {
           .shapes = shapes_.data(),
           .channels = channels_.data(),
           .colours = colours_.data(),
-          .flags = flags_.data()};
+          .flags = flags_.data(),
+          .identities = identities_.data()};
 }
 
 }  // namespace reprise::c_api

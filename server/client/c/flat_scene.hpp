@@ -39,7 +39,7 @@ class FlatScene {
   std::vector<Look> looks_;  ///< by id
   std::vector<Look> older_looks_;
   std::size_t drawn_ = 0;
-  std::vector<std::uint32_t> ids_, classes_, channels_, colours_, flags_;
+  std::vector<std::uint32_t> ids_, identities_, classes_, channels_, colours_, flags_;
   std::vector<float> positions_, rotations_, angles_, shapes_;
 };
 

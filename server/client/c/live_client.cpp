@@ -28,11 +28,14 @@ Instant LiveClient::now() const { return own_link_ ? own_link_->now() : system_t
 reprise_code LiveClient::poll() {
   moved_on();
   try {
-    const bool changed = core_.poll(now());
-    if (joins_ != session().joins()) {
+    const std::uint64_t guesses = session().guesses();
+    const bool changed = core_.poll(now()) || guesses != session().guesses();
+    const bool joined = joins_ != session().joins();
+    if (joined) {
       note_welcome();
-      state_changed();
-    } else if (changed) {
+    }
+    if (joined || changed) {
+      prepare_to_read(session().replica());
       state_changed();
     }
   } catch (const std::exception& error) {
@@ -44,6 +47,12 @@ reprise_code LiveClient::poll() {
   }
   return report(session().unreadable() ? REPRISE_ERROR_PROTOCOL : REPRISE_ERROR_CONNECTION,
                 session().problem());
+}
+
+void LiveClient::read_confirmed(bool confirmed) {
+  if (std::exchange(reads_confirmed_, confirmed) != confirmed) {
+    learn_players();
+  }
 }
 
 void LiveClient::answer() {
@@ -86,6 +95,13 @@ void LiveClient::need_match() const {
   }
 }
 
+void LiveClient::need_present(std::uint32_t player) {
+  item_at(inputs_, player, "player");
+  if (!session().is_present(player)) {
+    refuse(REPRISE_ERROR_STATE, "that player is no longer in the match");
+  }
+}
+
 DeviceInput& LiveClient::input(std::uint32_t player) {
   item_at(inputs_, player, "player");
   return inputs_[player];
@@ -100,15 +116,15 @@ std::optional<reprise_seat> LiveClient::seat(std::uint32_t player) {
   const PlayerView view = replica().player(number).value_or(PlayerView{});
   const ControlRotation aim = session().aim(player);
   const auto [x, y, width, height] = core_.viewport(player);
-  return reprise_seat{
-      .seat = number,
-      .claim = claims_[player].c_str(),
-      .controller = view.controller.value,
-      .pawn = view.pawn.value,
-      .yaw = degrees(aim.yaw),
-      .pitch = degrees(aim.pitch),
-      .viewport = {to_float(x), to_float(y), to_float(width), to_float(height)},
-      .commands_waiting = static_cast<std::uint32_t>(session().commands_waiting(player))};
+  return reprise_seat{.seat = number,
+                      .claim = claims_[player].c_str(),
+                      .controller = view.controller.value,
+                      .pawn = view.pawn.value,
+                      .yaw = degrees(aim.yaw),
+                      .pitch = degrees(aim.pitch),
+                      .viewport = {to_float(x), to_float(y), to_float(width), to_float(height)},
+                      .commands_waiting = static_cast<std::uint32_t>(
+                          session().is_present(player) ? session().commands_waiting(player) : 0)};
 }
 
 reprise_action LiveClient::action(std::uint32_t index) const {
@@ -146,6 +162,8 @@ reprise_info LiveClient::info() {
   info.event_count = count_of(core_.events());
   info.chat_count = count_of(core_.chat());
   info.standing_count = result ? count_of(result->standings) : 0;
+  info.rollback = match.rollback;
+  info.prediction_problem = match.prediction_problem.c_str();
   return info;
 }
 

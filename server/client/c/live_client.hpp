@@ -25,13 +25,19 @@ class LiveClient final : public Source {
   OwnLink& own_link();
   void need_sockets() const;
   void need_match() const;
+  /// Refuses a player whose messages can no longer reach the match.
+  void need_present(std::uint32_t player);
 
   /// Each refuses a player that this client lacks.
   DeviceInput& input(std::uint32_t player);
   std::optional<reprise_seat> seat(std::uint32_t player);
 
   reprise_action action(std::uint32_t index) const;
-  const Replica& replica() const override { return core_.session.replica(); }
+  void read_confirmed(bool confirmed);
+  const Replica& replica() const override {
+    return reads_confirmed_ ? core_.session.replica() : drawn();
+  }
+  const Replica& drawn() const override { return core_.session.predicted(); }
   reprise_info info() override;
 
  private:
@@ -43,6 +49,7 @@ class LiveClient final : public Source {
   ClientCore core_;
   std::vector<DeviceInput> inputs_;
   std::uint32_t joins_ = 0;
+  bool reads_confirmed_ = false;
   std::vector<std::string> claims_;
   std::vector<std::string> controls_;  ///< of each action
 };

@@ -3,12 +3,23 @@
 #include <charconv>
 
 #include "calls.hpp"
+#include "reprise/game.hpp"
+
+/// scripts/cmake/RepriseClients.cmake writes one for each library.
+std::vector<reprise::Game> reprise_linked_games();
 
 namespace reprise::c_api {
 namespace {
 
-constexpr std::uint32_t known_flags =
-    REPRISE_NO_PREDICTION | REPRISE_NO_LAG_COMPENSATION | REPRISE_NO_EVENTS | REPRISE_NO_RECONNECT;
+const std::vector<Game>& linked_games() {
+  // Never destroyed, since a program may close its clients while it exits.
+  static const auto* const games = new std::vector<Game>(reprise_linked_games());
+  return *games;
+}
+
+constexpr std::uint32_t known_flags = REPRISE_NO_PREDICTION | REPRISE_NO_LAG_COMPENSATION |
+                                      REPRISE_NO_EVENTS | REPRISE_NO_RECONNECT | REPRISE_ROLLBACK |
+                                      REPRISE_NO_FALL_BACK | REPRISE_PREDICT_EVENTS;
 
 /// A short time is not taken for none.
 std::chrono::milliseconds in_milliseconds(float seconds, const char* what) {
@@ -68,6 +79,16 @@ Options::Options(const reprise_options& given) : own_link(given.transport == REP
   }
   client.link = {in_milliseconds(given.added_round_trip, "added_round_trip"),
                  in_milliseconds(given.added_jitter, "added_jitter"), given.added_loss};
+  for (const Game& game : linked_games()) {
+    client.games.push_back(&game);
+  }
+  client.rollback = {.enabled = (given.flags & REPRISE_ROLLBACK) != 0,
+                     .fall_back = (given.flags & REPRISE_NO_FALL_BACK) == 0,
+                     .predict_events = (given.flags & REPRISE_PREDICT_EVENTS) != 0,
+                     .input_delay = in_milliseconds(given.input_delay, "input_delay")};
+  if (given.max_ahead != 0) {
+    client.rollback.max_ahead = in_milliseconds(given.max_ahead, "max_ahead");
+  }
 
   client.players.clear();
   for (std::size_t at = 0; at < REPRISE_MAX_PLAYERS; ++at) {

@@ -76,6 +76,11 @@ reprise_code read_event(reprise_client* client, std::uint32_t index, const char*
 
 }  // namespace
 
+reprise_code reprise_read_confirmed(reprise_client* client, std::uint32_t confirmed) {
+  return reading<LiveClient>(client,
+                             [&](LiveClient& live) { live.read_confirmed(confirmed != 0); });
+}
+
 reprise_code reprise_get_number(reprise_client* client, std::uint32_t entity, const char* field,
                                 double* value) {
   return read_state(client, entity, field, value);
@@ -122,8 +127,11 @@ reprise_code reprise_get_field(reprise_client* client, std::uint32_t index, repr
 reprise_code reprise_get_event(reprise_client* client, std::uint32_t index, reprise_event* event) {
   return reading<LiveClient>(client, [&](LiveClient& live) {
     const Client::Event& found = event_at(live, index);
-    Filled(event).fill(
-        {.tick = found.tick(), .name = found.type().name.c_str(), .index = found.index()});
+    Filled(event).fill({.tick = found.tick(),
+                        .name = found.type().name.c_str(),
+                        .index = found.index(),
+                        .stage = static_cast<std::int32_t>(found.stage()),
+                        .prediction = found.prediction()});
   });
 }
 

@@ -138,6 +138,23 @@ reprise_code reprise_get_stats(reprise_client* client, reprise_stats* stats) {
                         .bytes_down = all.bytes_down,
                         .dropped_datagrams = all.dropped_datagrams,
                         .predictions = all.predictions,
-                        .corrections = all.corrections});
+                        .corrections = all.corrections,
+                        .rollbacks = all.rollbacks,
+                        .rolled_back_ticks = all.rolled_back_ticks,
+                        .desyncs = all.desyncs});
+  });
+}
+
+reprise_code reprise_get_desync_report(reprise_client* client, const std::uint8_t** bytes,
+                                       std::uint32_t* count) {
+  return reading<LiveClient>(client, [&](LiveClient& live) {
+    const std::uint8_t*& first = not_null(bytes, "the place for the bytes");
+    std::uint32_t& size = not_null(count, "the place for the count");
+    const ByteView report = live.session().desync_report();
+    if (!report.empty()) {
+      first = reinterpret_cast<const std::uint8_t*>(report.data());
+      size = count_of(report);
+    }
+    return report.empty() ? REPRISE_ABSENT : REPRISE_OK;
   });
 }

@@ -86,12 +86,14 @@ reprise_code reprise_answer(reprise_client* client) {
 reprise_code reprise_send_command(reprise_client* client, std::uint32_t player, const char* text) {
   return sending(client, [&](LiveClient& live) {
     live.need_match();
+    live.need_present(player);
     live.session().send_command(required_text(text, "the command"), player);
   });
 }
 
 reprise_code reprise_command(reprise_client* client, std::uint32_t player, const char* text) {
   return sending(client, [&](LiveClient& live) {
+    live.need_present(player);
     live.session().command(required_text(text, "the command"), player);
   });
 }
@@ -99,6 +101,7 @@ reprise_code reprise_command(reprise_client* client, std::uint32_t player, const
 reprise_code reprise_say(reprise_client* client, std::uint32_t player, const char* text,
                          std::uint32_t to_team) {
   return sending(client, [&](LiveClient& live) {
+    live.need_present(player);
     live.session().say(required_text(text, "the chat"),
                        to_team != 0 ? Client::ChatTo::team : Client::ChatTo::all, player);
   });

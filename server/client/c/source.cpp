@@ -3,10 +3,14 @@
 #include <utility>
 
 #include "calls.hpp"
-#include "input/carried_input.hpp"
 #include "replica/replica_tables.hpp"
 
 namespace reprise::c_api {
+
+void prepare_to_read(const Replica& state) {
+  ReplicaWriter::prepare<MatchState, Transform, Collider, Controller, PlayerState, Steer,
+                         CameraChannel>(state);
+}
 
 Source::Source(bool shows_all)
     : shows_all_(shows_all), fields_(ReplicaWriter::shared_layout(Replica()), shows_all) {}
@@ -21,7 +25,8 @@ reprise_info Source::info() {
           .snapshots = changes_,
           .tick = static_cast<std::int32_t>(replica().tick()),
           .player_count = count_of(players_),
-          .field_count = count_of(fields().entries())};
+          .field_count = count_of(fields().entries()),
+          .prediction_problem = ""};
 }
 
 FieldIndex& Source::fields() {
@@ -34,12 +39,14 @@ FieldIndex& Source::fields() {
 void Source::state_changed() {
   moved_on();
   ++changes_;
-  const Replica& state = replica();
   fields();
-  ReplicaWriter::prepare<MatchState, Transform, Collider, Controller, PlayerState, Steer,
-                         CameraChannel, detail::PressQueue, detail::SwallowedActions>(state);
-  flat_.learn(state);
-  const std::vector<PlayerView> views = state.players();
+  prepare_to_read(drawn());
+  flat_.learn(drawn());
+  learn_players();
+}
+
+void Source::learn_players() {
+  const std::vector<PlayerView> views = replica().players();
   players_.resize(views.size());
   for (std::size_t at = 0; at < views.size(); ++at) {
     players_[at].view = views[at];
@@ -70,11 +77,11 @@ SceneView Source::view_of(ControllerId player, double seconds) {
   if (std::exchange(watched_, player) != player) {
     watcher_ = {};
   }
-  return follow_scene(watcher_, {replica(), poses(), player, aim_of(player)}, seconds);
+  return follow_scene(watcher_, {drawn(), poses(), player, aim_of(player)}, seconds);
 }
 
 ControlRotation Source::aim_of(ControllerId player) {
-  const ActorId pawn = replica().find<Controller>(player).value_or(Controller{}).pawn;
+  const ActorId pawn = drawn().find<Controller>(player).value_or(Controller{}).pawn;
   const Transform facing = place_in(poses(), pawn).value_or(Transform{});
   return {facing.yaw, facing.pitch};
 }

@@ -6,6 +6,9 @@
 
 namespace reprise::c_api {
 
+/// So that reading the engine's own components from it allocates nothing.
+void prepare_to_read(const Replica& state);
+
 /// What a handle stands for: a state that can be read and drawn. All that takes memory is worked
 /// out when the state changes, so that reading takes none.
 class Source {
@@ -17,7 +20,10 @@ class Source {
 
   virtual ~Source() = default;
 
+  /// What players and fields are read from.
   virtual const Replica& replica() const = 0;
+  /// What the scene shows.
+  virtual const Replica& drawn() const { return replica(); }
   virtual reprise_info info();
 
   /// The same until `moved_on`.
@@ -34,6 +40,8 @@ class Source {
   explicit Source(bool shows_all);
 
   void state_changed();
+  /// The part of that which concerns `replica`.
+  void learn_players();
   /// Time has passed, so the scene is to be made again.
   void moved_on();
 

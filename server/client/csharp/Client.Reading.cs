@@ -27,6 +27,9 @@ namespace Reprise
         public bool IsPaused => Info.Paused != 0;
         /// <summary>In step mode: the match waits for <see cref="Answer"/>.</summary>
         public bool IsAwaitingAnswer => Info.AwaitingAnswer != 0;
+        public bool PlaysByRollback => Info.Rollback != 0;
+        /// <summary>If it predicts less than it was asked to, why.</summary>
+        public string PredictionProblem => Text(Info.PredictionProblem);
 
         public Stats Stats
         {
@@ -48,12 +51,12 @@ namespace Reprise
             }
         }
 
-        /// <summary>As of the last poll: this client's own actors predicted, and the rest interpolated.</summary>
+        /// <summary>As of the last poll: predicted where it can be, and otherwise interpolated.</summary>
         public Scene GetScene()
         {
             var scene = Sized<NativeScene>();
             Check(reprise_get_scene(handle, ref scene));
-            return new Scene(scene);
+            return new Scene(handle, scene);
         }
 
         /// <summary>What an entry of <see cref="Scene.Classes"/> stands for, such as "Soldier".</summary>
@@ -121,6 +124,13 @@ namespace Reprise
                 new Standing(line.Name, line.Seat, line.Index, line.Score, line.Won, line.Forfeited));
             return info.HasResult != 0 ? new MatchResult(info.Finished != 0, standings) : null;
         }
+
+        /// <summary>Under rollback, has players and fields be those that the server has confirmed, or not.</summary>
+        public void ReadConfirmed(bool confirmed) => Check(reprise_read_confirmed(handle, confirmed ? 1 : 0));
+
+        /// <summary>A file that lets <c>reprise diff</c> explain the latest desync, if there has been one.</summary>
+        public unsafe byte[]? GetDesyncReport() =>
+            Check(reprise_get_desync_report(handle, out byte* bytes, out int count)) ? new ReadOnlySpan<byte>(bytes, count).ToArray() : null;
 
         private NativeSeat? ReadSeat(int player)
         {

@@ -36,6 +36,17 @@ namespace Reprise
         /// <summary>How long to try to take the seats back. Zero never tries.</summary>
         public float ReconnectTimeout { get; set; } = 30;
 
+        /// <summary>It needs a native library that was built with the game's code.</summary>
+        public bool Rollback { get; set; }
+        /// <summary>Whether to play by snapshots where it cannot roll back, and not to fail.</summary>
+        public bool FallBack { get; set; } = true;
+        /// <summary>Brings each event as soon as it is predicted, and then how it turned out.</summary>
+        public bool PredictEvents { get; set; }
+        /// <summary>Under rollback, the player's own input shows so much later. At most 1.</summary>
+        public float InputDelay { get; set; }
+        /// <summary>How far past the server's last record it may guess. Above 0, and at most 2.</summary>
+        public float MaxAhead { get; set; } = 0.5f;
+
         /// <summary>With the next two, a worse network than the real one.</summary>
         public float AddedRoundTrip { get; set; }
         public float AddedJitter { get; set; }
@@ -65,6 +76,8 @@ namespace Reprise
                 (options.Name0, options.Name1, options.Name2, options.Name3) = (Name(0), Name(1), Name(2), Name(3));
                 (options.Claim0, options.Claim1, options.Claim2, options.Claim3) = (Claim(0), Claim(1), Claim(2), Claim(3));
                 options.Flags = (Predict ? 0 : 1) | (LagCompensation ? 0 : 2) | (Listen ? 0 : 4) | (ReconnectTimeout == 0 ? 8 : 0);
+                options.Flags |= (Rollback ? 16 : 0) | (FallBack ? 0 : 32) | (PredictEvents ? 64 : 0);
+                (options.InputDelay, options.MaxAhead) = (InputDelay, MaxAhead);
                 (options.ConnectTimeout, options.ReconnectTimeout) = (ConnectTimeout, ReconnectTimeout);
                 (options.AddedRoundTrip, options.AddedJitter, options.AddedLoss) = (AddedRoundTrip, AddedJitter, AddedLoss);
                 Native.Check(Native.reprise_open(ref options, out var handle));

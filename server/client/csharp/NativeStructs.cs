@@ -16,6 +16,7 @@ namespace Reprise
         public int Flags;
         public float ConnectTimeout, ReconnectTimeout;
         public float AddedRoundTrip, AddedJitter, AddedLoss;
+        public float InputDelay, MaxAhead;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -29,6 +30,8 @@ namespace Reprise
         public int StepMode, AwaitingAnswer, Paused, HasResult, Finished;
         public int SeatCount, PlayerCount, ActionCount, FieldCount;
         public int EventCount, ChatCount, StandingCount;
+        public int Rollback;
+        public IntPtr PredictionProblem;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -56,7 +59,7 @@ namespace Reprise
     {
         public int Size;
         public int Count;
-        public void* Ids, Classes, Positions, Rotations, Angles, Shapes, Channels, Colours, Flags;
+        public void* Ids, Classes, Positions, Rotations, Angles, Shapes, Channels, Colours, Flags, Identities;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -85,6 +88,8 @@ namespace Reprise
         public int Tick;
         public IntPtr Name;
         public int Index;
+        public EventStage Stage;
+        public uint Prediction;
     }
 
     [StructLayout(LayoutKind.Sequential)]

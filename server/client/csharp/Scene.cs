@@ -35,12 +35,13 @@ namespace Reprise
     /// </summary>
     public readonly unsafe ref struct Scene
     {
+        private readonly ClientHandle handle;
         private readonly NativeScene native;
 
-        internal Scene(NativeScene native) => this.native = native;
+        internal Scene(ClientHandle handle, NativeScene native) => (this.handle, this.native) = (handle, native);
 
-        public int Count => native.Count;
-        /// <summary>They rise, and none is used twice in a match.</summary>
+        public int Count => handle?.IsClosed == true ? throw new ObjectDisposedException(nameof(Client)) : native.Count;
+        /// <summary>They rise. Fields are read by them.</summary>
         public ReadOnlySpan<uint> Ids => new(native.Ids, Count);
         /// <summary>See <see cref="Client.NameOf"/>.</summary>
         public ReadOnlySpan<uint> Classes => new(native.Classes, Count);
@@ -54,6 +55,8 @@ namespace Reprise
         /// <summary>0xRRGGBB.</summary>
         public ReadOnlySpan<uint> Colours => new(native.Colours, Count);
         public ReadOnlySpan<ActorTraits> Traits => new(native.Flags, Count);
+        /// <summary>What to know each actor's picture by. It is the id, unless a rollback has renumbered actors.</summary>
+        public ReadOnlySpan<uint> Identities => new(native.Identities, Count);
     }
 
     /// <summary>What turns a camera.</summary>

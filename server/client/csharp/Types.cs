@@ -116,18 +116,25 @@ namespace Reprise
         public string Audience { get; }
     }
 
+    public enum EventStage { Confirmed, Predicted, Cancelled }
+
     public sealed class GameEvent
     {
         internal GameEvent(NativeEvent native, Dictionary<string, double> numbers, Dictionary<string, string> texts)
         {
             (Name, Tick, Index) = (Native.Text(native.Name), native.Tick, native.Index);
             (Numbers, Texts) = (numbers, texts);
+            (Stage, Prediction) = (native.Stage, native.Prediction);
         }
 
         public string Name { get; }
         public int Tick { get; }
         /// <summary>Among this client's events of that tick.</summary>
         public int Index { get; }
+        /// <summary>With <see cref="ClientOptions.PredictEvents"/>, a predicted one comes again, once.</summary>
+        public EventStage Stage { get; }
+        /// <summary>A number that those two share. It is 0 for an event that was not predicted.</summary>
+        public uint Prediction { get; }
         /// <summary>Every field but text, by path, as in "position.x".</summary>
         public IReadOnlyDictionary<string, double> Numbers { get; }
         /// <summary>Its text, names and enums, as people read them.</summary>
@@ -171,5 +178,8 @@ namespace Reprise
         public long Predictions { get; }
         /// <summary>Those that had to be moved.</summary>
         public long Corrections { get; }
+        public long Rollbacks { get; }
+        public long RolledBackTicks { get; }
+        public long Desyncs { get; }
     }
 }

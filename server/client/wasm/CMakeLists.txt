@@ -1,7 +1,6 @@
 # The client as WebAssembly: the C API with no sockets. The target reprise_wasm exists only if the
 # tools do.
 
-include(RepriseWasm)
 reprise_find_wasm_compiler()
 if(NOT REPRISE_WASM_COMPILER)
   message(WARNING "Left out: the web page, and the npm package. They need clang 19 with lld and "
@@ -31,18 +30,35 @@ macro(list_sources)
 endmacro()
 
 list_sources(sim/src)
-reprise_compile_wasm(sim SOURCES ${sources} OPTIONS ${options})
-list_sources(schema/src/codec schema/src/wire schema/src/viewer server/net/src/snapshot
-  server/net/src/transport server/client/src/replica server/client/src/session
-  server/client/src/link server/client/c server/client/wasm)
+reprise_write_unit(${here}/sim.cpp ${sources})
+reprise_compile_wasm(${here}/sim.o ${here}/sim.cpp OPTIONS ${options})
+list_sources(schema/src server/net/src/snapshot server/net/src/transport server/client/src/replica
+  server/client/src/prediction server/client/src/session server/client/src/link server/client/c
+  server/client/wasm)
+reprise_write_unit(${here}/client.cpp ${sources})
 get_target_property(generated reprise_generated REPRISE_HEADERS)
-reprise_compile_wasm(client SOURCES ${sources} OPTIONS ${options}
+reprise_compile_wasm(${here}/client.o ${here}/client.cpp OPTIONS ${options}
   DEPENDS reprise_generated ${generated})
-
 # Apart, since clang 19 crashes if it inlines a throw.
-reprise_compile_wasm(runtime SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/exceptions.cpp OPTIONS ${options})
+reprise_compile_wasm(${here}/runtime.o ${CMAKE_CURRENT_SOURCE_DIR}/exceptions.cpp OPTIONS ${options})
+add_custom_target(reprise_wasm_objects DEPENDS ${here}/client.o ${here}/sim.o ${here}/runtime.o)
 
-reprise_link_wasm(${here}/reprise.wasm OBJECTS ${here}/client.o ${here}/sim.o ${here}/runtime.o
-  API ${root}/server/client/include/reprise/client.h ${CMAKE_CURRENT_SOURCE_DIR}/platform.cpp
-    ${CMAKE_CURRENT_SOURCE_DIR}/playback.cpp)
-add_custom_target(reprise_wasm DEPENDS ${here}/reprise.wasm)
+# A module exports the functions that these files mark with REPRISE_API.
+set(exports "")
+foreach(file IN ITEMS ../include/reprise/client.h platform.cpp playback.cpp)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  string(REGEX MATCHALL "REPRISE_API [a-z0-9_* ]+[(]" declared "${text}")
+  list(TRANSFORM declared REPLACE ".* ([a-z_]+)[(]" "-Wl,--export=\\1\n")
+  string(APPEND exports ${declared})
+endforeach()
+file(CONFIGURE OUTPUT exports.txt CONTENT "${exports}")
+set_property(GLOBAL PROPERTY REPRISE_WASM_FOLDER ${here})
+set_property(GLOBAL PROPERTY REPRISE_WASM_HEADERS ${root}/sim/include)
+
+# The npm package's has no game, and the page's has the bundled ones.
+reprise_add_wasm_client(reprise_wasm)
+list_sources(sim/games)
+reprise_write_unit(${here}/bundled_games.cpp ${sources})
+reprise_add_wasm_client(reprise_page_wasm GAMES reprise::games::arena reprise::games::paddles
+  SOURCES ${here}/bundled_games.cpp INCLUDE_DIRECTORIES ${root}/sim/games/include)

@@ -37,6 +37,8 @@ void serve_text(HttpServer& http, std::string path, const std::string& type,
 
 }  // namespace
 
+constinit std::string_view own_page_core;
+
 bool has_page() {
   return std::ranges::any_of(page_files(),
                              [](const PageFile& file) { return file.name.ends_with(".js"); });
@@ -45,7 +47,8 @@ bool has_page() {
 void serve_page(HttpServer& http, PageMode mode) {
   for (const PageFile& file : page_files()) {
     const std::string path = file.name.ends_with(".html") ? "/" : "/" + std::string(file.name);
-    serve_text(http, path, content_type_of(file.name), file.content);
+    const bool is_replaced = file.name.ends_with(".wasm") && !own_page_core.empty();
+    serve_text(http, path, content_type_of(file.name), is_replaced ? own_page_core : file.content);
   }
   serve_text(http, "/mode", "text/plain", mode == PageMode::lobby ? "lobby" : "replay");
 }

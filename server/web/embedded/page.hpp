@@ -15,6 +15,8 @@ struct PageFile {
 
 /// What the build embedded from server/web.
 std::span<const PageFile> page_files();
+/// A core with a game's own code in it, which `reprise_add_wasm_client` sets before `main`.
+extern std::string_view own_page_core;
 /// False in a build with REPRISE_WEB off, whose page only says so.
 bool has_page();
 

@@ -83,13 +83,11 @@ struct Paddle : Actor {
     world.set<MoveIntent>(self);
   }
 
-  void tick(World& world, ActorId self) const override {
-    const Fixed forwards = clamp(world.get<const MoveIntent>(self).move.y, -1, 1);
-    if (forwards != 0) {
-      Vec3 position = world.position(self);
-      position.z = clamp(position.z - (forwards * paddle_speed / world.tick_rate()),
-                         paddle_reach - half_width, half_width - paddle_reach);
-      world.move(self, position);
+  static void step(const World& world, ActorId /*self*/, const MoveIntent& intent,
+                   Transform& place) {
+    if (const Fixed forwards = clamp(intent.move.y, -1, 1); forwards != 0) {
+      place.position.z = clamp(place.position.z - (forwards * paddle_speed / world.tick_rate()),
+                               paddle_reach - half_width, half_width - paddle_reach);
     }
   }
 };
@@ -294,12 +292,14 @@ Game paddles() {
       .components<Lives, Flight, Stance>()
       .mode_state<Rally>()
       .add_class<Ball>()
+      .pawn_step<Paddle>(Paddle::step)
       .level("court", build_court)
       .mode<Match, Serve, Missed>()
       .send_event<Serve>()
       .send_event<Missed>()
       .send_event<Hit>(Game::Delivery::droppable)
       .send_event<PhaseChanged>();
+  game.allow_rollback = true;
   game.actor_limit = [](const World& /*world*/) { return 32; };
   return game;
 }

@@ -84,6 +84,9 @@ struct ClassEntry {
   std::shared_ptr<const PlayerController> player;
   std::shared_ptr<const AiController> ai;
   bool ticks = true;
+  /// What `Game::pawn_step` declared, and the components that it takes.
+  std::function<void(World&, ActorId)> step{};
+  std::vector<const RowType*> stepped{};
 
   const ControllerClass& controller() const {
     return player ? static_cast<const ControllerClass&>(*player) : *ai;
@@ -129,6 +132,7 @@ struct Registry {
   void add(CommandEntry command);
   EventEntry& event(const RowType& type);
   static const Registry& of(const Game& game);
+  static Registry& edit(Game& game);
 };
 
 template <class T>
@@ -151,6 +155,8 @@ class Game {
   std::uint32_t oldest_rules_version = 0;
   /// Pins the engine's rules for matches whose setup names none. 0 means the newest.
   std::uint32_t engine_rules = 0;
+  /// Lets clients that link the game play by rollback, which shows them all of its state.
+  bool allow_rollback = false;
   Bindings bindings;
   /// Room for the game's own actors and for its timers. Players, and the actors of level files,
   /// get room on top of it. Only the settings may be read.
@@ -231,6 +237,31 @@ class Game {
       entry.ai = std::move(object);
     }
     edit().add(std::move(entry));
+    return *this;
+  }
+
+  /// Gives a class a step, which clients that link the game can predict. On each tick, just before
+  /// such an actor's `tick`, `step(const World&, ActorId, const MoveIntent&, Transform&,
+  /// Owned&...)` moves it. Every field of `Owned` must be replicated, at least to the owner.
+  template <class Pawn, class... Owned, class Step>
+  Game& pawn_step(Step step) {
+    static_assert(std::is_base_of_v<Actor, Pawn>, "a step is for a class of actor");
+    static_assert(
+        std::is_invocable_v<const Step&, const World&, ActorId, const MoveIntent&, Transform&,
+                            Owned&...>,
+        "a step is `void(const World&, ActorId, const MoveIntent&, Transform&, Owned&...)`");
+    // Generic, since World is not complete here.
+    const auto erased = [run = std::move(step)](auto& world, ActorId self) {
+      if (const auto* intent = world.template find<const MoveIntent>(self)) {
+        Transform place = world.template get<Transform>(self);
+        run(std::as_const(world), self, *intent, place, world.template get<Owned>(self)...);
+        world.set(self, place);
+      }
+    };
+    if constexpr (std::is_default_constructible_v<Pawn>) {
+      add_class<Pawn>();
+    }
+    set_step(Pawn::name, erased, {&detail::row_type<std::remove_const_t<Owned>>...});
     return *this;
   }
 
@@ -323,6 +354,8 @@ class Game {
 
   /// The one way to change the registry, since it forgets what was worked out from it.
   detail::Registry& edit();
+  void set_step(std::string_view pawn_class, std::function<void(World&, ActorId)> step,
+                std::vector<const detail::RowType*> owned);
 
   template <class Mode, class Event>
   static constexpr bool hears =

@@ -53,7 +53,8 @@ struct EventView {
   std::span<const std::byte> packed;
 };
 
-/// A copy of the state for this process alone. Saving into one again reuses its memory.
+/// A copy of the state for this process alone. Saving into one again reuses its memory, and copies
+/// only what has changed.
 class Snapshot {
  public:
   /// In bytes.
@@ -61,7 +62,7 @@ class Snapshot {
 
  private:
   friend class Simulation;
-  std::vector<std::byte> bytes_;
+  std::vector<std::uint64_t> words_;
   std::size_t size_ = 0;
 };
 

@@ -121,7 +121,7 @@ class World {
     } else {
       detail::Table& rows = table<T>();
       const std::uint32_t row = find_or_add(rows, entity);
-      T& stored = rows.write<T>()[row] = value;
+      T& stored = rows.write_row<T>(row) = value;
       if constexpr (detail::read_only<T>) {
         placed(ActorId{entity});
       }

@@ -36,6 +36,8 @@ void Registry::add(ClassEntry entry) {
   if (known == classes.end()) {
     classes.push_back(std::move(entry));
   } else if (known->cpp_type == entry.cpp_type) {
+    entry.step = std::move(known->step);
+    entry.stepped = std::move(known->stepped);
     *known = std::move(entry);
   } else {
     fail("two classes are named " + in_quotes(entry.name) +
@@ -64,6 +66,8 @@ void Registry::add(CommandEntry command) {
 
 const Registry& Registry::of(const Game& game) { return game.registry_; }
 
+Registry& Registry::edit(Game& game) { return game.edit(); }
+
 EventEntry& Registry::event(const RowType& type) {
   const auto known = std::ranges::find(events, &type, &EventEntry::type);
   return known != events.end() ? *known : events.emplace_back(EventEntry{&type, {}});
@@ -80,6 +84,28 @@ Game::Game(std::string game_name, std::string game_summary)
 detail::Registry& Game::edit() {
   layouts_ = std::make_shared<detail::LayoutCache>();
   return registry_;
+}
+
+void Game::set_step(std::string_view pawn_class, std::function<void(World&, ActorId)> step,
+                    std::vector<const detail::RowType*> owned) {
+  const auto type = std::ranges::find(edit().classes, Name(pawn_class), &detail::ClassEntry::id);
+  if (type == registry_.classes.end()) {
+    fail("the class " + in_quotes(pawn_class) +
+         " takes arguments: give them with Game::add_class, "
+         "before its step");
+  }
+  for (const detail::RowType* component : owned) {
+    const bool is_engines = component == &detail::row_type<Character>;
+    for (const Field& field : component->describe().children) {
+      if (field.audience == Audience::nobody && !is_engines) {
+        fail("the step of " + in_quotes(pawn_class) + " cannot be predicted without " +
+             std::string(component->name) + '.' + field.name +
+             ": list it in REPRISE_REPLICATE or REPRISE_REPLICATE_TO_OWNER");
+      }
+    }
+  }
+  type->step = std::move(step);
+  type->stepped = std::move(owned);
 }
 
 Game& Game::random_stream(RandomStream stream) {

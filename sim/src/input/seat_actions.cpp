@@ -118,6 +118,24 @@ void SeatActions::resolve(const HeldControls& controls, const HeldActions* actio
   close_frame();
 }
 
+void SeatActions::resolve_changes(const HeldControls& before, const HeldControls& controls) {
+  std::uint64_t changed = 0;
+  for (std::size_t word = 0; word < controls.buttons.size(); ++word) {
+    for_each_bit(before.buttons[word] ^ controls.buttons[word], [&](std::size_t bit) {
+      changed |= bindings_->actions_of(static_cast<Control>((64 * word) + bit));
+    });
+  }
+  for (std::size_t axis = 0; axis < axis_count; ++axis) {
+    if (before.axes[axis] != controls.axes[axis]) {
+      changed |= bindings_->actions_of(static_cast<Control>(axis));
+    }
+  }
+  if (changed != 0) {
+    update(changed, false, controls, nullptr);
+  }
+  close_frame();
+}
+
 void SeatActions::close_frame() {
   if (const std::uint64_t edges = pressed_ | released_; edges != 0) {
     for_each_bit(edges, [this](std::size_t action) {

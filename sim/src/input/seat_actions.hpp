@@ -38,6 +38,8 @@ class SeatActions {
   void turn(const InputEvent& event);
   /// Works every value out afresh and arms nothing, as after a restore.
   void resolve(const HeldControls& controls, const HeldActions* actions);
+  /// The same for a seat that sets no action by name, and whose values are those of `before`.
+  void resolve_changes(const HeldControls& before, const HeldControls& controls);
   /// Drops this tick's edges and turning.
   void close_frame();
 

@@ -37,7 +37,8 @@ void StockSteering::steer(const Input& input, ControlRotation& aim, MoveIntent& 
 
 Vec2 StockSteering::move_of(const SeatActions& seat) const {
   const Vec2 move = move_.read(seat);
-  return clamp_length({move.x, -move.y}, 1);
+  const Vec2 raw{move.x, -move.y};
+  return seat.bindings().keeps_raw_move() ? raw : clamp_length(raw, 1);
 }
 
 SeatActions::Motion StockSteering::motion_of(const SeatActions& seat) const {

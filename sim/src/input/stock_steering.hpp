@@ -9,8 +9,7 @@
 
 namespace reprise {
 
-/// Turns `move`, `look` and the standard buttons into aim and intent, and takes no edge. It needs
-/// no world, so a client predicts with the very code that the server runs.
+/// Turns `move`, `look` and the standard buttons into aim and intent, and takes no edge.
 class StockSteering {
  public:
   static constexpr Fixed look_degrees_per_second = 143;

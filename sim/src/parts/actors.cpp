@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace reprise::detail {
+namespace {
+
+bool has_turn(const ClassEntry& type) { return type.actor && (type.ticks || type.step); }
+
+}  // namespace
 
 Actors::Actors(World& world, Store& store, const MatchConfig& config, Entities& entities,
                Space& space, Possessions& possessions, EventLog& events)
@@ -32,9 +37,7 @@ ActorId Actors::construct(const ClassEntry& type, const Transform& transform) {
   }
   const ActorId actor{entities_.add(type)};
   entities_.component(transforms_, actor) = transform;
-  if (type.ticks) {
-    tickers_.push_back({actor, type.actor.get()});
-  }
+  list_ticker(actor, type);
   type.actor->construct(world_, actor);
   return actor;
 }
@@ -66,7 +69,12 @@ void Actors::tick() {
   // NOLINTNEXTLINE(modernize-loop-convert): a tick may spawn, which adds to the list
   for (std::size_t i = 0, end = tickers_.size(); i < end; ++i) {
     if (const auto [actor, type] = tickers_[i]; entities_.is_active(actor)) {
-      type->tick(world_, actor);
+      if (type->step) {
+        type->step(world_, actor);
+      }
+      if (type->ticks) {
+        type->actor->tick(world_, actor);
+      }
     }
   }
 }
@@ -143,18 +151,29 @@ void Actors::end_play(EntityId entity, EndReason reason) {
 void Actors::rebuild_caches() {
   building_ = false;
   tickers_.clear();
-  entities_.each([this](EntityId entity, const ClassEntry& type) {
-    if (type.actor && type.ticks) {
-      tickers_.push_back({ActorId{entity}, type.actor.get()});
-    }
-  });
+  entities_.each([this](EntityId entity, const ClassEntry& type) { list_ticker(entity, type); });
+}
+
+void Actors::mend_caches() {
+  for (const EntityId kept = entities_.last_kept();
+       !tickers_.empty() && tickers_.back().id > kept;) {
+    tickers_.pop_back();
+  }
+  entities_.each([this](EntityId entity, const ClassEntry& type) { list_ticker(entity, type); },
+                 entities_.replaced_rows().first());
+}
+
+void Actors::list_ticker(EntityId entity, const ClassEntry& type) {
+  if (has_turn(type)) {
+    tickers_.push_back({ActorId{entity}, &type});
+  }
 }
 
 void Actors::check_caches(const Require& require) const {
   std::size_t next = 0;
   entities_.each([&](EntityId entity, const ClassEntry& type) {
-    if (type.actor && type.ticks) {
-      require(next < tickers_.size() && tickers_[next].id == entity,
+    if (has_turn(type)) {
+      require(next < tickers_.size() && tickers_[next].id == entity && tickers_[next].type == &type,
               "an actor would not tick in its turn");
       ++next;
     }

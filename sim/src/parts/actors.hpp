@@ -32,15 +32,17 @@ class Actors {
   void end_all();
 
   void rebuild_caches();
+  void mend_caches();
   void check_caches(const Require& require) const;
 
  private:
   struct Ticker {
     ActorId id;
-    const Actor* type = nullptr;
+    const ClassEntry* type = nullptr;
   };
   using ComponentHook = void (*RowType::*)(void*, World&, EntityId);
 
+  void list_ticker(EntityId entity, const ClassEntry& type);
   void call_components(ActorId actor, ComponentHook which);
   void end_play(EntityId entity, EndReason reason);
 
@@ -56,7 +58,7 @@ class Actors {
   Rows<Clock> clock_;
   std::vector<Column*> hooked_;  ///< the components that have `begin_play` or `end_play`
   bool building_ = false;
-  std::vector<Ticker> tickers_;        ///< the actors that have a `tick`, in spawn order
+  std::vector<Ticker> tickers_;        ///< those with a `tick` or a step, in spawn order
   std::vector<std::uint32_t> ending_;  ///< scratch space
 };
 

@@ -79,10 +79,27 @@ void Entities::rebuild_caches() {
   for (Column& column : store_.columns()) {
     column.holds_actors = false;
     column.holds_controllers = false;
-    for (std::uint32_t row = 0; column.scope == Scope::entity && row < column.size(); ++row) {
-      (is_controller({column.key(row)}) ? column.holds_controllers : column.holds_actors) = true;
-    }
+    note_kinds(column, 0);
   }
+}
+
+void Entities::mend_caches() {
+  // An id that was a controller's may now be an actor's, in a table that has both.
+  const bool kinds_changed = replaced(controllers_).keys_from != Table::absent;
+  for (Column& column : store_.columns()) {
+    note_kinds(column, kinds_changed ? 0 : column.replaced.keys_from);
+  }
+}
+
+void Entities::note_kinds(Column& column, std::uint32_t first_row) const {
+  for (std::uint32_t row = first_row; row < column.size() && column.scope == Scope::entity; ++row) {
+    (is_controller({column.key(row)}) ? column.holds_controllers : column.holds_actors) = true;
+  }
+}
+
+EntityId Entities::last_kept() const {
+  const std::uint32_t kept = std::min(replaced_rows().first(), entities_.size());
+  return {kept == 0 ? 0 : entities_.key(kept - 1)};
 }
 
 void Entities::check_state(const Require& require) const {

@@ -30,10 +30,10 @@ class Entities {
   const ClassEntry& class_of(EntityId entity) const {
     return *config_.find_class(entities_.at(entity.value).type);
   }
-  /// Calls `visit(entity, class)` for all of them, in order of addition.
+  /// Calls `visit(entity, class)` for all from this row on, in order of addition.
   template <class Visit>
-  void each(Visit visit) const {
-    for (std::uint32_t row = 0; row < entities_.size(); ++row) {
+  void each(Visit visit, std::uint32_t first_row = 0) const {
+    for (std::uint32_t row = first_row; row < entities_.size(); ++row) {
       visit(EntityId{entities_.key(row)}, *config_.find_class(entities_[row].type));
     }
   }
@@ -59,11 +59,18 @@ class Entities {
   void remove_destroyed();
   void forget_destroyed();
 
+  const ReplacedRows& replaced_rows() const { return replaced(entities_); }
+  /// The last entity that no restore has touched, or none.
+  EntityId last_kept() const;
+
   void rebuild_caches();
+  void mend_caches();
   void check_state(const Require& require) const;
   void check_caches(const Require& require) const;
 
  private:
+  void note_kinds(Column& column, std::uint32_t first_row) const;
+
   Store& store_;
   const MatchConfig& config_;
   bool& any_destroyed_;

@@ -54,7 +54,7 @@ Movement::Movement(Store& store, const Entities& entities, Space& space, EventLo
   RowWalk<const Collider> collider(colliders_);
   RowWalk<const MoveIntent> intent(intents_);
   RowWalk<const CharacterTuning> tuning(tunings_);
-  RowWalk<Transform> transform(transforms_);
+  RowWalk<const Transform> transform(transforms_);
 
   for (std::size_t row = 0; row < actors.size(); ++row) {
     const ActorId actor{{actors[row]}};
@@ -90,9 +90,10 @@ Movement::Movement(Store& store, const Entities& entities, Space& space, EventLo
       }
     });
     const Point to = stride.take(obstacles_);
-    transform->position = to_vector(to);
-    transform->yaw = intent->yaw;
-    transform->pitch = intent->pitch;
+    Transform& moved = transforms_.edit_row(transform.row());
+    moved.position = to_vector(to);
+    moved.yaw = intent->yaw;
+    moved.pitch = intent->pitch;
     broad_phase.shift(slot, {to[0] - from[0], to[1] - from[1], to[2] - from[2]});
 
     if (character.blocker != last_blocker && character.blocker) {

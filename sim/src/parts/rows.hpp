@@ -31,7 +31,7 @@ class Rows {
   }
   T& edit_row(std::uint32_t row) {
     assert(row < size());
-    return table_->write<T>()[row];
+    return table_->write_row<T>(row);
   }
 
   // By key

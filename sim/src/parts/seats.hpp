@@ -32,16 +32,21 @@ class Seats {
   SeatActions resolve(SeatId seat) const;
 
   void rebuild_caches();
+  void mend_caches();
   void check_state(const Require& require) const;
   void check_caches(const Require& require) const;
 
  private:
+  void note_source(SeatId seat);
+
   Rows<Seat> taken_;
   Rows<HeldControls> held_controls_;
   Rows<HeldActions> held_actions_;
   Fixed longest_lag_;
   SeatActions at_rest_;
   std::vector<SeatActions> actions_;
+  /// What each seat's actions were worked out from. None if it also sets some by name.
+  std::vector<std::optional<HeldControls>> sources_;
 };
 
 }  // namespace reprise::detail

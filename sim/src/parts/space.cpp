@@ -9,6 +9,7 @@ Space::Space(Store& store, const Entities& entities)
       transforms_(store.rows<Transform>()),
       colliders_(store.rows<Collider>()) {
   index_.slots.reserve(store.entity_capacity());
+  old_slots_.reserve(store.entity_capacity());
 }
 
 void Space::place(ActorId actor) {
@@ -16,7 +17,7 @@ void Space::place(ActorId actor) {
   if (row == Table::absent) {
     return;
   }
-  auto& [stale, broad_phase, slots] = index();
+  auto& [owed, broad_phase, slots] = index();
   assert(row <= slots.size());
   if (row == slots.size()) {
     slots.push_back(no_slot);
@@ -32,7 +33,7 @@ void Space::place(ActorId actor) {
 }
 
 void Space::unplace(ActorId actor) {
-  assert(!index_.stale);
+  assert(index_.owed == Work::none);
   // A level's actor has its rows a moment before it is placed.
   if (const std::uint32_t row = colliders_.table().find(actor.value); row < index_.slots.size()) {
     index_.broad_phase.remove(std::exchange(index_.slots[row], no_slot));
@@ -40,24 +41,66 @@ void Space::unplace(ActorId actor) {
 }
 
 BroadPhase::Proxy Space::proxy_of(std::uint32_t collider_row) const {
-  const ActorId actor{{colliders_.key(collider_row)}};
+  return proxy_at(collider_row, transforms_.at(colliders_.key(collider_row)).position);
+}
+
+BroadPhase::Proxy Space::proxy_at(std::uint32_t collider_row, Vec3 position) const {
   const Collider& collider = colliders_[collider_row];
-  return {solid_at(actor, transforms_.at(actor.value).position, collider), collider.channel,
+  return {solid_at({{colliders_.key(collider_row)}}, position, collider), collider.channel,
           collider.blocks, collider.overlaps, collider.reports_hits};
 }
 
-void Space::rebuild_index() const {
+[[gnu::flatten]] void Space::update_index() const {
   assert(entities_.destroyed().empty());
-  index_.stale = false;
-  index_.broad_phase.clear();
-  index_.slots.clear();
-  for (std::uint32_t row = 0; row < colliders_.size(); ++row) {
-    index_.slots.push_back(index_.broad_phase.insert(proxy_of(row)));
+  auto& [owed, broad_phase, slots] = index_;
+  if (std::exchange(owed, Work::none) == Work::rebuild) {
+    broad_phase.clear();
+    slots.clear();
+  }
+  const std::uint32_t kept =
+      std::min(replaced(colliders_).keys_from, static_cast<std::uint32_t>(slots.size()));
+  refile_from(kept);
+  replaced(colliders_).each_run(kept, [this](std::uint32_t first, std::uint32_t end) {
+    for (std::uint32_t row = first; row < end; ++row) {
+      index_.broad_phase.replace(index_.slots[row], proxy_of(row));
+    }
+  });
+  RowWalk<const Collider> collider(colliders_);
+  replaced(transforms_).each_run(transforms_.size(), [&](std::uint32_t first, std::uint32_t end) {
+    for (std::uint32_t row = first; row < end; ++row) {
+      if (collider.seek(transforms_.key(row)) && collider.row() < kept) {
+        index_.broad_phase.replace(index_.slots[collider.row()],
+                                   proxy_at(collider.row(), transforms_[row].position));
+      }
+    }
+  });
+}
+
+/// An actor keeps its slot if it is still there. Those out of spawn order only take longer.
+void Space::refile_from(std::uint32_t first_row) const {
+  auto& [owed, broad_phase, slots] = index_;
+  old_slots_.assign(slots.begin() + first_row, slots.end());
+  slots.resize(first_row);
+  auto old = old_slots_.begin();
+  for (std::uint32_t row = first_row; row < colliders_.size(); ++row) {
+    const BroadPhase::Proxy proxy = proxy_of(row);
+    while (old != old_slots_.end() && broad_phase[*old].solid.actor < proxy.solid.actor) {
+      broad_phase.remove(*old++);
+    }
+    if (old != old_slots_.end() && broad_phase[*old].solid.actor == proxy.solid.actor) {
+      broad_phase.replace(*old, proxy);
+      slots.push_back(*old++);
+    } else {
+      slots.push_back(broad_phase.insert(proxy));
+    }
+  }
+  for (; old != old_slots_.end(); ++old) {
+    broad_phase.remove(*old);
   }
 }
 
 void Space::check_caches(const Require& require, std::span<const std::uint32_t> actors) const {
-  const auto& [stale, broad_phase, slots] = index();
+  const auto& [owed, broad_phase, slots] = index();
   require(slots.size() == colliders_.size(), "a collider is not in the broad phase");
   for (const std::uint32_t actor : actors) {
     const std::uint32_t row = colliders_.table().find(actor);

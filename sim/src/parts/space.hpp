@@ -24,8 +24,9 @@ class Space {
   /// Each collider's slot in the broad phase, by its row.
   std::span<const std::uint32_t> slots() const { return index().slots; }
 
-  /// Leaves the work to the next reader.
-  void drop_caches() { index_.stale = true; }
+  /// These two leave the work to the next reader.
+  void drop_caches() { index_.owed = Work::rebuild; }
+  void mend_caches_later() { index_.owed = std::max(index_.owed, Work::mend); }
   void rebuild_caches() { index(); }
   /// Checks the proxies of these actors.
   void check_caches(const Require& require, std::span<const std::uint32_t> actors) const;
@@ -33,20 +34,23 @@ class Space {
  private:
   static constexpr std::uint32_t no_slot = UINT32_MAX;
 
+  enum class Work : std::uint8_t { none, mend, rebuild };
   struct Index {
-    bool stale = false;
+    Work owed = Work::none;
     BroadPhase broad_phase;
     std::vector<std::uint32_t> slots;
   };
 
   Index& index() const {
-    if (index_.stale) [[unlikely]] {
-      rebuild_index();
+    if (index_.owed != Work::none) [[unlikely]] {
+      update_index();
     }
     return index_;
   }
-  [[gnu::noinline]] void rebuild_index() const;
+  [[gnu::noinline]] void update_index() const;
+  void refile_from(std::uint32_t first_row) const;
   BroadPhase::Proxy proxy_of(std::uint32_t collider_row) const;
+  BroadPhase::Proxy proxy_at(std::uint32_t collider_row, Vec3 position) const;
 
   const Entities& entities_;
   const Rows<Transform> transforms_;
@@ -54,6 +58,7 @@ class Space {
   /// The one cache that a const `World` cannot do without. A restore is often followed by another,
   /// or by no query at all, so the first query builds it.
   mutable Index index_;
+  mutable std::vector<std::uint32_t> old_slots_;  ///< scratch space
 };
 
 }  // namespace reprise::detail

@@ -83,23 +83,47 @@ std::uint64_t Store::key_revision() const {
   return sum;
 }
 
-std::size_t Store::saved_size() const {
+std::size_t Store::state_size() const {
   std::size_t size = 0;
   for (const Column& column : columns_) {
-    size += column.saved_size();
+    size += column.size() * (sizeof(std::uint32_t) + column.type().size);
   }
   return size;
 }
 
-void Store::save(std::byte* out) const {
+void Store::save(std::vector<std::uint64_t>& words, std::size_t skipped) const {
+  const std::uint64_t stamp = SavedTable::new_stamp();
+  const auto fits = [&] {
+    std::uint64_t* place = words.data() + skipped;
+    return std::ranges::all_of(columns_, [&](const Column& column) {
+      place = SavedTable::save(column, stamp, place);
+      return place != nullptr;
+    });
+  };
+  if (words.size() > skipped && fits()) {
+    return;
+  }
+  std::size_t size = skipped;
   for (const Column& column : columns_) {
-    out = column.save(out);
+    size += SavedTable::words_for(column, SavedTable::room_for(column));
+  }
+  words.resize(size);
+  std::uint64_t* place = words.data() + skipped;
+  for (const Column& column : columns_) {
+    place = SavedTable::lay_out(column, place);
+  }
+  fits();
+}
+
+void Store::restore(const std::uint64_t* words) {
+  for (Column& column : columns_) {
+    words = SavedTable::restore(column, words, column.replaced);
   }
 }
 
-void Store::restore(const std::byte* in) {
+void Store::forget_replaced() {
   for (Column& column : columns_) {
-    in = column.restore(in);
+    column.replaced = {};
   }
 }
 

@@ -7,6 +7,7 @@
 #include "game/layout.hpp"
 #include "parts/require.hpp"
 #include "parts/rows.hpp"
+#include "state/saved_table.hpp"
 
 namespace reprise::detail {
 
@@ -21,7 +22,14 @@ struct Column : Table {
   /// Caches that `Entities` keeps, which may stay true after the last such row has gone.
   bool holds_actors = false;
   bool holds_controllers = false;
+  /// Since the engine's caches last agreed with it.
+  ReplacedRows replaced;
 };
+
+template <class T>
+const ReplacedRows& replaced(const Rows<T>& rows) {
+  return static_cast<const Column&>(rows.table()).replaced;
+}
 
 /// Every table of a match, and what is done to all of them alike. All state lies here: what another
 /// part keeps beside its rows is a cache, or lasts for less than a tick.
@@ -51,10 +59,13 @@ class Store {
   /// Differs from its last value if rows have come or gone.
   std::uint64_t key_revision() const;
 
-  /// `save` may write, and `restore` read, `Table::overrun_bytes` further.
-  std::size_t saved_size() const;
-  void save(std::byte* out) const;
-  void restore(const std::byte* in);
+  /// Of all keys and rows, in bytes.
+  std::size_t state_size() const;
+  /// `words` holds `skipped` words of the caller's, and then nothing, or an earlier save of such a
+  /// store.
+  void save(std::vector<std::uint64_t>& words, std::size_t skipped) const;
+  void restore(const std::uint64_t* words);
+  void forget_replaced();
   StateImage image() const;
   /// If this rejects, the tables are of no use until a `restore`.
   void load(const StateImage& image);

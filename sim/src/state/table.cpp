@@ -14,20 +14,12 @@ std::uint32_t buckets_for(std::uint32_t rows) { return std::bit_ceil((rows * 2) 
 
 template <class T>
 std::unique_ptr<T[]> reserve_untouched(std::size_t count) {
-  return std::make_unique_for_overwrite<T[]>(count + (Table::overrun_bytes / sizeof(T)));
+  return std::make_unique_for_overwrite<T[]>(count);
 }
 
-/// Most tables are a few dozen bytes, for which calling memcpy costs more than copying.
-void copy_blocks(void* to, const void* from, std::size_t count) {
-  constexpr std::size_t block = Table::overrun_bytes;
-  if (count > 8 * block) {
-    std::memcpy(to, from, count);
-    return;
-  }
-  for (std::size_t at = 0; at < count; at += block) {
-    std::memcpy(static_cast<std::byte*>(to) + at, static_cast<const std::byte*>(from) + at, block);
-  }
-}
+constexpr std::uint32_t removed = Table::absent - 1;
+/// Smaller blocks would cost more to compare than to copy.
+constexpr int least_block_shift = 4;
 
 }  // namespace
 
@@ -39,6 +31,8 @@ Table::Table(const RowType& type, std::uint32_t capacity)
       chain_(buckets_ + buckets_for(capacity)),
       row_size_(static_cast<std::uint32_t>(type.size)),
       capacity_(capacity),
+      block_shift_(static_cast<std::uint8_t>(
+          std::max<int>(std::bit_width(capacity / max_blocks), least_block_shift))),
       verbatim_(type.verbatim()) {
   reindex();
 }
@@ -52,19 +46,12 @@ std::uint32_t Table::add(std::uint32_t key) {
   const std::uint32_t row = size_++;
   keys_[row] = key;
   type_->construct(write(row));
-  ++key_revision_;
-  if (size_ + (size_ / 2) > bucket_mask_) {
-    reindex();
-  } else {
-    link(row);
-  }
+  link_from(row);
   return row;
 }
 
 void Table::remove(std::span<const std::uint32_t> keys) {
-  // The chains are rebuilt afterwards, so a row that has been taken out of its own can be marked
-  // there, and removal needs no memory.
-  constexpr std::uint32_t removed = absent - 1;
+  // A row that has been taken out of its chain is marked there, so that removal needs no memory.
   std::uint32_t first = absent;
   for (const std::uint32_t key : keys) {
     std::uint32_t* link = &buckets_[key & bucket_mask_];
@@ -80,6 +67,7 @@ void Table::remove(std::span<const std::uint32_t> keys) {
   if (first == absent) {
     return;
   }
+  unlink_from(first);
   std::uint32_t to = first;
   for (std::uint32_t from = first + 1; from < size_;) {
     const auto count = static_cast<std::uint32_t>(
@@ -90,7 +78,8 @@ void Table::remove(std::span<const std::uint32_t> keys) {
     from += count + 1;
   }
   size_ = to;
-  keys_changed();
+  note_write(~(block_of(first) - 1));
+  link_from(first);
 }
 
 void Table::clear() {
@@ -123,37 +112,6 @@ TableView Table::view() const {
   hashed_revision_ = revision_;
 }
 
-std::byte* Table::save(std::byte* out) const {
-  std::memcpy(out, &size_, sizeof size_);
-  out += sizeof size_;
-  if (size_ == 0) {
-    return out;
-  }
-  const std::size_t key_bytes = size_ * sizeof(std::uint32_t);
-  const std::size_t row_bytes = std::size_t{size_} * row_size_;
-  copy_blocks(out, keys_.get(), key_bytes);
-  copy_blocks(out + key_bytes, rows_.get(), row_bytes);
-  return out + key_bytes + row_bytes;
-}
-
-const std::byte* Table::restore(const std::byte* in) {
-  std::uint32_t size = 0;
-  std::memcpy(&size, in, sizeof size);
-  in += sizeof size;
-  if (size == 0 && size_ == 0) {
-    return in;
-  }
-  const std::size_t key_bytes = size * sizeof(std::uint32_t);
-  if (size != size_ || std::memcmp(keys_.get(), in, key_bytes) != 0) {
-    size_ = size;
-    std::memcpy(keys_.get(), in, key_bytes);
-    keys_changed();
-  }
-  const std::size_t row_bytes = std::size_t{size} * row_size_;
-  copy_blocks(write(0), in + key_bytes, row_bytes);
-  return in + key_bytes + row_bytes;
-}
-
 void Table::load(const TableImage& image) {
   const std::size_t size = image.keys.size();
   if (size > capacity_ || image.rows.size() != size * type_->packed_size) {
@@ -172,8 +130,28 @@ void Table::load(const TableImage& image) {
 
 void Table::drop_caches() { keys_changed(); }
 
+// A chain runs from later rows to earlier ones, so the last row is always at the head of its own.
+void Table::unlink_from(std::uint32_t row) {
+  for (std::uint32_t last = size_; last-- > row;) {
+    if (chain_[last] != removed) {
+      buckets_[keys_[last] & bucket_mask_] = chain_[last];
+    }
+  }
+}
+
+void Table::link_from(std::uint32_t row) {
+  ++key_revision_;
+  if (size_ + (size_ / 2) > bucket_mask_) {
+    reindex();
+    return;
+  }
+  for (; row < size_; ++row) {
+    link(row);
+  }
+}
+
 void Table::keys_changed() {
-  ++revision_;
+  note_write(all_blocks);
   ++key_revision_;
   reindex();
 }

@@ -2,6 +2,8 @@
 
 #include "world/engine.hpp"
 
+#include <utility>
+
 #include "game/layout_cache.hpp"
 #include "rules/versions.hpp"
 
@@ -66,8 +68,25 @@ void Engine::link_tables() {
 void Engine::rebuild_caches() {
   caches_stale_ = false;
   timers_.rebuild_caches();
-  seats_.rebuild_caches();
-  rebuild_level_caches();
+  if (std::exchange(caches_mendable_, false)) {
+    mend_caches();
+  } else {
+    seats_.rebuild_caches();
+    rebuild_level_caches();
+  }
+  store_.forget_replaced();
+  caches_mendable_ = true;
+}
+
+void Engine::mend_caches() {
+  seats_.mend_caches();
+  entities_.mend_caches();
+  space_.rebuild_caches();
+  actors_.mend_caches();
+  rules_->rebuild_caches();
+  if (entities_.replaced_rows().any()) {
+    controllers_.rebuild_caches();
+  }
 }
 
 void Engine::rebuild_level_caches() {
@@ -81,7 +100,6 @@ void Engine::rebuild_level_caches() {
 void Engine::forget_level() {
   entities_.forget_destroyed();
   levels_.forget_request();
-  space_.drop_caches();
   game_caches_.drop_all();
 }
 

@@ -19,8 +19,9 @@ namespace reprise::detail {
 /// The inside of a World: its parts, and the order in which they work. Start reading at tick.cpp.
 ///
 /// A part's state is its rows in the store, so it is hashed and saved with no code of its own. One
-/// that keeps a cache has `rebuild_caches`, and one that takes something for granted has
-/// `check_state` or `check_caches`. A new part joins those lists in engine.cpp and validation.cpp.
+/// that keeps a cache has `rebuild_caches`, and `mend_caches` too if that would make a restore
+/// slow. One that takes something for granted has `check_state` or `check_caches`. A new part joins
+/// those lists in engine.cpp and validation.cpp.
 class Engine final : public World {
  public:
   /// The writable form has the caches rebuilt, if they are stale. The const form changes nothing.
@@ -36,9 +37,9 @@ class Engine final : public World {
   void move_characters() { movement_.move_characters(); }
 
   // snapshots.cpp
-  /// Gives how many of `bytes` it filled.
-  std::size_t save(std::vector<std::byte>& bytes) const;
-  void restore(std::span<const std::byte> bytes);
+  /// Gives the size of the state in bytes.
+  std::size_t save(std::vector<std::uint64_t>& words) const;
+  void restore(std::span<const std::uint64_t> words);
   void load(const StateImage& image);
   void drop_caches();
 
@@ -69,6 +70,8 @@ class Engine final : public World {
   void link_tables();
   [[gnu::noinline]] void rebuild_caches();
   void rebuild_level_caches();
+  /// After restores alone: only for the rows that they replaced.
+  void mend_caches();
   /// Drops what a const reader would otherwise see of tables that were replaced. It is quick.
   void forget_level();
 
@@ -81,7 +84,6 @@ class Engine final : public World {
 
   // snapshots.cpp
   Identity identity() const;
-  void state_replaced();
 
   // validation.cpp
   void check_state(const Require& require) const;
@@ -90,6 +92,8 @@ class Engine final : public World {
   void validate_changes();
 
   bool caches_stale_ = false;
+  /// Whether they agreed with the tables before those were restored. Not so after a throw.
+  bool caches_mendable_ = true;
   const MatchConfig config_;
   const std::shared_ptr<const Layout> layout_;
 

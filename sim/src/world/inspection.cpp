@@ -43,9 +43,7 @@ bool visible(const Simulation& simulation, SeatId seat, EntityId entity, std::si
   return allows(column.type()) && (!is_part || allows(detail::row_type<Entity>));
 }
 
-bool filters_visibility(const Simulation& simulation) {
-  return inside(simulation).config().registry().filters_visibility;
-}
+bool filters_visibility(const Game& game) { return detail::Registry::of(game).filters_visibility; }
 
 bool sends_events(const Game& game) {
   return std::ranges::any_of(
@@ -60,6 +58,17 @@ std::span<const SentEvent> sent_events(const Simulation& simulation) {
 std::optional<int> team_of(const Simulation& simulation, SeatId seat) {
   const auto& ask = simulation.game().team_of;
   return ask && simulation.seat_taken(seat) ? ask(simulation.world(), seat) : std::nullopt;
+}
+
+EntityId last_entity(const Simulation& simulation) {
+  return {simulation.world().state<detail::Clock>().last_entity};
+}
+
+bool has_own_source(const Simulation& simulation, ControllerId controller) {
+  const auto* entity = simulation.world().find<Entity>(controller);
+  const detail::ClassEntry* type =
+      entity == nullptr ? nullptr : inside(simulation).config().find_class(entity->type);
+  return type != nullptr && type->player && type->player->source() != nullptr;
 }
 
 SeatActions actions(const Simulation& simulation, SeatId seat) {

@@ -26,13 +26,18 @@ std::optional<SeatId> owner(const Simulation& simulation, EntityId entity);
 /// Whether the game lets a seat (`no_seat`: a spectator) be sent this entity's row of a table.
 bool visible(const Simulation& simulation, SeatId seat, EntityId entity, std::size_t table);
 /// False if `visible` is always true, so that seats can share one encoding.
-bool filters_visibility(const Simulation& simulation);
+bool filters_visibility(const Game& game);
 
 bool sends_events(const Game& game);
 /// The events of the last step that clients are sent, in order.
 std::span<const SentEvent> sent_events(const Simulation& simulation);
 /// None for an empty seat, and in a game with no teams.
 std::optional<int> team_of(const Simulation& simulation, SeatId seat);
+
+/// The highest id that an entity has had.
+EntityId last_entity(const Simulation& simulation);
+/// Whether this controller's class has an `IntentSource` of its own.
+bool has_own_source(const Simulation& simulation, ControllerId controller);
 
 /// A seat's actions and edges during the last step.
 SeatActions actions(const Simulation& simulation, SeatId seat);

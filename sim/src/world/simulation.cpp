@@ -60,11 +60,11 @@ const Description& Simulation::description() const { return inside(world_).descr
 std::uint64_t Simulation::hash() const { return inside(world_).store().hash(); }
 
 void Simulation::save(Snapshot& snapshot) const {
-  snapshot.size_ = inside(world_).save(snapshot.bytes_);
+  snapshot.size_ = inside(world_).save(snapshot.words_);
 }
 
 void Simulation::restore(const Snapshot& snapshot) {
-  detail::engine_of(*this).restore({snapshot.bytes_.data(), snapshot.size_});
+  detail::engine_of(*this).restore(snapshot.words_);
 }
 
 StateImage Simulation::image() const { return inside(world_).store().image(); }

@@ -27,24 +27,22 @@ Engine::Identity Engine::identity() const {
           store_.entity_capacity()};
 }
 
-std::size_t Engine::save(std::vector<std::byte>& bytes) const {
-  const std::size_t size = sizeof identity_ + store_.saved_size();
-  if (bytes.size() < size + Table::overrun_bytes) {
-    bytes.resize(size + (size / 4) + Table::overrun_bytes);
+std::size_t Engine::save(std::vector<std::uint64_t>& words) const {
+  if (words.empty() || !std::equal(identity_.begin(), identity_.end(), words.begin())) {
+    words.assign(identity_.begin(), identity_.end());
   }
-  std::memcpy(bytes.data(), &identity_, sizeof identity_);
-  store_.save(bytes.data() + sizeof identity_);
-  return size;
+  store_.save(words, identity_.size());
+  return sizeof identity_ + store_.state_size();
 }
 
-void Engine::restore(std::span<const std::byte> bytes) {
+void Engine::restore(std::span<const std::uint64_t> words) {
   constexpr std::string_view refusal =
       "a snapshot restores only into a match of the same game and setup, and this one ";
-  if (bytes.empty()) {
+  if (words.empty()) {
     fail(std::string(refusal) + "is empty");
   }
   Identity saved;
-  std::memcpy(&saved, bytes.data(), sizeof saved);
+  std::memcpy(&saved, words.data(), sizeof saved);
   if (saved != identity_) [[unlikely]] {
     constexpr std::string_view causes[] = {"is of other rules", "is of another game",
                                            "has another seed",  "has other settings or bots",
@@ -52,17 +50,25 @@ void Engine::restore(std::span<const std::byte> bytes) {
     const auto first = std::ranges::mismatch(saved, identity_).in1 - saved.begin();
     fail(std::string(refusal).append(causes[first]));
   }
-  store_.restore(bytes.data() + sizeof saved);
-  state_replaced();
+  store_.restore(words.data() + saved.size());
+  if (caches_mendable_ && entities_.destroyed().empty()) {
+    space_.mend_caches_later();
+  } else {
+    space_.drop_caches();
+    caches_mendable_ = false;
+  }
+  events_.clear();
+  forget_level();
+  caches_stale_ = true;
 }
 
 void Engine::load(const StateImage& image) {
   // A wrong keyframe must leave a state that can still be read.
-  std::vector<std::byte> before;
+  std::vector<std::uint64_t> before;
   save(before);
   struct Undo {
     Engine& engine;
-    std::span<const std::byte> state;
+    std::span<const std::uint64_t> state;
     ~Undo() {
       if (!state.empty()) {
         engine.restore(state);
@@ -70,24 +76,22 @@ void Engine::load(const StateImage& image) {
     }
   } undo{*this, before};
 
+  caches_mendable_ = false;
   store_.load(image);
   const Require reachable{reject, "a keyframe holds a state that no match could reach: "};
   check_state(reachable);
   check_links(reachable);
   undo.state = {};
-  state_replaced();
+  events_.clear();
+  drop_caches();
 }
 
 void Engine::drop_caches() {
   store_.drop_caches();
   forget_level();
+  space_.drop_caches();
   caches_stale_ = true;
-}
-
-void Engine::state_replaced() {
-  events_.clear();
-  forget_level();
-  caches_stale_ = true;
+  caches_mendable_ = false;
 }
 
 }  // namespace reprise::detail

@@ -6,6 +6,7 @@ namespace reprise::detail {
 
 void Engine::step(const TickRecord& record) {
   assert(!caches_stale_);
+  caches_mendable_ = false;
   entities_.open_tick();
   events_.open_tick();
   seats_.open_tick();
@@ -41,6 +42,7 @@ void Engine::step(const TickRecord& record) {
   game_caches_.close_tick();
   events_.close_tick();
   ++clock_.edit_row(0).tick;
+  caches_mendable_ = true;
 #ifndef NDEBUG
   validate_changes();
 #endif
@@ -90,6 +92,7 @@ void Engine::close_level() {
   store_.clear_level();
   rules_->level_closed();
   forget_level();
+  space_.drop_caches();
   // Not the seats' caches, which hold this tick's edges.
   rebuild_level_caches();
 }

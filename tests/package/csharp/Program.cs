@@ -46,6 +46,11 @@ Refuses(ErrorCode.Name, "'points'", () => client.GetNumber(seat.Pawn, "Health.pi
 Refuses(ErrorCode.Name, "'KeyW'", () => client.Key("W", true));
 Refuses(ErrorCode.Argument, "no player 2", () => client.Look(1, 1, player: 2));
 
+Holds(client is { PlaysByRollback: false, PredictionProblem: "", Stats.Desyncs: 0 } && client.GetDesyncReport() == null);
+Holds(client.GetScene().Identities.SequenceEqual(client.GetScene().Ids));
+client.ReadConfirmed(true);
+Refuses(ErrorCode.Argument, "game's code", () => new Client(new ClientOptions(args[0], "Ada") { Rollback = true }).Dispose());
+
 client.Say("héllo", player: 1);
 Until(client, () => client.Chat.Count > 0);
 Holds(client.Chat[0] is { Name: "李", Text: "héllo", Seat: 3, ToTeam: false, Refusal: "" });

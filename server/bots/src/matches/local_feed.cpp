@@ -16,7 +16,7 @@ LocalFeed::LocalFeed(const Simulation& simulation, std::vector<SeatId> seats)
 
 const Replica& LocalFeed::update() {
   const Capture& capture = history_.capture();
-  const bool filtered = inspection::filters_visibility(*simulation_);
+  const bool filtered = inspection::filters_visibility(simulation_->game());
   for (std::size_t index = 0; index < capture.tables.size(); ++index) {
     const CapturedTable& from = *capture.tables[index];
     if (from.version != capture.number && !filtered) {

@@ -16,7 +16,7 @@ NetworkBot::NetworkBot(ClientOptions options, BrainChoice brain, const BotOption
 
 ClientOptions NetworkBot::driven(ClientOptions options) {
   brain_.player_name = options.players.at(0).name;
-  options.predict = false;  // a brain reads only the replica
+  options.predict = options.rollback.enabled;  // a brain reads no scene
   options.before_frame = [this](Tick tick) { before_frame(tick); };
   return options;
 }
@@ -63,7 +63,7 @@ void NetworkBot::gather_events() {
 }
 
 void NetworkBot::ask(Tick tick) {
-  bot_->ask({client_.replica(), tick, events_});
+  bot_->ask({client_.predicted(), tick, events_});
   events_.clear();
 }
 

@@ -56,6 +56,7 @@ class Swarm {
     std::optional<Clock::time_point> left_at;
     std::uint64_t round_trips = 0;
     std::uint64_t input_delays = 0;
+    std::uint64_t desyncs = 0;
   };
 
   static ClientOptions client_options(const SwarmPlan& plan, std::size_t index) {
@@ -119,11 +120,25 @@ class Swarm {
       }
       sample(client.stats().round_trip, member->round_trips, report_.round_trip);
       sample(client.stats().input_delay, member->input_delays, report_.input_delay);
+      tell_of_prediction(*member);
       if (!client.active()) {
         retire(*member);
       }
     }
     std::erase_if(active_, [](const Member* member) { return member->left_at.has_value(); });
+  }
+
+  void tell_of_prediction(Member& member) {
+    const Client& client = member.bot.client();
+    if (std::exchange(member.desyncs, client.stats().desyncs) != client.stats().desyncs &&
+        observer_->desynced) {
+      observer_->desynced(client.desync_report());
+    }
+    if (const std::string& problem = client.match().prediction_problem;
+        !problem.empty() && client.active() && reasons_.insert(problem).second &&
+        observer_->fell_back) {
+      observer_->fell_back(problem);
+    }
   }
 
   static void sample(const ClientStats::Timing& timing, std::uint64_t& seen,
@@ -182,7 +197,8 @@ class Swarm {
     for (const auto count :
          {&ClientStats::frames_sent, &ClientStats::late_frames, &ClientStats::snapshots,
           &ClientStats::bytes_up, &ClientStats::bytes_down, &ClientStats::reconnects,
-          &ClientStats::dropped_datagrams}) {
+          &ClientStats::dropped_datagrams, &ClientStats::rollbacks, &ClientStats::rolled_back_ticks,
+          &ClientStats::desyncs}) {
       total.*count += more.*count;
     }
   }

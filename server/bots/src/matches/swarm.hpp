@@ -41,6 +41,9 @@ struct SwarmObserver {
   std::function<void(const Forfeit&)> forfeited;
   /// A bot could not join, or lost its match. Each reason is told once.
   std::function<void(const std::string& reason)> failed;
+  /// A bot plays by snapshots, and not by rollback. Each reason is told once.
+  std::function<void(const std::string& reason)> fell_back{};
+  std::function<void(std::span<const std::byte> report)> desynced{};
 };
 
 /// Plays many bots on this thread until their matches end, the time is up or Ctrl-C comes.

@@ -63,7 +63,11 @@ enum {
   REPRISE_NO_PREDICTION = 1,       /* the scene is the newest snapshot, just as it came */
   REPRISE_NO_LAG_COMPENSATION = 2, /* shots are judged against the server's present */
   REPRISE_NO_EVENTS = 4,           /* nor chat */
-  REPRISE_NO_RECONNECT = 8
+  REPRISE_NO_RECONNECT = 8,
+  /* These need a library that was built with the game's code: see docs/prediction.md. */
+  REPRISE_ROLLBACK = 16,
+  REPRISE_NO_FALL_BACK = 32,  /* it fails where it cannot roll back, and does not take snapshots */
+  REPRISE_PREDICT_EVENTS = 64 /* see reprise_event.stage */
 };
 
 /* Zero is each member's default. */
@@ -75,18 +79,22 @@ typedef struct reprise_options {
   const char* token;
   const char* names[REPRISE_MAX_PLAYERS];  /* a player for each; none to spectate */
   const char* claims[REPRISE_MAX_PLAYERS]; /* a seat's number, or a reprise_seat.claim */
-  uint32_t flags;                          /* REPRISE_NO_ bits */
+  uint32_t flags;                          /* of those above */
   float connect_timeout;                   /* by default 5 */
   float reconnect_timeout;                 /* by default 30 */
   /* A worse network than the real one, for trying a game out. Loss is from 0 to 1. */
   float added_round_trip;
   float added_jitter;
   float added_loss;
+  /* Under rollback. */
+  float input_delay; /* the player's own input shows so much later; at most 1 */
+  float max_ahead;   /* how far it may guess; by default 0.5, and at most 2 */
 } reprise_options;
 
 /* Starts to connect. It blocks only while a host's name is looked up. */
 REPRISE_API reprise_code reprise_open(const reprise_options* options, reprise_client** client);
-/* Leaves the match, and frees the client. */
+/* Leaves the match, and frees the client. With REPRISE_OWN_LINK, first call reprise_leave, and send
+ * what reprise_link_take gives. */
 REPRISE_API reprise_code reprise_close(reprise_client* client);
 
 /* Reads what has come, sends the frames that are due, and reconnects if it must. It never blocks.
@@ -136,6 +144,8 @@ typedef struct reprise_info {
   uint32_t event_count; /* that the last poll brought */
   uint32_t chat_count;  /* likewise */
   uint32_t standing_count;
+  uint32_t rollback;              /* it plays by rollback */
+  const char* prediction_problem; /* if it predicts less than it was asked to, why */
 } reprise_info;
 
 REPRISE_API reprise_code reprise_get_info(reprise_client* client, reprise_info* info);
@@ -156,7 +166,7 @@ typedef struct reprise_seat {
 REPRISE_API reprise_code reprise_get_seat(reprise_client* client, uint32_t player,
                                           reprise_seat* seat);
 
-/* ---- Input. What is held stays held, and to say it again sends nothing. ---- */
+/* ---- Input. What is held stays held, and to say it again is no new press. ---- */
 
 enum { REPRISE_UP = 0, REPRISE_DOWN = 1, REPRISE_REPEAT = 2 /* held, but no new press */ };
 
@@ -208,12 +218,12 @@ enum {
   REPRISE_ACTOR_HIDDEN = 16
 };
 
-/* Every actor as of the last poll: this client's own predicted, and the rest interpolated. Each
+/* Every actor as of the last poll: predicted where the client can, and otherwise interpolated. Each
  * array has `count` entries, of as many numbers as its comment lists. */
 typedef struct reprise_scene {
   uint32_t size;
   uint32_t count;
-  const uint32_t* ids;     /* they rise, and none is used twice in a match */
+  const uint32_t* ids;     /* they rise; fields are read by them */
   const uint32_t* classes; /* see reprise_get_name */
   const float* positions;  /* x, y, z */
   const float* rotations;  /* a quaternion: x, y, z, w */
@@ -224,6 +234,8 @@ typedef struct reprise_scene {
   const uint32_t* channels; /* the shape's collision channel */
   const uint32_t* colours;  /* 0xRRGGBB */
   const uint32_t* flags;    /* REPRISE_ACTOR_ bits */
+  /* What to know each actor's picture by. It is the id, unless a rollback has renumbered actors. */
+  const uint32_t* identities;
 } reprise_scene;
 
 REPRISE_API reprise_code reprise_get_scene(reprise_client* client, reprise_scene* scene);
@@ -253,7 +265,11 @@ REPRISE_API reprise_code reprise_get_view(reprise_client* client, uint32_t playe
 REPRISE_API reprise_code reprise_get_view_of(reprise_client* client, uint32_t controller,
                                              double elapsed, reprise_view* view);
 
-/* ---- The newest snapshot ---- */
+/* ---- The newest state ---- */
+
+/* Under rollback, players and fields are those of the predicted match, as the scene is. This has
+ * them be those that the server has confirmed, or with 0 the predicted ones again. */
+REPRISE_API reprise_code reprise_read_confirmed(reprise_client* client, uint32_t confirmed);
 
 /* Anyone in the match, human or AI, in the order of their coming. */
 typedef struct reprise_player {
@@ -314,11 +330,17 @@ REPRISE_API reprise_code reprise_get_field(reprise_client* client, uint32_t inde
 
 /* ---- What the last poll brought. The next forgets it. ---- */
 
+enum { REPRISE_CONFIRMED = 0, REPRISE_PREDICTED = 1, REPRISE_CANCELLED = 2 };
+
 typedef struct reprise_event {
   uint32_t size;
   uint32_t tick;
   const char* name;
   uint32_t index; /* among this client's events of that tick */
+  /* Always confirmed, unless with REPRISE_PREDICT_EVENTS. Then a predicted one comes again, once,
+   * confirmed or cancelled, under the same number. One that was never predicted has 0. */
+  int32_t stage;
+  uint32_t prediction;
 } reprise_event;
 
 REPRISE_API reprise_code reprise_get_event(reprise_client* client, uint32_t index,
@@ -374,9 +396,16 @@ typedef struct reprise_stats {
   uint64_t dropped_datagrams;
   uint64_t predictions; /* predicted positions that were checked against a snapshot */
   uint64_t corrections; /* those that had to be moved */
+  uint64_t rollbacks;
+  uint64_t rolled_back_ticks;
+  uint64_t desyncs;
 } reprise_stats;
 
 REPRISE_API reprise_code reprise_get_stats(reprise_client* client, reprise_stats* stats);
+/* A file that lets `reprise diff` explain the latest desync. It is absent if there has been none.
+ */
+REPRISE_API reprise_code reprise_get_desync_report(reprise_client* client, const uint8_t** bytes,
+                                                   uint32_t* count);
 
 /* ---- REPRISE_OWN_LINK: any reliable stream to the server, such as a WebSocket to its /ws ---- */
 

@@ -44,7 +44,7 @@ struct ClientOptions {
   /// One seat for each: several make a split screen, and none a spectator.
   std::vector<PlayerOptions> players{PlayerOptions{}};
   bool udp = false;
-  /// Has `scene` predict this client's characters and interpolate the rest. A client that reads
+  /// Has `scene` predict this client's pawns and interpolate the rest. A client that reads
   /// only `replica` should turn it off.
   bool predict = true;
   /// Asks for shots to be judged against what `scene` showed.
@@ -58,6 +58,22 @@ struct ClientOptions {
   std::function<void(Tick)> before_frame;
   /// Asks for the game's events and for chat. A client that reads neither should turn it off.
   bool listen = true;
+  /// The games whose code this client has. With the match's among them, it predicts that game's
+  /// pawn steps too, and can roll back. They must outlive the client.
+  std::vector<const Game*> games{};
+
+  struct Rollback {
+    bool enabled = false;
+    /// Where it cannot roll back, it plays by snapshots. Otherwise it fails.
+    bool fall_back = true;
+    /// Has `events` bring each as soon as it is predicted, and then how it turned out.
+    bool predict_events = false;
+    /// Shows the player's own input so much later, and so guesses that much less. At most 1 s.
+    std::chrono::milliseconds input_delay{0};
+    /// How far past the server's last record it may guess. At most 2 s.
+    std::chrono::milliseconds max_ahead{500};
+  };
+  Rollback rollback{};
 };
 
 /// How a connection stands.
@@ -78,6 +94,9 @@ struct JoinedMatch {
   Bindings bindings;
   std::vector<SeatId> seats;  ///< one for each of `ClientOptions::players`
   std::uint32_t engine_rules = 1;
+  bool rollback = false;  ///< this client plays it by rollback
+  /// If it predicts less than its options ask for, why.
+  std::string prediction_problem{};
 };
 
 /// Totals since the client was made.
@@ -98,6 +117,9 @@ struct ClientStats {
   };
   Timing round_trip;
   Timing input_delay;  ///< from sending a frame to the first snapshot that shows it applied
+  std::uint64_t rollbacks = 0;
+  std::uint64_t rolled_back_ticks = 0;
+  std::uint64_t desyncs = 0;
 };
 
 /// Where to draw an actor.
@@ -105,6 +127,8 @@ struct Pose {
   ActorId actor;
   Transform transform;
   bool predicted = false;
+  /// What to know its picture by. It is the actor's id, unless a rollback has renumbered actors.
+  std::uint32_t identity = 0;
 };
 
 /// A connection to a match. It has no thread: all its work is done in `poll`, which never blocks.
@@ -189,8 +213,17 @@ class Client {
 
   /// The newest state that the server has sent. Valid until the next `poll`.
   const Replica& replica() const;
-  /// Every actor as of the last `poll`, in spawn order: this client's own characters predicted,
-  /// and the rest interpolated a little in the past. Valid until the next `poll`.
+  /// Under rollback, the state that `scene` shows. Otherwise it is `replica`.
+  const Replica& predicted() const;
+  /// Under rollback, these two as the game's own code sees them. Otherwise null. Each is valid
+  /// until the next `poll`.
+  const World* confirmed_world() const;
+  const World* predicted_world() const;
+  /// A file that lets `reprise diff` explain the latest desync. Empty if there has been none.
+  std::span<const std::byte> desync_report() const;
+  /// Every actor as of the last `poll`, in spawn order. Under rollback all are predicted. Otherwise
+  /// this client's own pawns are, and the rest are interpolated a little in the past. Valid until
+  /// the next `poll`.
   std::span<const Pose> scene();
   /// Where a player looks, with all that has been sent so far.
   ControlRotation aim(std::size_t player = 0) const;

@@ -19,13 +19,26 @@ namespace reprise::detail {
 class ReceivedEvent {
  public:
   struct Content;
-  ReceivedEvent(std::shared_ptr<const Content> content, Tick tick, std::uint32_t index)
-      : content_(std::move(content)), tick_(tick), index_(index) {}
+  /// Only a client that asks for predicted events gets any but `confirmed`.
+  enum class Stage : std::uint8_t { confirmed, predicted, cancelled };
+
+  ReceivedEvent(std::shared_ptr<const Content> content, Tick tick, std::uint32_t index,
+                Stage stage = Stage::confirmed, std::uint32_t prediction = 0)
+      : content_(std::move(content)),
+        tick_(tick),
+        index_(index),
+        prediction_(prediction),
+        stage_(stage) {}
 
   Tick tick() const { return tick_; }
-  /// Its place among the events of that tick that this client was sent, from 0.
+  /// Its place among the events of that tick that this client was sent, from 0. It is 0
+  /// unless the event is confirmed.
   std::uint32_t index() const { return index_; }
   std::string_view name() const { return type().name; }
+  Stage stage() const { return stage_; }
+  /// A number that a predicted event shares with the one that later confirms or cancels it. It is 0
+  /// for an event that was not predicted.
+  std::uint32_t prediction() const { return prediction_; }
 
   /// Nothing if it is another event. Fields are matched as by `Replica::find`.
   template <class Event>
@@ -58,6 +71,8 @@ class ReceivedEvent {
   std::shared_ptr<const Content> content_;
   Tick tick_;
   std::uint32_t index_;
+  std::uint32_t prediction_;
+  Stage stage_;
 };
 
 }  // namespace reprise::detail

@@ -19,17 +19,23 @@ import type {
 const ownLink = 2;
 const mostPlayers = 4;
 const keyStates = ["up", "down", "repeat"] as const;
+const stages = ["confirmed", "predicted", "cancelled"] as const;
 
 function openHandle(core: Core, options: Options): number {
-  const { players = [{ name: "Player" }], added } = options;
+  const { players = [{ name: "Player" }], added, rollback } = options;
   if (players.length > mostPlayers) {
     throw new RepriseError("argument", `a client has at most ${mostPlayers} players`);
   }
-  const refusals = [
+  if (!players.every(({ name }) => name)) throw new RepriseError("argument", "a player needs a name");
+  // In the order of the C API's bits.
+  const flags = [
     options.predict === false,
     options.lagCompensation === false,
     !options.onEvent && !options.onChat,
     options.reconnectTimeout === 0,
+    Boolean(rollback),
+    rollback?.fallBack === false,
+    Boolean(rollback?.predictEvents),
   ];
   const packed = core.pack(structs.options, {
     transport: ownLink,
@@ -42,12 +48,14 @@ function openHandle(core: Core, options: Options): number {
         [`claim${index}`, claim?.toString()],
       ]),
     ),
-    flags: refusals.reduce((bits, refused, bit) => bits | (Number(refused) << bit), 0),
+    flags: flags.reduce((bits, set, bit) => bits | (Number(set) << bit), 0),
     connectTimeout: options.connectTimeout,
     reconnectTimeout: options.reconnectTimeout,
     addedRoundTrip: added?.roundTrip,
     addedJitter: added?.jitter,
     addedLoss: added?.loss,
+    inputDelay: rollback?.inputDelay,
+    maxAhead: rollback?.maxAhead,
   });
   core.call("open", packed, core.result);
   return core.view.getUint32(core.result, true);
@@ -192,6 +200,19 @@ export class Client extends State {
     return this.core.need(structs.stats, "get_stats", this.handle);
   }
 
+  /** Under rollback, has players and fields be those that the server has confirmed, or not. */
+  readConfirmed(confirmed: boolean): void {
+    this.core.call("read_confirmed", this.handle, Number(confirmed));
+  }
+
+  /** A file that lets `reprise diff` explain the latest desync, if there has been one. */
+  desyncReport(): Uint8Array | undefined {
+    const { core } = this;
+    if (!core.call("get_desync_report", this.handle, core.result, core.result + 4)) return undefined;
+    const word = (offset: number): number => core.view.getUint32(core.result + offset, true);
+    return core.bytes(word(0), word(4)).slice();
+  }
+
   private sendNow(name: string, ...given: (number | string)[]): void {
     this.core.call(name, this.handle, ...given);
     this.link.flushAndWake();
@@ -207,6 +228,7 @@ export class Client extends State {
     }
     const events = this.list(structs.event, "get_event", eventCount).map((event, index) => ({
       ...event,
+      stage: stages[event.stage] ?? "confirmed",
       fields: this.fieldsOf(event.name, index),
     }));
     const chat = this.list(structs.chat, "get_chat", chatCount);
@@ -216,19 +238,24 @@ export class Client extends State {
     if (changed) this.settle.resolve();
     if (over) this.settle.reject(this.link.failure ?? new RepriseError("connection", info.problem));
 
-    const tell = <Value>(listener: ((value: Value) => void) | undefined, value: Value): void => {
-      if (!this.closed) listener?.(value);
-    };
     this.telling = true;
+    const news = info.status !== known.status || info.joins !== known.joins;
+    if (news && !over) this.tell(options.onStatus, info);
+    if (changed) this.tell(options.onSnapshot, info);
+    for (const event of events) this.tell(options.onEvent, event);
+    for (const line of chat) this.tell(options.onChat, line);
+    if (news && over) this.tell(options.onStatus, info);
+    this.telling = false;
+  }
+
+  /** As with a DOM listener, what one throws is reported, and the others still hear. */
+  private tell<Value>(listener: ((value: Value, client: Client) => void) | undefined, value: Value): void {
     try {
-      const news = info.status !== known.status || info.joins !== known.joins;
-      if (news && !over) tell(options.onStatus, info);
-      if (changed) tell(options.onSnapshot, info);
-      for (const event of events) tell(options.onEvent, event);
-      for (const line of chat) tell(options.onChat, line);
-      if (news && over) tell(options.onStatus, info);
-    } finally {
-      this.telling = false;
+      if (!this.closed) listener?.(value, this);
+    } catch (error) {
+      queueMicrotask(() => {
+        throw error;
+      });
     }
   }
 

@@ -15,6 +15,24 @@ const resultBytes = 256;
 /** The C library links in system calls that the core never makes. Each answers ENOSYS. */
 const noSystem = new Proxy({}, { get: () => () => 52 });
 
+/** Which argument of a call is text. Taken for a number it would be an address, and the reverse. */
+const textArguments: Record<string, number | undefined> = {
+  forfeit: 2,
+  key: 2,
+  axis: 2,
+  set_action: 2,
+  send_command: 2,
+  command: 2,
+  say: 2,
+  get_number: 2,
+  get_integer: 2,
+  get_text: 2,
+  get_entities: 1,
+  get_event_number: 2,
+  get_event_text: 2,
+  link_lost: 1,
+};
+
 export class Core {
   /** Where a call is told to put what it gives. */
   readonly result: number;
@@ -38,7 +56,7 @@ export class Core {
   /** Calls `reprise_NAME`. False if what it asks for is absent. Throws for an error. */
   call(name: string, ...given: Argument[]): boolean {
     try {
-      const code = this.exported(name)(...given.map((one) => this.pass(one)));
+      const code = this.exported(name)(...given.map((one, at) => this.pass(one, textArguments[name] === at)));
       if (code >= 0) return code === 0;
       const text = this.textAt(this.exported("error_text")());
       throw new RepriseError(errorCodes[-code - 1] ?? "system", text);
@@ -76,7 +94,8 @@ export class Core {
     const packed = new DataView(new ArrayBuffer(struct.size));
     packed.setUint32(0, struct.size, true);
     for (const { name, type, offset } of struct.members) {
-      const value = this.pass((values[name] ?? 0) as Argument);
+      const given = values[name] as Argument | null | undefined;
+      const value = given === undefined || given === null ? 0 : this.pass(given, type === "text");
       if (type === "f32") packed.setFloat32(offset, value, true);
       else packed.setUint32(offset, value, true);
     }
@@ -109,7 +128,12 @@ export class Core {
     return this.exports[`reprise_${name}`] as Exported;
   }
 
-  private pass(given: Argument): number {
+  private pass(given: Argument, isText: boolean): number {
+    const isNumeric = typeof given === "number" || ArrayBuffer.isView(given);
+    if (isText ? typeof given !== "string" : !isNumeric) {
+      const wanted = isText ? "text" : "a number";
+      throw new RepriseError("argument", `${wanted} is needed, and not this ${typeof given}`);
+    }
     if (typeof given === "number") return given;
     if (typeof given === "string") {
       if (given.includes("\0")) throw new RepriseError("argument", "text holds a zero character");
@@ -118,9 +142,6 @@ export class Core {
       const bytes = this.bytes(address, room);
       bytes[encoder.encodeInto(given, bytes).written] = 0;
       return address;
-    }
-    if (!ArrayBuffer.isView(given)) {
-      throw new RepriseError("argument", `${String(given)} is neither text nor a number`);
     }
     const address = this.borrow(given.byteLength);
     this.bytes(address, given.byteLength).set(

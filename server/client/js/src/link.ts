@@ -16,6 +16,7 @@ export class Link {
 
   private connection?: Connection;
   private number = 0;
+  private dialled = false;
   private polledAt = performance.now();
   private dueAt = Infinity;
   private timer?: ReturnType<typeof setTimeout>;
@@ -55,7 +56,7 @@ export class Link {
   private flush(): void {
     const link = this.core.need(structs.link, "link_take", this.handle);
     const bytes = this.core.bytes(link.bytes, link.byteCount).slice();
-    if (link.number !== this.number) this.redial(link.number);
+    if (link.number !== this.number && !this.redial(link.number)) return this.wakeIn(0);
     if (bytes.length > 0) this.connection?.send(bytes);
     if (link.done) this.hangUp();
     // With nothing more to do, no timer keeps a process alive.
@@ -89,7 +90,8 @@ export class Link {
     this.timer = setTimeout(wake, Math.ceil(milliseconds));
   }
 
-  private redial(number: number): void {
+  /** False if that failed at once. */
+  private redial(number: number): boolean {
     this.hangUp();
     this.number = number;
     const tell = (name: string, ...given: (string | Uint8Array | number)[]): void => {
@@ -97,10 +99,19 @@ export class Link {
       this.core.call(name, this.handle, ...given);
       this.pollNow();
     };
-    this.connection = this.dial({
-      received: (bytes) => tell("link_receive", bytes, bytes.length),
-      lost: (reason) => tell("link_lost", reason),
-    });
+    try {
+      this.connection = this.dial({
+        received: (bytes) => tell("link_receive", bytes, bytes.length),
+        lost: (reason) => tell("link_lost", String(reason)),
+      });
+    } catch (error) {
+      // On the first dial, it is the caller's to hear.
+      if (!this.dialled) throw error;
+      this.core.call("link_lost", this.handle, String(error));
+      return false;
+    }
+    this.dialled = true;
+    return true;
   }
 
   private hangUp(): void {

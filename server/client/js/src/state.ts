@@ -17,6 +17,7 @@ function sceneFor(count: number): Scene {
     channels: new Uint32Array(count),
     colours: new Uint32Array(count),
     flags: new Uint32Array(count),
+    identities: new Uint32Array(count),
   };
 }
 
@@ -46,11 +47,12 @@ export class State {
 
   get info(): Info {
     const info = this.counted();
-    return { ...info, status: statuses[info.status] ?? "failed" };
+    const told = Object.entries(info).filter(([name]) => !/Count$|^hasResult$|^finished$/.test(name));
+    return { ...(Object.fromEntries(told) as typeof info), status: statuses[info.status] ?? "failed" };
   }
 
   /**
-   * Every actor as of the last poll: this client's own predicted, and the rest interpolated. The
+   * Every actor as of the last poll: predicted where it can be, and otherwise interpolated. The
    * next call writes over the arrays.
    */
   scene(): Scene {

@@ -66,6 +66,8 @@ export const options = new Struct({
   addedRoundTrip: "f32",
   addedJitter: "f32",
   addedLoss: "f32",
+  inputDelay: "f32",
+  maxAhead: "f32",
 });
 
 export const info = new Struct({
@@ -92,6 +94,8 @@ export const info = new Struct({
   eventCount: "u32",
   chatCount: "u32",
   standingCount: "u32",
+  rollback: "flag",
+  predictionProblem: "text",
 });
 
 export const seat = new Struct({
@@ -118,6 +122,7 @@ export const scene = new Struct({
   channels: "u32",
   colours: "u32",
   flags: "u32",
+  identities: "u32",
 });
 
 export const view = new Struct({
@@ -152,7 +157,7 @@ export const field = new Struct({
   audience: "text",
 });
 
-export const event = new Struct({ tick: "u32", name: "text", index: "u32" });
+export const event = new Struct({ tick: "u32", name: "text", index: "u32", stage: "i32", prediction: "u32" });
 
 export const chat = new Struct({
   tick: "u32",
@@ -184,6 +189,9 @@ export const stats = new Struct({
   droppedDatagrams: "u64",
   predictions: "u64",
   corrections: "u64",
+  rollbacks: "u64",
+  rolledBackTicks: "u64",
+  desyncs: "u64",
 });
 
 export const link = new Struct({

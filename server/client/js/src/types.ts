@@ -1,6 +1,8 @@
 // What a client takes and gives. Lengths are metres, angles degrees and times seconds. Y is up, and
 // the axes are right-handed, as in three.js. At a yaw of 0 an actor faces -Z.
 
+import type { Client } from "./client.js";
+
 export interface Options {
   /** A WebSocket, as in "wss://example.org/ws". In Node.js, also HOST:PORT for TCP. */
   address: string;
@@ -19,19 +21,32 @@ export interface Options {
   reconnectTimeout?: number;
   /** A worse network than the real one, for trying a game out. Loss is from 0 to 1. */
   added?: { roundTrip?: number; jitter?: number; loss?: number };
+  /** Plays by rollback. `wasm` must be a core that was built with the game's code. */
+  rollback?: RollbackOptions;
 
   /** Comes when the status changes, and whenever the server lets the client in. */
-  onStatus?: (info: Info) => void;
+  onStatus?: (info: Info, client: Client) => void;
   /** Comes when fields and players may have changed. */
-  onSnapshot?: (info: Info) => void;
+  onSnapshot?: (info: Info, client: Client) => void;
   /** With neither of these two, the server sends neither events nor chat. */
-  onEvent?: (event: GameEvent) => void;
-  onChat?: (line: ChatLine) => void;
+  onEvent?: (event: GameEvent, client: Client) => void;
+  onChat?: (line: ChatLine, client: Client) => void;
 
   /** The core, or where to fetch it. By default, `reprise.wasm` beside this code. */
   wasm?: string | URL | BufferSource | WebAssembly.Module;
   /** Opens a connection of your own, in place of one to `address`. */
   transport?: Transport;
+}
+
+export interface RollbackOptions {
+  /** If false, it fails where it cannot roll back, and does not play by snapshots. */
+  fallBack?: boolean;
+  /** Has `onEvent` come as soon as an event is predicted, and again with how it turned out. */
+  predictEvents?: boolean;
+  /** Shows the player's own input so much later, and so guesses that much less. At most 1. */
+  inputDelay?: number;
+  /** How far past the server's last record it may guess: by default 0.5, and at most 2. */
+  maxAhead?: number;
 }
 
 export interface PlayerOptions {
@@ -81,6 +96,10 @@ export interface Info {
   /** In step mode: the match waits for `Client.answer`. */
   awaitingAnswer: boolean;
   paused: boolean;
+  /** It plays by rollback. */
+  rollback: boolean;
+  /** If it predicts less than it was asked to, why. */
+  predictionProblem: string;
 }
 
 /** One of a client's own players. */
@@ -114,7 +133,7 @@ export const ActorFlag = { predicted: 1, hasShape: 2, solid: 4, hasColour: 8, hi
 /** Every actor. Each array has `count` entries, of as many numbers as its comment lists. */
 export interface Scene {
   count: number;
-  /** They rise, and none is used twice in a match. */
+  /** They rise. Fields are read by them. */
   ids: Uint32Array;
   /** See `nameOf`. */
   classes: Uint32Array;
@@ -134,6 +153,8 @@ export interface Scene {
   /** 0xRRGGBB. */
   colours: Uint32Array;
   flags: Uint32Array;
+  /** What to know each actor's picture by. It is the id, unless a rollback has renumbered actors. */
+  identities: Uint32Array;
 }
 
 export interface View {
@@ -208,6 +229,10 @@ export interface GameEvent {
   tick: number;
   /** Among this client's events of that tick. */
   index: number;
+  /** With `predictEvents`, a predicted one comes again, once, as confirmed or cancelled. */
+  stage: "confirmed" | "predicted" | "cancelled";
+  /** A number that those two share. It is 0 for an event that was not predicted. */
+  prediction: number;
   /** By path, as in "position.x". An enum or a name is its text. */
   fields: Record<string, number | string | boolean>;
 }
@@ -238,4 +263,7 @@ export interface Stats {
   predictions: number;
   /** Those that had to be moved. */
   corrections: number;
+  rollbacks: number;
+  rolledBackTicks: number;
+  desyncs: number;
 }

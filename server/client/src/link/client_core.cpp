@@ -53,7 +53,7 @@ SceneView ClientCore::view(std::span<const Pose> scene, double seconds, std::siz
   if (seat == no_seat) {
     return {};
   }
-  const Replica& replica = session.replica();
+  const Replica& replica = session.predicted();
   const ControllerId controller = replica.player(seat).value_or(PlayerView{}).controller;
   SceneView shown = follow_scene(directors_[player], {replica, scene, controller, facing}, seconds);
   shown.view.viewport = viewport(player);

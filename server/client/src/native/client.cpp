@@ -96,6 +96,10 @@ const JoinedMatch& Client::match() const { return parts_->session.match(); }
 const std::optional<MatchResult>& Client::result() const { return parts_->session.result(); }
 const ClientStats& Client::stats() const { return parts_->session.stats(); }
 const Replica& Client::replica() const { return parts_->session.replica(); }
+const Replica& Client::predicted() const { return parts_->session.predicted(); }
+const World* Client::confirmed_world() const { return parts_->session.confirmed_world(); }
+const World* Client::predicted_world() const { return parts_->session.predicted_world(); }
+ByteView Client::desync_report() const { return parts_->session.desync_report(); }
 std::span<const Pose> Client::scene() { return parts_->session.scene(); }
 ControlRotation Client::aim(std::size_t player) const { return parts_->session.aim(player); }
 

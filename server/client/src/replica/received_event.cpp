@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "replica/event_content.hpp"
-#include "replica/row_adapter.hpp"
 #include "state/field_match.hpp"
+#include "state/row_adapter.hpp"
 
 namespace reprise {
 

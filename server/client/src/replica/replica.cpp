@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "replica/replica_tables.hpp"
-#include "replica/row_adapter.hpp"
 #include "snapshot/layout.hpp"
 #include "state/field_match.hpp"
 #include "state/packed_rows.hpp"
+#include "state/row_adapter.hpp"
 
 namespace reprise {
 namespace {

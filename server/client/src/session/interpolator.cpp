@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "prediction/drawing.hpp"
 #include "replica/replica_tables.hpp"
-#include "session/drawing.hpp"
 
 namespace reprise {
 namespace {
@@ -15,15 +15,14 @@ constexpr double margin_ticks = 0.5;
 /// The view runs at most this much fast or slow, unless it is so far out that it jumps.
 constexpr double max_drift = 0.1;
 constexpr double jump_seconds = 0.5;
-/// What seems to move faster, in metres a second, was put there.
-constexpr double teleport_speed = 100;
 
 }  // namespace
 
 void list_poses(const Replica& replica, std::vector<Pose>& poses) {
   poses.clear();
-  replica.each<Transform>(
-      [&](EntityId actor, const Transform& transform) { poses.push_back({{actor}, transform}); });
+  replica.each<Transform>([&](EntityId actor, const Transform& transform) {
+    poses.push_back({{actor}, transform, false, actor.value});
+  });
 }
 
 std::size_t count_poses(const Replica& replica) {
@@ -35,7 +34,6 @@ std::size_t count_poses(const Replica& replica) {
 void blend_poses(std::span<const Pose> before, double share, double seconds,
                  std::span<Pose> scene) {
   const Fixed part = to_fixed(share);
-  const Fixed turned = min(part, 1);
   auto earlier = before.begin();
   for (Pose& pose : scene) {
     while (earlier != before.end() && earlier->actor < pose.actor) {
@@ -44,13 +42,7 @@ void blend_poses(std::span<const Pose> before, double share, double seconds,
     if (earlier == before.end() || earlier->actor != pose.actor) {
       continue;
     }
-    const Transform& from = earlier->transform;
-    const Transform to = pose.transform;
-    if (metres(to.position - from.position) <= teleport_speed * seconds) {
-      pose.transform = {lerp(from.position, to.position, part),
-                        from.yaw + ((to.yaw - from.yaw) * turned),
-                        from.pitch + ((to.pitch - from.pitch) * turned)};
-    }
+    pose.transform = blend(earlier->transform, pose.transform, part, seconds);
   }
 }
 
@@ -59,6 +51,9 @@ Interpolator::Interpolator(int tick_rate, int snapshot_interval)
 
 void Interpolator::add(const Replica& replica, Instant now) {
   const auto tick = static_cast<double>(signed_tick(replica.tick()));
+  if (!samples_.empty() && tick <= samples_.back().tick) {
+    return;
+  }
   const double had = needs_.empty() ? tick - interval_ : samples_.back().tick;
   needs_.push_back(in_ticks(now) - had + margin_ticks);
   if (needs_.size() > needs_kept) {

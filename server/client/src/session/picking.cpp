@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "prediction/drawing.hpp"
 #include "reprise/gameplay/behaviours.hpp"
-#include "session/drawing.hpp"
 #include "session/lens.hpp"
 
 namespace reprise {

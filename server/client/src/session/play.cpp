@@ -1,10 +1,12 @@
 #include "session/play.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
-#include "session/drawing.hpp"
+#include "reprise/world.hpp"
+#include "session/rollback_follower.hpp"
+#include "session/snapshot_follower.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 namespace {
@@ -25,31 +27,67 @@ void measure(ClientStats::Timing& timing, Instant taken) {
 
 }  // namespace
 
-Play::Play(Context context, const wire::Welcome& welcome, const std::vector<LocalPlayer*>& players)
+Play::Play(PlayContext context, const wire::Welcome& welcome, Replica empty,
+           const std::vector<LocalPlayer*>& players)
     : context_(context),
+      welcome_(welcome),
+      empty_(std::move(empty)),
+      by_seat_(players),
       paused_(welcome.paused),
       actions_{.epoch = welcome.epoch},
       clock_(welcome.tick_rate, context.options.udp),
-      decoder_(Replica(welcome.description)),
-      interpolator_(welcome.tick_rate, welcome.snapshot_interval) {
+      noted_states_(context.stats.snapshots),
+      picture_(welcome.tick_rate, welcome.snapshot_interval) {
   for (LocalPlayer* player : players) {
-    seats_.push_back(
-        {player, Predictor(context.match, player->seat), player->input.last_sequence()});
+    seats_.push_back({player, player->input.last_sequence()});
+  }
+  std::ranges::sort(by_seat_, {}, &LocalPlayer::seat);
+  if (!context.options.rollback.enabled) {
+    follower_ = std::make_unique<SnapshotFollower>(context_, welcome_, empty_);
+    return;
+  }
+  try {
+    follower_ = RollbackFollower::start(context_, welcome_, empty_);
+    context_.match.rollback = true;
+  } catch (const std::exception& error) {
+    fall_back(error.what(), welcome.setup.empty());
   }
 }
 
-bool Play::hear(const wire::Snapshot& snapshot, Instant now) {
+void Play::fall_back(std::string_view why, bool server_knows) {
+  context_.match.rollback = false;
+  context_.match.prediction_problem = "cannot play by rollback: " + std::string(why);
+  if (!server_knows) {
+    context_.outbox.put(wire::Resync{true, context_.inbox.position().next_tick});
+  }
+  if (follower_ && follower_->has_state()) {
+    retired_ = std::move(follower_);
+  }
+  follower_ = std::make_unique<SnapshotFollower>(context_, welcome_, empty_);
+  actions_.acknowledged.reset();
+}
+
+void Play::hear(const wire::Snapshot& snapshot, Instant now) {
   if (snapshot.seats.size() != seats_.size()) {
     malformed("a snapshot is for another number of seats");
   }
-  owes_acknowledgement_ = context_.options.udp;
-  if (!decoder_.decode(snapshot.tick, snapshot.baseline, snapshot.state)) {
-    return false;
+  if (context_.match.rollback && !snapshot.records) {
+    fall_back("the match's state takes more than half of the server's limit send_queue_bytes",
+              true);
   }
-  ++context_.stats.snapshots;
-  actions_.acknowledged = snapshot.tick;
-  awaiting_answer_ = context_.match.step_mode;
+  owes_acknowledgement_ = context_.options.udp;
+  if (follower_->hear(snapshot)) {
+    retired_.reset();
+    if (follower_->acknowledges()) {
+      actions_.acknowledged = snapshot.tick;
+    }
+    awaiting_answer_ = context_.match.step_mode;
+    note_progress(snapshot, now);
+    note_new_state(now);
+  }
+}
 
+void Play::note_progress(const wire::Snapshot& snapshot, Instant now) {
   std::optional<Instant> sealed_at;
   std::optional<int> lead;
   for (std::size_t at = 0; at < seats_.size(); ++at) {
@@ -64,19 +102,25 @@ bool Play::hear(const wire::Snapshot& snapshot, Instant now) {
     if (progress.lead) {
       lead = std::min(*progress.lead, lead.value_or(*progress.lead));
     }
-    if (predicts()) {
-      seats_[at].predictor.reconcile(replica(), input, now, context_.stats);
-    }
   }
   if (lead) {
-    jumped_ticks_ += clock_.hear_lead(*lead, sealed_at.value_or(Instant::min()), now);
+    jumped_ticks_ +=
+        static_cast<Tick>(clock_.hear_lead(*lead, sealed_at.value_or(Instant::min()), now));
   }
-  if (predicts()) {
-    interpolator_.add(replica(), now);
+}
+
+void Play::note_new_state(Instant now) {
+  if (std::exchange(noted_states_, context_.stats.snapshots) != context_.stats.snapshots &&
+      predicts()) {
+    picture_.interpolator.add(follower().replica(), now);
   }
-  // Now, so that drawing allocates nothing.
-  scene_.reserve(std::bit_ceil(count_poses(replica()) + seats_.size()));
-  return true;
+  picture_.make_room(follower());
+}
+
+void Play::finish(Instant now) {
+  follower_->finish(now);
+  note_new_state(now);
+  picture_.interpolator.restart();
 }
 
 void Play::hear(const wire::Pong& pong, Instant now) {
@@ -96,7 +140,7 @@ void Play::hear(const wire::Pong& pong, Instant now) {
 void Play::hear(const wire::Pause& pause, Instant now) {
   paused_ = pause.paused;
   clock_.stop(now);
-  interpolator_.restart();
+  picture_.interpolator.restart();
 }
 
 void Play::hear(const wire::Released& released) {
@@ -130,11 +174,17 @@ void Play::advance(Instant now) {
         sealed = true;
       }
     }
-    jumped_ticks_ = std::max(jumped_ticks_ - 1, 0);
     send_commands();
   }
   if (sealed || (owes_acknowledgement_ && !sending_frames())) {
     send_frames(Delivery::latest);
+  }
+
+  follower_->advance({by_seat_, sending_frames() ? std::optional(clock_.next_tick()) : std::nullopt,
+                      std::exchange(jumped_ticks_, 0), now});
+  note_new_state(now);
+  if (!follower_->failure().empty()) {
+    fall_back(follower_->failure(), false);
   }
 
   if (predicts() && !paused_) {
@@ -144,7 +194,7 @@ void Play::advance(Instant now) {
       oldest = clock_.next_tick() + clock_.progress(now) -
                (max_rewind_seconds * context_.match.tick_rate);
     }
-    interpolator_.advance(now, oldest);
+    picture_.interpolator.advance(now, oldest);
   }
 }
 
@@ -178,33 +228,32 @@ void Play::give_up(LocalPlayer& player, const std::string& forfeit) {
 
 std::span<const Pose> Play::scene() {
   seen_at_ = now_;
-  seen_ = interpolator_.shown();
-  if (!seen_) {
-    seen_ = signed_tick(replica().tick());
-    list_poses(replica(), scene_);
-    return scene_;
-  }
-  interpolator_.draw(scene_);
-  for (const Seat& seat : seats_) {
-    if (const auto pose = seat.predictor.pose(seat.player->input, clock_.progress(now_), now_)) {
-      const auto place = std::ranges::lower_bound(scene_, pose->actor, {}, &Pose::actor);
-      if (place != scene_.end() && place->actor == pose->actor) {
-        *place = *pose;
-      } else {
-        scene_.insert(place, *pose);
+  seen_ = picture_.draw(follower(), predicts(), clock_.progress(now_), now_);
+  if (const std::optional<Follower::Prediction> prediction = follower().prediction()) {
+    const World& world = prediction->simulation.world();
+    for (const LocalPlayer* player : by_seat_) {
+      if (const ActorId pawn = world.pawn_of(world.player_at(player->seat));
+          world.has<Character>(pawn)) {
+        picture_.face(pawn, aim(*player));
       }
     }
   }
-  return scene_;
+  return picture_.poses();
 }
 
 std::optional<double> Play::seen() const {
-  return now_ - seen_at_ <= sight_lasts ? seen_ : std::nullopt;
+  return now_ - seen_at_ <= sight_lasts && !context_.match.rollback ? seen_ : std::nullopt;
 }
 
 ControlRotation Play::aim(const LocalPlayer& player) const {
-  const auto seat = std::ranges::find(seats_, &player, &Seat::player);
-  return seat == seats_.end() ? ControlRotation{} : seat->predictor.aim(replica(), player.input);
+  if (const std::optional<Follower::Prediction> prediction = follower().prediction()) {
+    const World& world = prediction->simulation.world();
+    if (const ControllerId controller = world.player_at(player.seat);
+        inspection::has_own_source(prediction->simulation, controller)) {
+      return world.get<Steer>(controller).aim;
+    }
+  }
+  return stock_aim(context_.match, follower().replica(), follower().waiting_records(), player);
 }
 
 bool Play::seated() const {
@@ -213,10 +262,7 @@ bool Play::seated() const {
 
 void Play::seal(Seat& seat, Tick tick) {
   if (!seat.player->input.full()) {
-    seat.predictor.play(seat.player->input.seal(tick, now_, claim_rewind(seat, tick)));
-    if (jumped_ticks_ > 0) {
-      seat.predictor.ease_last_step(now_);
-    }
+    seat.player->input.seal(tick, now_, claim_rewind(seat, tick));
     ++context_.stats.frames_sent;
   }
 }
@@ -267,8 +313,14 @@ void Play::send_commands() {
   for (const Seat& seat : seats_) {
     if (seat.player->commands.has_due() && !seat.player->gone) {
       send_frames(Delivery::reliable);
+      // A record's commands come before its events, so one that follows events waits for a tick.
+      const std::deque<SealedFrame>& frames = seat.player->input.frames();
+      const Tick tick =
+          frames.empty() ? 0 : frames.back().tick + (frames.back().events.empty() ? 0 : 1);
       while (seat.player->commands.has_due()) {
-        context_.outbox.put(seat.player->commands.take_due(seat.player->seat));
+        const wire::Command command = seat.player->commands.take_due(seat.player->seat);
+        context_.outbox.put(command);
+        follower_->command_sent(command, tick);
       }
     }
   }

@@ -16,8 +16,26 @@ constexpr std::chrono::milliseconds longest_retry{1'000};
 /// How long the server may take over a ping or a reclaim before another link is tried.
 constexpr std::chrono::seconds patience_with_retry{3};
 constexpr std::chrono::seconds patience_without_retry{30};
+constexpr std::chrono::milliseconds longest_poll_gap{1'000};
 constexpr std::size_t max_unsaid_lines = 16;
 constexpr std::chrono::seconds max_simulated_delay{10};
+
+void check_rollback_options(const ClientOptions& options) {
+  using namespace std::chrono_literals;
+  const ClientOptions::Rollback& rollback = options.rollback;
+  if (std::ranges::count(options.games, nullptr) != 0) {
+    reject("one of the client's games is null");
+  }
+  if (rollback.enabled && options.games.empty()) {
+    reject("to play by rollback, a client must be built with the game's code");
+  }
+  if (rollback.input_delay < 0s || rollback.input_delay > 1s) {
+    reject("the input delay is from 0 to 1 second");
+  }
+  if (rollback.max_ahead < 0s || rollback.max_ahead > 2s) {
+    reject("a client may run from 0 to 2 seconds ahead");
+  }
+}
 
 void check_options(const ClientOptions& options) {
   if (options.players.size() > wire::max_seats_per_connection) {
@@ -37,6 +55,7 @@ void check_options(const ClientOptions& options) {
   if (options.token.size() > wire::max_token_bytes) {
     reject("a token is at most " + std::to_string(wire::max_token_bytes) + " bytes long");
   }
+  check_rollback_options(options);
   const LinkConditions& link = options.link;
   if (const bool is_share = link.loss >= 0 && link.loss <= 1; !is_share) {
     reject("the simulated loss is a share from 0 to 1");
@@ -59,7 +78,8 @@ ClientSession::ClientSession(ClientOptions options, Instant now)
     : options_(std::move(options)),
       retry_at_(now),
       retry_wait_(first_retry),
-      give_up_at_(deadline_after(now, options_.connect_timeout)) {
+      give_up_at_(deadline_after(now, options_.connect_timeout)),
+      advanced_at_(now) {
   check_options(options_);
   outbox_.lossy = options_.udp;
   players_.assign(options_.players.size(), LocalPlayer(match_.bindings));
@@ -87,6 +107,7 @@ void ClientSession::finish(ClientStatus final_status, std::string why) {
     status_ = final_status;
     problem_ = std::move(why);
     link_ = Link::none;
+    inbox_.cancel_predictions();
   }
 }
 
@@ -101,6 +122,7 @@ void ClientSession::link_opened(Instant now) {
   if (options_.listen) {
     hello.listening = inbox_.position();
   }
+  hello.rollback = options_.rollback.enabled;
   outbox_.clear();
   outbox_.put(hello);
   link_ = Link::greeting;
@@ -138,12 +160,13 @@ void ClientSession::hear(wire::Welcome& welcome, Instant now) {
   }
   stats_.reconnects += play_ ? 1 : 0;
   // A server that was patched may describe another state, which its events then follow.
-  if (play_ && welcome.description == replica().description()) {
+  const Replica empty(std::move(welcome.description));
+  if (play_ && empty.description() == replica().description()) {
     last_replica_ = replica();
     const std::span<const Pose> poses = scene();
     last_scene_ = std::vector(poses.begin(), poses.end());
   } else {
-    last_replica_ = Replica(welcome.description);
+    last_replica_ = empty;
     last_scene_.clear();
   }
   match_ = {welcome.match, welcome.game, welcome.tick_rate, welcome.step_mode, welcome.bindings};
@@ -169,9 +192,10 @@ void ClientSession::hear(wire::Welcome& welcome, Instant now) {
   liveness_ = Liveness(
       now, std::chrono::milliseconds(welcome.silence_ms),
       may_reconnect() && !welcome.step_mode ? patience_with_retry : patience_without_retry);
+  inbox_.hear(welcome, ReplicaWriter::shared_layout(empty));
   play_ =
-      std::make_unique<Play>(Play::Context{options_, match_, stats_, outbox_}, welcome, greeted_);
-  inbox_.hear(welcome, ReplicaWriter::shared_layout(play_->replica()));
+      std::make_unique<Play>(PlayContext{options_, match_, stats_, outbox_, inbox_, desync_report_},
+                             welcome, empty, greeted_);
   for (LocalPlayer* local : greeted_) {
     if (local->gone) {
       outbox_.put(wire::Leave{local->seat});
@@ -205,10 +229,11 @@ void ClientSession::hear(const wire::Goodbye& goodbye, Instant now) {
 
 void ClientSession::hear_in_play(Instant now) {
   if (const auto* snapshot = std::get_if<wire::Snapshot>(&message_)) {
-    if (play_->hear(*snapshot, now)) {
+    inbox_.hear_events(snapshot->events);
+    play_->hear(*snapshot, now);
+    if (has_snapshot()) {
       status_ = ClientStatus::playing;
     }
-    inbox_.hear_events(snapshot->events);
   } else if (const auto* events = std::get_if<wire::Events>(&message_)) {
     inbox_.hear_events(events->batch);
   } else if (const auto* receipt = std::get_if<wire::Receipt>(&message_)) {
@@ -223,7 +248,23 @@ void ClientSession::hear_in_play(Instant now) {
     play_->hear(*released);
   } else if (auto* ending = std::get_if<wire::Result>(&message_)) {
     result_ = std::move(ending->result);
+    play_->finish(now);
   }
+}
+
+void ClientSession::check_rollback() {
+  if (const ClientOptions::Rollback& wish = options_.rollback;
+      wish.enabled && !wish.fall_back && link_ == Link::joined && !match_.rollback) {
+    for (LocalPlayer& local : players_) {
+      give_up(local, {});
+    }
+    finish(ClientStatus::failed, match_.prediction_problem);
+  }
+}
+
+const World* ClientSession::predicted_world() const {
+  const auto prediction = has_snapshot() ? play_->follower().prediction() : std::nullopt;
+  return prediction && prediction->whole ? &prediction->simulation.world() : confirmed_world();
 }
 
 void ClientSession::give_up(LocalPlayer& local, const std::string& forfeit) {
@@ -264,6 +305,7 @@ void ClientSession::receive(std::span<const std::byte> message, Instant now) {
     } else if (link_ == Link::joined) {
       hear_in_play(now);
     }
+    check_rollback();
   } catch (const std::exception& error) {
     fail_to_read(error.what());
   }
@@ -280,6 +322,11 @@ void ClientSession::reclaim(std::size_t player, wire::Secret secret) {
 }
 
 void ClientSession::advance(Instant now) {
+  // A program that stalls, as while it loads, has not used that time to try.
+  if (const Instant gap = now - std::exchange(advanced_at_, now);
+      gap > longest_poll_gap && give_up_at_ != Instant::max()) {
+    give_up_at_ += gap - longest_poll_gap;
+  }
   if (link_ == Link::joined && now >= liveness_.dead_at()) {
     lose_link(now, "the server stopped answering");
   } else if (link_ == Link::greeting && now >= greeting_expires_) {
@@ -291,6 +338,7 @@ void ClientSession::advance(Instant now) {
   }
   if (link_ == Link::joined) {
     play_->advance(now);
+    check_rollback();
   }
   if (link_ == Link::joined) {
     send_chat();
@@ -311,7 +359,8 @@ Instant ClientSession::next_deadline() const {
   if (link_ == Link::joined) {
     return std::min({play_->next_deadline(), next_ping(), liveness_.dead_at()});
   }
-  return std::min(give_up_at_, has_link() ? greeting_expires_ : retry_at_);
+  return std::min({give_up_at_, has_link() ? greeting_expires_ : retry_at_,
+                   advanced_at_ + (longest_poll_gap / 2)});
 }
 
 void ClientSession::send(const InputEvent& event, std::size_t player) {
@@ -344,7 +393,7 @@ void ClientSession::send_command(std::string_view text, std::size_t player) {
   if (!play_) {
     reject("a typed command cannot be checked until the server has let this client in");
   }
-  local.commands.queue(checked_command(play_->replica().description(), text), true);
+  local.commands.queue(checked_command(replica().description(), text), true);
 }
 
 void ClientSession::say(std::string_view text, Client::ChatTo to, std::size_t player) {

@@ -59,6 +59,8 @@ class ClientSession {
   std::uint32_t joins() const {
     return play_ ? static_cast<std::uint32_t>(stats_.reconnects) + 1 : 0;
   }
+  /// Changes whenever `predicted` has, and `replica` has not.
+  std::uint64_t guesses() const { return play_ ? play_->follower().guesses() : 0; }
   bool paused() const { return play_ && play_->paused(); }
   int snapshot_interval() const { return snapshot_interval_; }
 
@@ -70,6 +72,8 @@ class ClientSession {
   std::size_t commands_waiting(std::size_t player = 0) const {
     return players_[checked(player)].commands.waiting();
   }
+  /// Whether what this player sends can still reach the match.
+  bool is_present(std::size_t player) const { return !players_[checked(player)].gone && active(); }
   void say(std::string_view text, Client::ChatTo to = Client::ChatTo::all, std::size_t player = 0);
   void leave();
   void forfeit(std::string_view reason, std::size_t player = 0);
@@ -83,7 +87,17 @@ class ClientSession {
   const std::optional<MatchResult>& result() const { return result_; }
   /// The driver counts the bytes and the dropped datagrams.
   ClientStats& stats() { return stats_; }
-  const Replica& replica() const { return has_snapshot() ? play_->replica() : last_replica_; }
+  const Replica& replica() const {
+    return has_snapshot() ? play_->follower().replica() : last_replica_;
+  }
+  const Replica& predicted() const {
+    return has_snapshot() ? play_->follower().predicted() : last_replica_;
+  }
+  const World* confirmed_world() const {
+    return has_snapshot() ? play_->follower().confirmed_world() : nullptr;
+  }
+  const World* predicted_world() const;
+  ByteView desync_report() const { return desync_report_; }
   std::span<const Pose> scene() { return has_snapshot() ? play_->scene() : last_scene_; }
   ControlRotation aim(std::size_t player = 0) const;
 
@@ -91,7 +105,7 @@ class ClientSession {
   enum class Link : std::uint8_t { none, greeting, joined };
 
   bool may_reconnect() const { return options_.reconnect_timeout.count() > 0 && seats_are_kept_; }
-  bool has_snapshot() const { return play_ && play_->has_snapshot(); }
+  bool has_snapshot() const { return play_ && play_->follower().has_state(); }
   /// Gives `index` back, or rejects it.
   std::size_t checked(std::size_t index) const;
   std::vector<LocalPlayer*> remaining_players();
@@ -100,6 +114,7 @@ class ClientSession {
   void hear(wire::Welcome& welcome, Instant now);
   void hear(const wire::Goodbye& goodbye, Instant now);
   void hear_in_play(Instant now);
+  void check_rollback();
   void give_up(LocalPlayer& local, const std::string& forfeit);
   void send_chat();
   Instant next_ping() const;
@@ -122,6 +137,7 @@ class ClientSession {
   Instant retry_at_;
   Instant retry_wait_;
   Instant give_up_at_;
+  Instant advanced_at_;
   Instant greeting_expires_{};
   Instant stale_hello_until_ = Instant::min();
   std::string last_fault_ = "no answer";
@@ -129,6 +145,7 @@ class ClientSession {
   Liveness liveness_;
   Outbox outbox_;
   Inbox inbox_;
+  Bytes desync_report_;
   bool server_takes_chat_ = true;
   std::vector<std::pair<std::size_t, wire::Chat>> unsaid_;  ///< by player
   wire::ServerMessage message_;

@@ -27,7 +27,24 @@ inspection::MatchSize size_of(const MatchPlan& plan, std::span<const Game> games
   return inspection::size_of(game_of(plan, games), plan.setup);
 }
 
+std::string rollback_problem(const Game& game, const HostConfig& config) {
+  if (inspection::filters_visibility(game)) {
+    return "the game " + in_quotes(game.name) +
+           " overrides `visible` to hide state, and rollback would show all of it to every client";
+  }
+  return game.allow_rollback || config.allow_rollback
+             ? ""
+             : "the server does not allow it; see `serve --allow-rollback`";
+}
+
 void check_config(const ServerConfig& config, std::span<const Game> games) {
+  for (const Game& game : games) {
+    const bool is_hosted = &game == &game_of(config.host.plan, games);
+    if (const std::string problem = rollback_problem(game, config.host);
+        !problem.empty() && (game.allow_rollback || (is_hosted && config.host.allow_rollback))) {
+      reject("cannot allow rollback: " + problem);
+    }
+  }
   check_exposure(config, "--listen", config.listen);
   if (config.http) {
     check_exposure(config, "--http", *config.http);

@@ -68,6 +68,7 @@ struct HostConfig {
   StepMode step;
   int snapshot_rate = 20;
   std::size_t snapshot_bytes = 0;  ///< the budget of one snapshot; 0 for the encoder's own
+  bool allow_rollback = false;     ///< even if the game does not say so
   bool create_on_join = true;      ///< otherwise only the admin API starts matches
   std::size_t matches = 0;         ///< stop after so many have ended; 0 for never
   bool stop_when_idle = false;     ///< stop once there has been a match and none is left
@@ -92,6 +93,8 @@ struct ServerConfig {
 const Game& game_of(const MatchPlan& plan, std::span<const Game> games);
 /// What a match will take, known without building it. Throws InputError for a wrong plan.
 inspection::MatchSize size_of(const MatchPlan& plan, std::span<const Game> games);
+/// Why clients may not play this game by rollback, or an empty string if they may.
+std::string rollback_problem(const Game& game, const HostConfig& config);
 /// Throws InputError for options that do not go together, or that would leave a server exposed.
 void check_config(const ServerConfig& config, std::span<const Game> games);
 

@@ -21,7 +21,8 @@ EventFeed EventPost::feed_for(const wire::Listening& listening, std::span<Seat* 
     from = std::min(listening.next_tick, listening.epoch == epoch ? now : began_);
   }
   for (const Seat* seat : seats) {
-    from = std::max(from, seat->joined());  // Earlier ones were for another player.
+    // Earlier ones were for another player.
+    from = std::max(from, seat == nullptr ? 0 : seat->joined());
   }
   return {std::min(from, now), match_.listing.label.tick_rate};
 }

@@ -82,8 +82,8 @@ void Match::admit(Arrival arrival) {
       return;
     }
     awaits_players_ &= seats.empty();
-    Member& member = *members_.emplace_back(std::make_unique<Member>(
-        for_members_, std::move(arrival.peer), seats, arrival.hello.listening));
+    Member& member = *members_.emplace_back(
+        std::make_unique<Member>(for_members_, std::move(arrival.peer), seats, arrival.hello));
     const bool has_clock = pacing_->due() != Instant::max();
     member.connection().settle(
         context_.environment.threads[listing_->label.thread],
@@ -227,6 +227,7 @@ void Match::collect(TickRecord& record, bool their_turn) {
 void Match::step(const TickRecord& record) {
   const Instant began = context_.now();
   recorder_.step(record);
+  for_members_.records.add(record);
   context_.metrics.ticks.add();
   context_.metrics.tick_duration.add(context_.now() - began);
 }
@@ -244,15 +245,21 @@ void Match::show() {
   const bool answered = parts_.terms.answer_within.has_value();
   std::uint64_t oldest_needed = UINT64_MAX;
   Tick oldest_owed = simulation_.ticks();
+  std::optional<Tick> oldest_record;
   each_member([&](Member& member) {
     // Steps may come far faster than anyone can watch, so `poll` sends those to spectators.
     if (!answered || !member.spectates()) {
       member.send_snapshot(parts_.terms.snapshot_delivery);
     }
-    oldest_needed = std::min(oldest_needed, member.feed().oldest_needed());
+    if (const std::optional<Tick> first = member.owed_records_from()) {
+      oldest_record = std::min(*first, oldest_record.value_or(*first));
+    } else {
+      oldest_needed = std::min(oldest_needed, member.feed().oldest_needed());
+    }
     oldest_owed = std::min(oldest_owed, member.owed_events_from().value_or(oldest_owed));
   });
   for_members_.replicator.forget_before(oldest_needed);
+  for_members_.records.forget_before(oldest_record);
   events_.forget_before(oldest_owed);
 }
 

@@ -7,21 +7,41 @@
 namespace reprise::hosting {
 
 Member::Member(Shared& shared, std::unique_ptr<Peer> peer, std::span<Seat* const> seats,
-               const std::optional<wire::Listening>& listening)
+               const wire::Hello& hello)
     : shared_(shared),
       match_(shared.match),
       peer_(std::move(peer)),
       seats_(seats.begin(), seats.end()),
       receipts_(seats.size()),
-      lossless_(peer_->connection().lossless()) {
+      lossless_(peer_->connection().lossless()),
+      listens_(hello.listening.has_value()) {
   for (const Seat* seat : seats_) {
     granted_.push_back(seat->id());
   }
-  if (listening) {
-    events_ = shared.events.feed_for(*listening, seats, shared.epoch);
+  if (hello.listening) {
+    events_ = shared.events.feed_for(*hello.listening, seats, shared.epoch);
   }
   start_feed();
-  match_.outbox.send(*peer_, welcome());
+  wire::Welcome message = welcome();
+  if (hello.rollback) {
+    message.rollback_refusal = rollback_refusal();
+  }
+  if (hello.rollback && message.rollback_refusal.empty()) {
+    message.setup = shared.records.setup();
+    records_.emplace();
+  }
+  match_.outbox.send(*peer_, message);
+}
+
+std::string Member::rollback_refusal() const {
+  std::string problem = rollback_problem(match_.simulation.game(), match_.context.config);
+  if (problem.empty() && match_.terms.answer_within) {
+    return "the match is in step mode, and so waits for its players";
+  }
+  if (problem.empty() && !fits_queue(shared_.records.setup())) {
+    return "the match's levels take more than half of the server's limit send_queue_bytes";
+  }
+  return problem;
 }
 
 wire::Welcome Member::welcome() const {
@@ -97,7 +117,9 @@ void Member::take(wire::Actions& actions) {
   if (actions.epoch != shared_.epoch) {
     return;
   }
-  if (actions.acknowledged && !lossless_) {
+  if (actions.acknowledged && records_) {
+    records_->acknowledge(*actions.acknowledged);
+  } else if (actions.acknowledged && !lossless_) {
     feed_.acknowledge(*actions.acknowledged);
   }
   for (InputEvent& event : actions.events) {
@@ -154,7 +176,7 @@ void Member::take(wire::Chat& chat) {
 }
 
 void Member::hear(const Speech& speech) {
-  if (events_ && speech.reaches({held_.data(), held_.size()})) {
+  if (listens_ && speech.reaches({held_.data(), held_.size()})) {
     match_.outbox.send(*peer_, speech.said);
   }
 }
@@ -188,6 +210,20 @@ void Member::take(const wire::Ping& ping) {
 
 void Member::take(const wire::Hello& /*hello*/) {
   throw Refusal(wire::Farewell::bad_message, "a connection says Hello only once");
+}
+
+void Member::take(const wire::Resync& resync) {
+  if (!records_) {
+    return;
+  }
+  records_->ask_for_keyframe();
+  if (resync.snapshots) {
+    records_.reset();
+  }
+  if (listens_ && !events_) {
+    const wire::Listening from{match_.listing.label.id, shared_.epoch, resync.next_event_tick};
+    events_ = shared_.events.feed_for(from, {seats_.data(), seats_.size()}, shared_.epoch);
+  }
 }
 
 Seat* Member::own_seat(SeatId id) const {
@@ -227,32 +263,67 @@ void Member::send_snapshot(Connection::Delivery delivery) {
     return;
   }
   send_receipts();
-  const Delta delta = shared_.replicator.encode(feed_);
   thread_local wire::Snapshot snapshot;
-  snapshot.tick = delta.tick;
-  snapshot.baseline = delta.baseline;
-  snapshot.state.assign(delta.payload.begin(), delta.payload.end());
+  snapshot.events.clear();
+  const std::optional<Connection::Delivery> way =
+      records_ ? write_records(snapshot, delivery) : write_state(snapshot, delivery);
+  if (!way) {
+    return;
+  }
   snapshot.seats.clear();
   for (Seat* seat : seats_) {
     snapshot.seats.push_back(seat == nullptr ? wire::SeatProgress{} : seat->progress());
   }
-  snapshot.events.clear();
-  const bool reliable = write_events(
-      match_.terms.has_byte_budget ? EventFeed::Room{} : EventFeed::unlimited, snapshot.events);
-  if (reliable && !lossless_ && delivery != Connection::Delivery::reliable) {
-    match_.outbox.send(*peer_, wire::Events{std::exchange(snapshot.events, {})});
-  }
-  match_.outbox.send(*peer_, snapshot, delivery);
+  match_.outbox.send(*peer_, snapshot, *way);
   match_.context.metrics.snapshots.add();
-  if (const std::size_t stale = feed_.stale_rows(); stale != 0) {
-    match_.context.metrics.stale_rows.add(stale);
-  }
   if (match_.terms.answer_within) {
     peer_->expect_answers(2 * seats_.size());
     // The deadline runs from when the snapshot leaves.
     excused_until_ = Instant::max();
     match_.outbox.call([this] { excuse(match_.context.now()); });
   }
+}
+
+Connection::Delivery Member::write_state(wire::Snapshot& message, Connection::Delivery delivery) {
+  const Delta delta = shared_.replicator.encode(feed_);
+  message.records = false;
+  message.tick = delta.tick;
+  message.baseline = delta.baseline;
+  message.state.assign(delta.payload.begin(), delta.payload.end());
+  const bool reliable = write_events(
+      match_.terms.has_byte_budget ? EventFeed::Room{} : EventFeed::unlimited, message.events);
+  if (reliable && !lossless_ && delivery != Connection::Delivery::reliable) {
+    match_.outbox.send(*peer_, wire::Events{std::exchange(message.events, {})});
+  }
+  if (const std::size_t stale = feed_.stale_rows(); stale != 0) {
+    match_.context.metrics.stale_rows.add(stale);
+  }
+  return delivery;
+}
+
+std::optional<Connection::Delivery> Member::write_records(wire::Snapshot& message,
+                                                          Connection::Delivery delivery) {
+  const bool lossy = !lossless_ && delivery != Connection::Delivery::reliable;
+  const std::optional<RecordFeed::Batch> batch =
+      records_ && !missed_events() ? records_->next(shared_.records, lossy) : std::nullopt;
+  if (!batch) {
+    return std::nullopt;
+  }
+  if (!batch->first && !fits_queue(batch->payload)) {
+    records_.reset();
+    return write_state(message, delivery);
+  }
+  message.records = true;
+  message.tick = match_.simulation.ticks() - 1;
+  message.baseline = batch->first ? std::optional(*batch->first - 1) : std::nullopt;
+  message.state.assign(batch->payload.begin(), batch->payload.end());
+  if (!batch->first) {
+    // From a keyframe on, the client makes its own.
+    write_events(EventFeed::unlimited, message.events);
+    events_.reset();
+    match_.context.metrics.keyframes.add();
+  }
+  return batch->reliable ? Connection::Delivery::reliable : delivery;
 }
 
 void Member::send_receipts() {

@@ -5,6 +5,7 @@
 #include "hosting/chat.hpp"
 #include "hosting/event_post.hpp"
 #include "hosting/seating.hpp"
+#include "replication/record_feed.hpp"
 #include "replication/replicator.hpp"
 
 namespace reprise::hosting {
@@ -20,11 +21,12 @@ class Member {
     std::function<void(const Speech&)> pass_on;  ///< to every member
     std::uint32_t epoch = 0;
     Replicator replicator{match.simulation};
+    RecordLog records{match.simulation};
   };
 
   /// Sends the Welcome.
   Member(Shared& shared, std::unique_ptr<Peer> peer, std::span<Seat* const> seats,
-         const std::optional<wire::Listening>& listening);
+         const wire::Hello& hello);
 
   /// Takes all that the client has sent, and notices its end.
   void read(Instant now);
@@ -32,7 +34,7 @@ class Member {
   void check_limits(Instant now);
   /// The time until now does not count against those limits.
   void excuse(Instant now) { excused_until_ = now; }
-  /// With the events and receipts that are due.
+  /// Or a rollback client's records. With the events and receipts that are due.
   void send_snapshot(Connection::Delivery delivery);
   void send_events(EventFeed::Room room);
   void hear(const Speech& speech);
@@ -56,7 +58,10 @@ class Member {
   bool drives(const Seat& seat) const;
   Connection& connection() { return peer_->connection(); }
   const Feed& feed() const { return feed_; }
-  /// None for a client that does not listen.
+  std::optional<Tick> owed_records_from() const {
+    return records_ ? records_->first_needed() : std::nullopt;
+  }
+  /// None for a client that does not listen, or that makes its events from records.
   std::optional<Tick> owed_events_from() const {
     return events_ ? std::optional(events_->next_tick()) : std::nullopt;
   }
@@ -71,6 +76,7 @@ class Member {
   void take(const wire::Leave& leave);
   void take(const wire::Ping& ping);
   void take(const wire::Hello& hello);
+  void take(const wire::Resync& resync);
   void bound(InputEvent& event) const;
   /// Null if the seat has been given up. Throws Refusal if it was never this connection's.
   Seat* own_seat(SeatId id) const;
@@ -79,6 +85,15 @@ class Member {
     return !lossless_ && match_.terms.snapshot_delivery == Connection::Delivery::latest;
   }
   std::optional<wire::Goodbye> missed_events() const;
+  std::string rollback_refusal() const;
+  /// A keyframe or a setup must leave room in the queue for what follows it.
+  bool fits_queue(ByteView bytes) const {
+    return bytes.size() <= match_.context.config.limits.send_queue_bytes / 2;
+  }
+  /// Each gives the way to send it. The first gives none if there is nothing to send.
+  std::optional<Connection::Delivery> write_records(wire::Snapshot& message,
+                                                    Connection::Delivery delivery);
+  Connection::Delivery write_state(wire::Snapshot& message, Connection::Delivery delivery);
   bool write_events(EventFeed::Room room, Bytes& batch);
   void send_receipts();
   void disconnect(const std::string& why, Instant now);
@@ -95,11 +110,13 @@ class Member {
   /// Beside `seats_`: the last Receipt, for a seat that numbers its commands.
   PerSeat<std::optional<std::uint32_t>> receipts_;
   bool lossless_;
+  bool listens_;
   bool gone_ = false;
   std::optional<Tick> shown_;
   Instant excused_until_{};
   Feed feed_;
-  std::optional<EventFeed> events_;  ///< if it listens
+  std::optional<RecordFeed> records_;  ///< in place of `feed_`, if it plays by rollback
+  std::optional<EventFeed> events_;
 };
 
 }  // namespace reprise::hosting

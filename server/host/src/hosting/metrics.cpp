@@ -83,6 +83,8 @@ void write_metrics(MetricsWriter& out, const Metrics& metrics) {
   total("missing_input_frames", "Ticks played without a frame from a seat that times its frames.",
         metrics.missing_frames);
   total("snapshots", "Snapshots sent.", metrics.snapshots);
+  total("keyframes", "Keyframes sent to rollback clients that joined or lost step.",
+        metrics.keyframes);
   total("stale_rows", "Rows that a snapshot left out of date or unsent, to fit its byte budget.",
         metrics.stale_rows);
   total("commands", "Commands taken from clients, of text and typed.", metrics.commands);

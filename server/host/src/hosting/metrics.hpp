@@ -48,6 +48,7 @@ struct Metrics {
   Counter duplicate_frames;
   Counter missing_frames;
   Counter snapshots;
+  Counter keyframes;
   Counter stale_rows;
   Counter commands;
   Counter event_bytes;

@@ -90,7 +90,7 @@ struct Replicator::Parts {
 
   void choose_visible(const Capture& capture, Seats seats, RowChoice& rows) const {
     rows.reset(capture.first_row.back());
-    if (!inspection::filters_visibility(simulation)) {
+    if (!inspection::filters_visibility(simulation.game())) {
       return;
     }
     for (std::size_t table = 0; table < capture.tables.size(); ++table) {
@@ -168,7 +168,8 @@ std::span<const std::byte> Replicator::write(Feed& feed, const Feed::Sent& basel
     parts.choose_visible(capture, seats, chosen);
     return &chosen;
   };
-  RowChoice* rows = inspection::filters_visibility(parts.simulation) ? choose_visible() : nullptr;
+  RowChoice* rows =
+      inspection::filters_visibility(parts.simulation.game()) ? choose_visible() : nullptr;
 
   if (!baseline.trimmed) {
     const std::span<const std::byte> payload =

@@ -62,6 +62,8 @@ export async function join(
     connectTimeout: connectSeconds,
     // A server that is resumed holds the seats, however long it was away.
     reconnectTimeout: Infinity,
+    // Where the server allows it, and the core has the game's code.
+    rollback: destination.snapshots ? undefined : {},
     onStatus,
     onSnapshot: (info) => paceAnswer(client, info, signal),
   });

@@ -33,6 +33,7 @@ export class MatchScreen {
   private readonly notice = new Notice();
 
   private joined?: { client: Client; scenes: SceneReader; seats: number[] };
+  private controls?: { bindings: string; stop: AbortController };
   private watcher?: LocalPlayers | Observer;
   private newest?: Scene;
 
@@ -79,21 +80,16 @@ export class MatchScreen {
     );
   }
 
-  private welcomed(client: Client, { match, game, touchLayout }: Info): void {
+  private welcomed(client: Client, { match, game }: Info): void {
     const count = this.destination.seats;
     const seats = Array.from({ length: count }, (_, player) => client.seat(player)?.seat ?? -1);
     this.joined = { client, scenes: new SceneReader(client), seats };
     history.replaceState(null, "", linkTo({ ...this.destination, match }));
     document.title = `${match} · Reprise`;
     this.title.replaceChildren(h("bdi", {}, match), h("small", {}, game));
-    const { surface } = this.stage;
-    if (count > 0) {
-      const bindings = { actions: client.actions(), touchLayout };
-      this.watcher = new LocalPlayers(surface, client, count, bindings, this.signal);
-      this.stage.element.append(this.watcher.element);
-      this.element.classList.add("playing");
-    } else {
-      const observer = new Observer(surface, "free", (x, y) => {
+    this.element.classList.toggle("playing", count > 0);
+    if (count === 0) {
+      const observer = new Observer(this.stage.surface, "free", (x, y) => {
         const player = this.newest?.actors.get(this.stage.pick(x, y) ?? 0)?.player;
         if (player) observer.choose(String(player.index));
       });
@@ -102,9 +98,24 @@ export class MatchScreen {
     }
   }
 
+  /** A server that was patched may have others. */
+  private bindControls(client: Client, { touchLayout }: Info): void {
+    const bindings = { actions: client.actions(), touchLayout };
+    if (this.controls?.bindings === JSON.stringify(bindings)) return;
+    this.controls?.stop.abort();
+    const stop = new AbortController();
+    this.signal.addEventListener("abort", () => stop.abort());
+    this.controls = { bindings: JSON.stringify(bindings), stop };
+    const players = new LocalPlayers(this.stage.surface, client, this.destination.seats, bindings, stop.signal);
+    stop.signal.addEventListener("abort", () => players.element.remove());
+    this.stage.element.append(players.element);
+    this.watcher = players;
+  }
+
   private changed(client: Client, info: Info): void {
     const { status } = info;
     if (info.joins > 0 && !this.joined) this.welcomed(client, info);
+    if (info.joins > 0 && this.destination.seats > 0) this.bindControls(client, info);
     this.element.dataset.state = status;
     if (status === "playing") {
       this.notice.hide();
@@ -162,13 +173,14 @@ export class MatchScreen {
     client.poll();
     const { snapshots, roundTrip } = client.stats();
     if (snapshots === 0) return;
-    const { tickRate, paused, status } = client.info;
+    const { tickRate, paused, status, rollback } = client.info;
     const scene = (this.newest = scenes.read());
     this.stage.draw(scene, [this.watcher.update(scene, seconds)].flat());
     this.status.show(scene, tickRate);
     this.scoreboard.show(scene, seats);
     this.paused.hidden = !paused;
-    setText(this.ping, status === "playing" ? `${Math.round(1000 * roundTrip)} ms` : "");
+    const link = `${Math.round(1000 * roundTrip)} ms${rollback ? ", rollback" : ""}`;
+    setText(this.ping, status === "playing" ? link : "");
   }
 
   private shortcut(event: KeyboardEvent): void {

@@ -32,8 +32,8 @@ struct Character {
   bool jump_held = false;
 };
 
-/// Moves a character through one tick. It needs no world, so a client predicts with the very code
-/// that the server runs.
+/// Moves a character through one tick. It needs no world, and is the very code that
+/// `move_characters` runs.
 ///
 /// `obstacles` are the bodies that block this character, in spawn order. Those out of reach make
 /// no difference, so all of them may be given. The character and each round obstacle count as

@@ -57,6 +57,14 @@ class Bindings {
   /// each as four analog actions: `move-up`, `move-down`, `move-left`, `move-right`.
   Bindings& move_and_look();
 
+  /// Has the stock intent source pass `move` on as it is, each axis from -1 to 1, as throttle and
+  /// steering need. Otherwise it is at most 1 long, so that a diagonal is no faster.
+  Bindings& keep_raw_move(bool keep = true) {
+    raw_move_ = keep;
+    return *this;
+  }
+  bool keeps_raw_move() const { return raw_move_; }
+
   /// Picks the on-screen controls, and declares their actions beside `confirm`, `back`, `pause`
   /// and `mute`: "dual-vertical", "dpad-4", "dpad-4-two-buttons", "dual-stick" or
   /// "dual-stick-two-buttons".
@@ -90,6 +98,7 @@ class Bindings {
   std::vector<ActionInfo> actions_;
   std::vector<Binding> bindings_;
   std::string touch_layout_;
+  bool raw_move_ = false;
   std::array<std::uint8_t, 256> index_{};
   std::array<std::uint64_t, 256> actions_of_{};
 };

@@ -100,13 +100,22 @@ class Table {
   const T* read() const {
     return reinterpret_cast<const T*>(rows_.get());
   }
-  /// Every way to a writable row passes here, which is how the hash knows what to skip.
+  /// Every way to a writable row is one of these three, which is how the hash and snapshots know
+  /// what to skip. The first is for any number of rows, and the others for one.
   template <class T>
   T* write() {
-    ++revision_;
+    note_write(all_blocks);
     return reinterpret_cast<T*>(rows_.get());
   }
-  void* write(std::uint32_t row) { return write<std::byte>() + (std::size_t{row} * row_size_); }
+  template <class T>
+  T& write_row(std::uint32_t row) {
+    note_write(block_of(row));
+    return reinterpret_cast<T*>(rows_.get())[row];
+  }
+  void* write(std::uint32_t row) {
+    note_write(block_of(row));
+    return rows_.get() + (std::size_t{row} * row_size_);
+  }
 
   /// Appends a row with its default values, and gives its number.
   std::uint32_t add(std::uint32_t key);
@@ -127,17 +136,24 @@ class Table {
     return hashes_;
   }
 
-  /// `save` may write, and `restore` read, so far past the end: they copy in whole blocks.
-  static constexpr std::size_t overrun_bytes = 32;
-  std::size_t saved_size() const {
-    return sizeof size_ + (size_ * (sizeof(std::uint32_t) + row_size_));
-  }
-  std::byte* save(std::byte* out) const;
-  const std::byte* restore(const std::byte* in);
   void load(const TableImage& image);
   void drop_caches();
 
  private:
+  friend class SavedTable;
+  /// The rows lie in at most 64 blocks. This has a bit for each.
+  using Blocks = std::uint64_t;
+  static constexpr Blocks all_blocks = ~Blocks{0};
+  static constexpr std::uint32_t max_blocks = 64;
+
+  Blocks block_of(std::uint32_t row) const { return Blocks{1} << (row >> block_shift_); }
+  void note_write(Blocks blocks) {
+    ++revision_;
+    written_ |= blocks;
+  }
+  /// Between these two, the keys from `row` on may change, and so may the size.
+  void unlink_from(std::uint32_t row);
+  void link_from(std::uint32_t row);
   void keys_changed();
   void reindex();
   void link(std::uint32_t row);
@@ -147,6 +163,7 @@ class Table {
   std::uint32_t size_ = 0;
   std::uint32_t bucket_mask_ = 0;
   std::uint64_t revision_ = 1;
+  mutable Blocks written_ = all_blocks;  ///< since they were last stamped
   std::unique_ptr<std::byte[]> rows_;
   /// The keys, then the buckets and the chain, so that a new match allocates less.
   std::unique_ptr<std::uint32_t[]> keys_;
@@ -155,6 +172,7 @@ class Table {
   std::uint32_t* chain_;
   std::uint32_t row_size_;
   std::uint32_t capacity_;
+  std::uint8_t block_shift_;
   bool verbatim_;
   std::uint64_t key_revision_ = 1;
 
@@ -163,6 +181,12 @@ class Table {
   mutable std::array<std::uint64_t, 2> hashes_{};
   mutable std::uint64_t packed_revision_ = 0;
   mutable std::unique_ptr<std::byte[]> packed_;
+
+  // See SavedTable.
+  mutable std::uint64_t stamp_ = 0;
+  mutable std::uint64_t key_stamp_ = 0;
+  mutable std::uint64_t stamped_key_revision_ = 0;
+  mutable std::unique_ptr<std::uint64_t[]> block_stamps_;
 };
 
 }  // namespace detail

@@ -6,6 +6,7 @@
 #include "console/progress.hpp"
 #include "console/terminal.hpp"
 #include "console/text_table.hpp"
+#include "io/files.hpp"
 #include "io/quantities.hpp"
 #include "json/state_json.hpp"
 #include "matches/swarm.hpp"
@@ -13,6 +14,7 @@
 #include "options/scoreboard.hpp"
 #include "process/interrupt.hpp"
 #include "process/open_files.hpp"
+#include "reprise/game.hpp"
 
 namespace reprise::cli {
 namespace {
@@ -28,6 +30,9 @@ struct BotCommandOptions {
   int jitter = 0;
   double loss = 0;
   double reconnect = 30;
+  int input_delay = 0;
+  bool no_fall_back = false;
+  std::optional<std::string> desync_report;
   bool json = false;
 };
 
@@ -55,6 +60,15 @@ SwarmPlan swarm_plan(const Program& program, const BotCommandOptions& options) {
   plan.client.link = {.round_trip = std::chrono::milliseconds(options.delay),
                       .jitter = std::chrono::milliseconds(options.jitter),
                       .loss = options.loss / 100};
+  if (plan.client.rollback.enabled) {
+    for (const Game& game : program.games) {
+      plan.client.games.push_back(&game);
+    }
+  } else if (options.input_delay != 0 || options.no_fall_back || options.desync_report) {
+    reject("--input-delay, --no-fall-back and --desync-report need --rollback");
+  }
+  plan.client.rollback.fall_back = !options.no_fall_back;
+  plan.client.rollback.input_delay = std::chrono::milliseconds(options.input_delay);
   plan.client.reconnect_timeout = std::chrono::duration_cast<std::chrono::milliseconds>(
       std::chrono::duration<double>(options.reconnect));
   return plan;
@@ -102,6 +116,11 @@ std::string swarm_as_text(const SwarmReport& report) {
                            " late (" + late_share(total) + ')'});
   table.add({"snapshots", with_commas(total.snapshots)});
   table.add({"reconnects", with_commas(total.reconnects)});
+  if (total.rollbacks + total.desyncs > 0) {
+    table.add({"rollbacks", with_commas(total.rollbacks) + ", of " +
+                                counted(total.rolled_back_ticks, "tick") + " in all"});
+    table.add({"desyncs", with_commas(total.desyncs)});
+  }
   table.add({"up", traffic(total.bytes_up)});
   table.add({"down", traffic(total.bytes_down)});
   table.add({"round trip", delay_summary(report.round_trip)});
@@ -130,6 +149,7 @@ std::string swarm_as_json(const SwarmReport& report) {
   json.field("matches", report.matches).field("reconnects", total.reconnects);
   json.field("frames_sent", total.frames_sent).field("late_frames", total.late_frames);
   json.field("snapshots", total.snapshots).field("dropped_datagrams", total.dropped_datagrams);
+  json.field("rollbacks", total.rollbacks).field("desyncs", total.desyncs);
   json.field("bytes_up", total.bytes_up).field("bytes_down", total.bytes_down);
   json.field("ticks", report.ticks).key("seconds").value(report.seconds, 3);
   json.key("bot_seconds").value(report.bot_seconds, 3);
@@ -154,6 +174,14 @@ Exit run_bots(const Program& program, const BotCommandOptions& options) {
 
   StatusLine status;
   std::size_t forfeits = 0;
+  std::optional<std::string> report_path = options.desync_report;
+  const auto save_first_desync = [&report_path](ByteView bytes) {
+    if (const std::optional<std::string> path = std::exchange(report_path, {})) {
+      OutputFile file(*path, OutputFile::Mode::atomic);
+      file.write(bytes);
+      file.close();
+    }
+  };
   const SwarmReport report = play_swarm(
       plan, {.progress = [&status](const SwarmReport& now) { status.show(swarm_status(now)); },
              .forfeited =
@@ -162,7 +190,10 @@ Exit run_bots(const Program& program, const BotCommandOptions& options) {
                      show_forfeit(forfeit);
                    }
                  },
-             .failed = [](const std::string& reason) { report_error(reason); }});
+             .failed = [](const std::string& reason) { report_error(reason); },
+             .fell_back =
+                 [](const std::string& reason) { log_warning(reason + "; playing by snapshots"); },
+             .desynced = save_first_desync});
   status.clear();
   if (options.json || report.joined > 0) {
     print(options.json ? swarm_as_json(report) : swarm_as_text(report));
@@ -193,6 +224,12 @@ void add_bot_command(CommandLine& line) {
       .range(0.001, 1e9);
   command.option("--token TOKEN", plan.client.token, "From `token`, if the server asks for one");
   command.flag("--udp", plan.client.udp, "Play over UDP, and not TCP");
+  command.flag("--rollback", plan.client.rollback.enabled,
+               "Play by rollback, and not by snapshots");
+  command.flag("--no-fall-back", options.no_fall_back, "Fail where rollback cannot be had");
+  command.option("--input-delay MS", options.input_delay, "Roll back so much less").range(0, 1000);
+  command.option("--desync-report FILE", options.desync_report,
+                 "Save the first desync, for `diff`");
   command.option("--delay MS", options.delay, "Add so much to the round trip").range(0, 5000);
   command.option("--jitter MS", options.jitter, "Delay each packet by up to so much more")
       .range(0, 5000);

@@ -106,6 +106,9 @@ std::string difference_as_text(const DiffArguments& arguments, const ReplayDiffe
                            : "The input is the same" + span;
   text += difference.state ? state_difference_as_text(*difference.state)
                            : "The state is the same" + span;
+  if (!difference.client_fault.empty()) {
+    text += "The client lost step because " + printable(difference.client_fault) + '\n';
+  }
   if (results_differ(difference)) {
     text += "From A to B: " + result_change(*difference.results[0], *difference.results[1]) + '\n';
   }
@@ -114,10 +117,15 @@ std::string difference_as_text(const DiffArguments& arguments, const ReplayDiffe
 
 Exit print_difference(const Program& program, const DiffArguments& arguments) {
   const std::array sources{Source::file(arguments.paths[0]), Source::file(arguments.paths[1])};
-  for (std::size_t side = 0; side < sources.size(); ++side) {
+  if (is_desync_report(sources[0])) {
+    reject("name the server's replay first, and then the desync report");
+  }
+  const bool has_report = is_desync_report(sources[1]);
+  for (std::size_t side = 0; side < (has_report ? 1 : sources.size()); ++side) {
     about_replay(arguments.paths[side], [&] { const ReplayReader has_header(sources[side]); });
   }
-  const ReplayDifference difference = diff_replays(sources[0], sources[1], program.games);
+  const ReplayDifference difference =
+      (has_report ? diff_desync : diff_replays)(sources[0], sources[1], program.games);
   print((arguments.json ? difference_as_json : difference_as_text)(arguments, difference));
   Exit exit = Exit::success;
   for (std::size_t side = 0; side < sources.size(); ++side) {
@@ -131,10 +139,12 @@ Exit print_difference(const Program& program, const DiffArguments& arguments) {
 
 void add_diff_command(CommandLine& line) {
   Command& command = line.add("diff", "Find the first input and state in which two replays differ",
-                              "diff match.rpl fork.rpl");
+                              "diff match.rpl fork.rpl\n"
+                              "diff match.rpl client.desync");
   auto& arguments = command.keep<DiffArguments>();
   command.argument("A", arguments.paths[0], "A replay").required();
-  command.argument("B", arguments.paths[1], "Another").required();
+  command.argument("B", arguments.paths[1], "Another, or a rollback client's desync report")
+      .required();
   command.json_flag(arguments.json);
   command.run = [&arguments](const Program& program) {
     return print_difference(program, arguments);

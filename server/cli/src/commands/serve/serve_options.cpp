@@ -110,6 +110,8 @@ void ServeOptions::declare(Command& command) {
   command.option("--snapshot-rate HZ", host.snapshot_rate, "Snapshots a second").range(1, 240);
   command.option("--snapshot-bytes N", host.snapshot_bytes, "A client's budget for each snapshot")
       .range(100, 1 << 22);
+  command.flag("--allow-rollback", host.allow_rollback,
+               "Let clients play by rollback, which shows them all of the state");
   declare_step_mode(command);
   declare_access(command);
   parsed_option(command, "--limit KEY=VALUE", "Change a limit, such as grace_ms; repeatable",

@@ -1,4 +1,4 @@
-#include "packing/packed_state.hpp"
+#include "packed/packed_state.hpp"
 
 #include "state/packed_rows.hpp"
 #include "world/inspection.hpp"

@@ -1,4 +1,4 @@
-#include "replica/row_adapter.hpp"
+#include "state/row_adapter.hpp"
 
 #include <algorithm>
 #include <cstring>

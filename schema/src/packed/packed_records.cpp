@@ -1,8 +1,5 @@
-#include "packing/packed_records.hpp"
+#include "packed/packed_records.hpp"
 
-#include <array>
-
-#include "packing/zip.hpp"
 #include "state/command_text.hpp"
 
 namespace reprise {
@@ -88,7 +85,7 @@ void RecordPacker::add(const SeatEvent& entry, SeatId previous_seat) {
   }
 }
 
-chunk::Blob RecordPacker::take() {
+RecordPacker::Run RecordPacker::take() {
   joined_.clear();
   ByteWriter out(joined_);
   out.varint(main_.size());
@@ -99,14 +96,13 @@ chunk::Blob RecordPacker::take() {
     column->clear();
   }
   history_.clear();
-  return zip(joined_, zipped_, breaks);
+  return {joined_, breaks};
 }
 
-void RecordUnpacker::open(const chunk::Blob& blob) {
+void RecordUnpacker::open(ByteView run) {
   main_ = x_ = y_ = {};
   history_.clear();
-  unzip(blob, bytes_);
-  ByteReader all(bytes_);
+  ByteReader all(run);
   const std::uint64_t main_size = all.varint();
   const std::uint64_t x_size = all.varint();
   main_ = ByteReader(all.bytes(main_size));

@@ -8,9 +8,11 @@
 // changes; then for each event a byte of its seat and verb, and its target. `x` and `y` hold the
 // events' values. docs/replay-format.md has every byte.
 
+#include <array>
 #include <vector>
 
-#include "chunks/chunks.hpp"
+#include "codec/bytes.hpp"
+#include "reprise/input/record.hpp"
 
 namespace reprise {
 
@@ -43,11 +45,16 @@ void check_recordable(const TickRecord& record);
 
 class RecordPacker {
  public:
+  struct Run {
+    ByteView bytes;
+    std::array<std::size_t, 2> breaks{};  ///< where the second and third columns start
+  };
+
   /// The record must have passed `check_recordable`.
   void add(const TickRecord& record);
   std::size_t size() const { return main_.size() + x_.size() + y_.size(); }
   /// Gives the records so far, which last until the next call, and starts a new run.
-  chunk::Blob take();
+  Run take();
 
  private:
   void add(const SeatEvent& entry, SeatId previous_seat);
@@ -56,15 +63,14 @@ class RecordPacker {
   Bytes x_;
   Bytes y_;
   Bytes joined_;
-  Bytes zipped_;
   TurnHistory history_;
 };
 
 /// Everything here throws DecodeError.
 class RecordUnpacker {
  public:
-  /// Copies what it needs of the blob.
-  void open(const chunk::Blob& blob);
+  /// The bytes must last until it is closed.
+  void open(ByteView run);
   void next(TickRecord& record);
   /// Checks that the run has nothing left.
   void close() const;
@@ -73,7 +79,6 @@ class RecordUnpacker {
   void read_changes(std::vector<SeatChange>& changes);
   void read_event(SeatEvent& entry, SeatId previous_seat);
 
-  Bytes bytes_;
   ByteReader main_;
   ByteReader x_;
   ByteReader y_;

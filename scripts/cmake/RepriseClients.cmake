@@ -1,0 +1,105 @@
+# Builds a game's code into the clients, so that they can predict it and roll it back.
+# In both functions, GAMES names functions that take nothing and give a reprise::Game.
+
+include_guard(GLOBAL)
+include(${CMAKE_CURRENT_LIST_DIR}/RepriseHeaders.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/RepriseWasm.cmake)
+
+# Writes the source from which the C API learns of its games.
+function(reprise_write_games file)
+  set(declarations "")
+  set(calls "")
+  foreach(game IN LISTS ARGN)
+    if(game MATCHES "^(.+)::([A-Za-z0-9_]+)$")
+      string(APPEND declarations "namespace ${CMAKE_MATCH_1} { ::reprise::Game ${CMAKE_MATCH_2}(); }\n")
+    else()
+      string(APPEND declarations "::reprise::Game ${game}();\n")
+    endif()
+    string(APPEND calls "::${game}(), ")
+  endforeach()
+  file(CONFIGURE OUTPUT ${file} @ONLY CONTENT "#include <reprise/game.hpp>
+${declarations}std::vector<reprise::Game> reprise_linked_games() { return {${calls}}; }\n")
+endfunction()
+
+# reprise_add_c_client(<target> GAMES <function>... [SOURCES <file>...] [LIBRARIES <target>...])
+# Makes the shared library reprise_client, in the folder <target> of the current build folder.
+function(reprise_add_c_client target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "GAMES;SOURCES;LIBRARIES")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "reprise_add_c_client does not take ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target})
+  reprise_write_games(${folder}/games.cpp ${arg_GAMES})
+  add_library(${target} SHARED ${folder}/games.cpp ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE
+    $<LINK_LIBRARY:WHOLE_ARCHIVE,reprise::client_api> reprise::client ${arg_LIBRARIES})
+  target_include_directories(${target} INTERFACE
+    $<BUILD_INTERFACE:$<TARGET_PROPERTY:reprise::client_api,INTERFACE_INCLUDE_DIRECTORIES>>)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME reprise_client SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY ${folder} RUNTIME_OUTPUT_DIRECTORY ${folder}
+    ARCHIVE_OUTPUT_DIRECTORY ${folder})
+  if(WIN32)
+    set_target_properties(${target} PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+  else()
+    file(CONFIGURE OUTPUT ${folder}/exports.map CONTENT "{ global: reprise_*; local: *; };\n")
+    target_link_options(${target} PRIVATE
+      LINKER:--version-script=${folder}/exports.map LINKER:--no-undefined)
+    # A game may ship libsodium beside it.
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN)
+  endif()
+endfunction()
+
+# reprise_add_wasm_client(<target> GAMES <function>... SOURCES <file>...
+#                         [INCLUDE_DIRECTORIES <folder>...] [PAGE <server's target>])
+# Makes <target>/reprise.wasm in the current build folder. With PAGE, that server's page runs it.
+function(reprise_add_wasm_client target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PAGE" "GAMES;SOURCES;INCLUDE_DIRECTORIES")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "reprise_add_wasm_client does not take ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  get_property(core GLOBAL PROPERTY REPRISE_WASM_FOLDER)
+  get_property(headers GLOBAL PROPERTY REPRISE_WASM_HEADERS)
+  if(core)
+    reprise_find_wasm_compiler()
+  endif()
+  if(NOT core OR NOT REPRISE_WASM_COMPILER)
+    message(WARNING "Left out: ${target}. It needs clang 19 for wasm32, and a Reprise that was "
+      "built with that and with REPRISE_WEB.")
+    return()
+  endif()
+
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target})
+  # They are linked to, since /usr/include must not be on the path.
+  reprise_link_headers(${folder}/host-headers boost/version.hpp)
+  file(CREATE_LINK ${headers}/reprise ${folder}/host-headers/reprise SYMBOLIC)
+  set(options -isystem ${folder}/host-headers)
+  foreach(include IN LISTS arg_INCLUDE_DIRECTORIES)
+    cmake_path(ABSOLUTE_PATH include)
+    list(APPEND options -I${include})
+  endforeach()
+  reprise_write_games(${folder}/games.cpp ${arg_GAMES})
+  set(objects "")
+  foreach(source IN LISTS arg_SOURCES ITEMS ${folder}/games.cpp)
+    cmake_path(ABSOLUTE_PATH source)
+    list(LENGTH objects number)
+    reprise_compile_wasm(${folder}/${number}.o ${source} OPTIONS ${options})
+    list(APPEND objects ${folder}/${number}.o)
+  endforeach()
+  reprise_link_wasm(${folder}/reprise.wasm ${core} ${objects})
+  add_custom_target(${target} ALL DEPENDS ${folder}/reprise.wasm)
+  if(TARGET reprise_wasm_objects)
+    add_dependencies(${target} reprise_wasm_objects)
+  endif()
+
+  if(arg_PAGE)
+    set(embed ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake)
+    add_custom_command(OUTPUT ${folder}/page_core.cpp
+      COMMAND ${CMAKE_COMMAND} -DCORE=${folder}/reprise.wasm -DOUTPUT=${folder}/page_core.cpp -P ${embed}
+      DEPENDS ${folder}/reprise.wasm ${embed} VERBATIM)
+    add_library(${target}_page OBJECT EXCLUDE_FROM_ALL ${folder}/page_core.cpp)
+    target_compile_features(${target}_page PRIVATE cxx_std_20)
+    set_target_properties(${target}_page PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    add_dependencies(${target}_page ${target})
+    target_sources(${arg_PAGE} PRIVATE $<TARGET_OBJECTS:${target}_page>)
+  endif()
+endfunction()
