@@ -1,13 +1,14 @@
 """The rows that measure a client."""
 
 import gzip
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from benchmarking.figures import Figure
-from benchmarking.server_rows import serving
-from benchmarking.workbench import ROOT, Unmeasured, Workbench, installed, run
+from benchmarking.server_rows import server_counts, serving, watch
+from benchmarking.workbench import ROOT, Unmeasured, Workbench, background, installed, run
 
 ACTORS = 1_000
 
@@ -38,3 +39,39 @@ def frame(bench: Workbench) -> Iterator[Figure]:
         yield Figure(work, wasm[part], "s", native[part], "native")
     size = len(gzip.compress((package / "dist/reprise.wasm").read_bytes()))
     yield Figure("`reprise.wasm`, by gzip", size, "B", at_most=300_000)
+
+
+def rewind(bench: Workbench) -> Iterator[Figure]:
+    """going back and playing again, beside a plain step"""
+    options = ("--benchmark_format=json", f"--benchmark_repetitions={bench.scaled(7)}")
+    for size in (40, 300):
+        only = f"--benchmark_filter=^rewind/{size}$"
+        results = run(bench.program("benchmarks"), only, *options).json()["benchmarks"]
+        turns = [turn for turn in results if turn["run_type"] == "iteration"]
+        for part, name, most in (
+            ("restore_and_step", "a restore and a step", 2),
+            ("roll_back", "10 ticks again, each saved", 15),
+        ):
+            ratios = sorted((turn[part] / turn["step"], turn["step"]) for turn in turns)
+            ratio, step = ratios[len(ratios) // 2]
+            yield Figure(f"16 players on {size} m: {name}", ratio * step, "s", step, "a step", most)
+
+
+def bytes_down(bench: Workbench, *link: object) -> float:
+    with serving(bench, "--allow-rollback") as (server, ready):
+        options = ("--connect", ready["listen"], "--count", 8, "--json", *link)
+        with background(bench.reprise, "bot", *options) as bots:
+            load = watch(bench, server, 8, lambda: server_counts(ready["http"]))
+            report = json.loads(bots.stop())
+    if report["joined"] != 8 or report["failed"] or report["desyncs"]:
+        raise Unmeasured(f"not all bots played to the end in step: {report}")
+    return load.each("bytes_down")
+
+
+def rollback(bench: Workbench) -> Iterator[Figure]:
+    """what a client is sent by rollback, beside snapshots"""
+    bad_link = ("--udp", "--delay", 100, "--jitter", 20, "--loss", 10)
+    for name, link in (("TCP", ()), ("UDP at 100 ms and 10% loss", bad_link)):
+        records = bytes_down(bench, *link, "--rollback", "--no-fall-back")
+        work = f"Rollback, 8 clients on {name}: down to each"
+        yield Figure(work, records, "B/s", bytes_down(bench, *link), "snapshots")

@@ -38,6 +38,7 @@ TEST_CASE("a library that was built with a game rolls it back, and reads both of
   const reprise_event predicted = own_shot();
   CHECK(predicted.stage == REPRISE_PREDICTED);
   CHECK((ammo(1) == 12 && ammo(0) == 11));
+  client.frame();
   client.play_until([&] { return own_shot().name != nullptr; });
   CHECK((own_shot().stage == REPRISE_CONFIRMED && own_shot().prediction == predicted.prediction));
   CHECK(ammo(1) == 11);

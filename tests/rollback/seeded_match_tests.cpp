@@ -51,9 +51,9 @@ class SeededMatch {
       join(false);
     }
     play_for(6s);
-    guests_[random_.below(guests_.size())]->pipe->cut = true;
+    guests_[below(guests_.size())]->pipe->cut = true;
     play_for(random_time(3s));
-    if (random_.below(2) == 0) {
+    if (below(2) == 0) {
       lan_.restart();
     }
     const auto is_active = [](Lan::Guest* guest) { return (*guest)->active(); };
@@ -88,27 +88,28 @@ class SeededMatch {
     return config;
   }
 
+  std::uint64_t below(std::uint64_t limit) { return random_() % limit; }
   std::chrono::milliseconds random_time(std::chrono::milliseconds most) {
-    return std::chrono::milliseconds(random_.below(static_cast<std::uint64_t>(most.count())));
+    return std::chrono::milliseconds(below(static_cast<std::uint64_t>(most.count())));
   }
 
   void join(bool rolls_back, bool spectates = false) {
     ClientOptions options = lan_.by_snapshots();
-    options.udp = random_.below(4) != 0;
-    options.link = {20ms + random_time(180ms), random_time(40ms), 0.15, random_.below(1'000'000)};
+    options.udp = below(4) != 0;
+    options.link = {20ms + random_time(180ms), random_time(40ms), 0.15, below(1'000'000)};
     options.connect_timeout = 20s;
     options.match = "seeded";
     options.players.resize(spectates ? 0 : 1);
     options.rollback = {.enabled = rolls_back,
                         .predict_events = true,
-                        .input_delay = random_.below(2) == 0 ? 0ms : random_time(150ms),
+                        .input_delay = below(2) == 0 ? 0ms : random_time(150ms),
                         .max_ahead = 100ms + random_time(500ms)};
     guests_.push_back(&lan_.join(options));
   }
 
   void play_for(Instant time) {
     lan_.run(time, [&] {
-      Lan::Guest& guest = *guests_[random_.below(guests_.size())];
+      Lan::Guest& guest = *guests_[below(guests_.size())];
       guest->scene();
       if (guest->status() != ClientStatus::playing || guest->match().seats.empty()) {
         return;
@@ -116,11 +117,11 @@ class SeededMatch {
       for (const InputEvent& event : pilot_.next()) {
         guest->send(event);
       }
-      if (random_.below(40) == 0) {
-        guest->send((random_.below(2) == 0 ? InputEvent::down : InputEvent::up)(control("Mouse0")));
+      if (below(40) == 0) {
+        guest->send((below(2) == 0 ? InputEvent::down : InputEvent::up)(control("Mouse0")));
       }
-      if (lan_.game.name == "sparks" && random_.below(40) == 0) {
-        guest->send_command("Light x=" + std::to_string(random_.below(9)));
+      if (lan_.game.name == "sparks" && below(40) == 0) {
+        guest->send_command("Light x=" + std::to_string(below(9)));
       }
     });
   }
@@ -173,7 +174,7 @@ class SeededMatch {
     REQUIRE(open.empty());
   }
 
-  Random random_;
+  std::mt19937_64 random_;
   Pilot pilot_;
   Lan lan_;
   std::vector<Lan::Guest*> guests_;

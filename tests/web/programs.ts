@@ -84,7 +84,12 @@ export class Server {
     return Server.start(test, ["view", replay, ...args], "");
   }
 
-  private static async start(test: TestContext, args: string[], folder: string, program = binary): Promise<Server> {
+  private static async start(
+    test: TestContext,
+    args: string[],
+    folder: string,
+    program = binary,
+  ): Promise<Server> {
     const child = spawn(program, [...args, "--json", "--log-level", "error"], {
       stdio: ["ignore", "pipe", "inherit"],
     });

@@ -37,7 +37,10 @@ for (const way of ["rollback", "snapshots"]) {
     await page.reload();
     await page.locator(".phase", { hasText: "Playing" }).waitFor();
     await ticksPass(server, 60);
-    assert.equal((await page.locator(".ping").innerText()).includes("rollback"), way === "rollback");
+    assert.equal(
+      (await page.locator(".ping").innerText()).includes("rollback"),
+      way === "rollback",
+    );
 
     const start = await viewOf(page);
     deaf = true;

@@ -1,5 +1,7 @@
 #include "chunks/desync_report.hpp"
 
+#include <algorithm>
+
 #include "codec/gate.hpp"
 #include "packed/packed_state.hpp"
 #include "replay_generated.h"
@@ -16,9 +18,9 @@ Bytes encode_desync_report(const DesyncReport& report) {
   });
   builder.FinishSizePrefixed(
       fb::file::CreateDesyncReport(builder, setup, report.first_tick, states));
-  Bytes file;
-  ByteWriter(file).bytes(bytes_of(desync_signature));
-  ByteWriter(file).bytes(bytes_of(builder));
+  Bytes file(desync_signature.size() + builder.GetSize());
+  std::ranges::copy(bytes_of(builder),
+                    std::ranges::copy(bytes_of(desync_signature), file.begin()).out);
   return file;
 }
 

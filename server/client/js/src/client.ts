@@ -26,7 +26,8 @@ function openHandle(core: Core, options: Options): number {
   if (players.length > mostPlayers) {
     throw new RepriseError("argument", `a client has at most ${mostPlayers} players`);
   }
-  if (!players.every(({ name }) => name)) throw new RepriseError("argument", "a player needs a name");
+  if (!players.every(({ name }) => name))
+    throw new RepriseError("argument", "a player needs a name");
   // In the order of the C API's bits.
   const flags = [
     options.predict === false,
@@ -208,7 +209,8 @@ export class Client extends State {
   /** A file that lets `reprise diff` explain the latest desync, if there has been one. */
   desyncReport(): Uint8Array | undefined {
     const { core } = this;
-    if (!core.call("get_desync_report", this.handle, core.result, core.result + 4)) return undefined;
+    if (!core.call("get_desync_report", this.handle, core.result, core.result + 4))
+      return undefined;
     const word = (offset: number): number => core.view.getUint32(core.result + offset, true);
     return core.bytes(word(0), word(4)).slice();
   }
@@ -249,7 +251,10 @@ export class Client extends State {
   }
 
   /** As with a DOM listener, what one throws is reported, and the others still hear. */
-  private tell<Value>(listener: ((value: Value, client: Client) => void) | undefined, value: Value): void {
+  private tell<Value>(
+    listener: ((value: Value, client: Client) => void) | undefined,
+    value: Value,
+  ): void {
     try {
       if (!this.closed) listener?.(value, this);
     } catch (error) {

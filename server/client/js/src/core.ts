@@ -56,7 +56,9 @@ export class Core {
   /** Calls `reprise_NAME`. False if what it asks for is absent. Throws for an error. */
   call(name: string, ...given: Argument[]): boolean {
     try {
-      const code = this.exported(name)(...given.map((one, at) => this.pass(one, textArguments[name] === at)));
+      const code = this.exported(name)(
+        ...given.map((one, at) => this.pass(one, textArguments[name] === at)),
+      );
       if (code >= 0) return code === 0;
       const text = this.textAt(this.exported("error_text")());
       throw new RepriseError(errorCodes[-code - 1] ?? "system", text);

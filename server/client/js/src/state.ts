@@ -47,8 +47,13 @@ export class State {
 
   get info(): Info {
     const info = this.counted();
-    const told = Object.entries(info).filter(([name]) => !/Count$|^hasResult$|^finished$/.test(name));
-    return { ...(Object.fromEntries(told) as typeof info), status: statuses[info.status] ?? "failed" };
+    const told = Object.entries(info).filter(
+      ([name]) => !/Count$|^hasResult$|^finished$/.test(name),
+    );
+    return {
+      ...(Object.fromEntries(told) as typeof info),
+      status: statuses[info.status] ?? "failed",
+    };
   }
 
   /**

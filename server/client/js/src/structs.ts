@@ -157,7 +157,13 @@ export const field = new Struct({
   audience: "text",
 });
 
-export const event = new Struct({ tick: "u32", name: "text", index: "u32", stage: "i32", prediction: "u32" });
+export const event = new Struct({
+  tick: "u32",
+  name: "text",
+  index: "u32",
+  stage: "i32",
+  prediction: "u32",
+});
 
 export const chat = new Struct({
   tick: "u32",

@@ -106,7 +106,13 @@ export class MatchScreen {
     const stop = new AbortController();
     this.signal.addEventListener("abort", () => stop.abort());
     this.controls = { bindings: JSON.stringify(bindings), stop };
-    const players = new LocalPlayers(this.stage.surface, client, this.destination.seats, bindings, stop.signal);
+    const players = new LocalPlayers(
+      this.stage.surface,
+      client,
+      this.destination.seats,
+      bindings,
+      stop.signal,
+    );
     stop.signal.addEventListener("abort", () => players.element.remove());
     this.stage.element.append(players.element);
     this.watcher = players;
