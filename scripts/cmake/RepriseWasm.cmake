@@ -45,6 +45,6 @@ function(reprise_link_wasm module core)
       ${objects} @${core}/exports.txt -o ${module}
       # With the stack first, to overflow it is a trap and cannot spoil the data.
       -Wl,--gc-sections,--strip-all,--stack-first,-z,stack-size=1048576
-      -Wl,--max-memory=2147483648
+      -Wl,--max-memory=2147483648,--compress-relocations
     DEPENDS ${objects} ${core}/exports.txt COMMENT "Linking ${module}" VERBATIM)
 endfunction()

@@ -65,7 +65,6 @@ class Rewinds {
       match_.save(kept(match_.ticks()));
       play();
     }
-    match_.save(kept(match_.ticks()));
     const auto began = std::chrono::steady_clock::now();
     while (match_.ticks() < end) {
       round();
@@ -78,8 +77,8 @@ class Rewinds {
   template <class Extra>
   double beside_play(Extra extra) {
     const auto play_on = [this] {
-      play();
       match_.save(kept(match_.ticks()));
+      play();
     };
     return timed([&] {
              play_on();

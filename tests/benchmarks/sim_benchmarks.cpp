@@ -49,10 +49,15 @@ void tick_and_hash(benchmark::State& state) {
 }
 BENCHMARK(tick_and_hash)->Arg(16)->Arg(1000)->Arg(10000)->Unit(benchmark::kMicrosecond);
 
-/// One snapshot takes two matches in turn, so that all is copied each time.
+/// One snapshot takes two ticks in turn that are an eighth of a second apart.
 void snapshot_save(benchmark::State& state) {
-  const std::array matches{fight_of(16), fight_of(16)};
+  std::array matches{fight_of(16), fight_of(16)};
   Snapshot snapshot;
+  matches[0].save(snapshot);
+  matches[1].restore(snapshot);
+  for (int tick = 0; tick < 8; ++tick) {
+    matches[1].step({});
+  }
   std::size_t turn = 0;
   for ([[maybe_unused]] auto round : state) {
     matches[turn++ % 2].save(snapshot);

@@ -57,6 +57,8 @@ void Bindings::bind(std::size_t action, Control control, Travel travel) {
     reject("a binding names an action or a control that does not exist");
   }
   bindings_.push_back({control, travel, static_cast<std::uint8_t>(action)});
+  earlier_binding_.push_back(last_binding_[action]);
+  last_binding_[action] = static_cast<std::uint32_t>(bindings_.size());
   actions_of_[static_cast<std::size_t>(control)] |= std::uint64_t{1} << action;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "text/words.hpp"
 
@@ -118,20 +119,36 @@ void SeatActions::resolve(const HeldControls& controls, const HeldActions* actio
   close_frame();
 }
 
-void SeatActions::resolve_changes(const HeldControls& before, const HeldControls& controls) {
+void SeatActions::resolve_changes(HeldInput& before, const HeldControls& controls,
+                                  const HeldActions* actions) {
   std::uint64_t changed = 0;
   for (std::size_t word = 0; word < controls.buttons.size(); ++word) {
-    for_each_bit(before.buttons[word] ^ controls.buttons[word], [&](std::size_t bit) {
+    for_each_bit(before.controls.buttons[word] ^ controls.buttons[word], [&](std::size_t bit) {
       changed |= bindings_->actions_of(static_cast<Control>((64 * word) + bit));
     });
   }
-  for (std::size_t axis = 0; axis < axis_count; ++axis) {
-    if (before.axes[axis] != controls.axes[axis]) {
-      changed |= bindings_->actions_of(static_cast<Control>(axis));
+  if (before.controls.axes != controls.axes) {
+    for (std::size_t axis = 0; axis < axis_count; ++axis) {
+      if (before.controls.axes[axis] != controls.axes[axis]) {
+        changed |= bindings_->actions_of(static_cast<Control>(axis));
+      }
     }
   }
+  before.controls = controls;
+
+  static constexpr HeldActions none;
+  if (const HeldActions& set = actions != nullptr ? *actions : none;
+      !std::ranges::equal(before.actions.entries, set.entries)) {
+    for (const HeldActions* list : {&std::as_const(before.actions), &set}) {
+      for (const HeldActions::Entry& entry : list->entries) {
+        const int action = bindings_->find(entry.action);
+        changed |= action < 0 ? 0 : std::uint64_t{1} << action;
+      }
+    }
+    before.actions = set;
+  }
   if (changed != 0) {
-    update(changed, false, controls, nullptr);
+    update(changed, false, controls, actions);
   }
   close_frame();
 }
@@ -208,11 +225,8 @@ std::int32_t SeatActions::strongest(std::size_t action, const HeldControls& cont
       best = value;
     }
   };
-  for (const Binding& binding : bindings_->bindings()) {
-    if (binding.action == action) {
-      consider(reading(binding, controls));
-    }
-  }
+  bindings_->each_binding_of(action,
+                             [&](const Binding& binding) { consider(reading(binding, controls)); });
   const ActionInfo& info = bindings_->actions()[action];
   if (actions != nullptr) {
     for (const HeldActions::Entry& entry : actions->entries) {

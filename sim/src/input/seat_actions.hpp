@@ -21,8 +21,16 @@ struct HeldActions {
   struct Entry {
     Name action;
     std::int32_t value = 0;  ///< raw Fixed
+
+    friend bool operator==(const Entry&, const Entry&) = default;
   };
   List<Entry, Bindings::max_actions> entries;
+};
+
+/// All that a seat holds.
+struct HeldInput {
+  HeldControls controls;
+  HeldActions actions;
 };
 
 /// One seat's actions on one tick: what its held controls come to, and the edges armed so far.
@@ -38,8 +46,8 @@ class SeatActions {
   void turn(const InputEvent& event);
   /// Works every value out afresh and arms nothing, as after a restore.
   void resolve(const HeldControls& controls, const HeldActions* actions);
-  /// The same for a seat that sets no action by name, and whose values are those of `before`.
-  void resolve_changes(const HeldControls& before, const HeldControls& controls);
+  /// The same, for less, if its values are those of `before`. It brings that up to date.
+  void resolve_changes(HeldInput& before, const HeldControls& controls, const HeldActions* actions);
   /// Drops this tick's edges and turning.
   void close_frame();
 

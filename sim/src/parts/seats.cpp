@@ -13,7 +13,7 @@ Seats::Seats(Store& store, const MatchConfig& config)
       longest_lag_(longest_rewind(config.game().tick_rate)),
       at_rest_(config.game().bindings),
       actions_(static_cast<std::size_t>(config.seat_count()), at_rest_),
-      sources_(actions_.size(), HeldControls{}) {}
+      sources_(actions_.size()) {}
 
 void Seats::take(SeatId seat, const std::string& name) {
   if (seat >= actions_.size()) {
@@ -36,7 +36,7 @@ void Seats::vacate(SeatId seat) {
   held_controls_.remove(seat);
   held_actions_.remove(seat);
   actions_[seat] = at_rest_;
-  note_source(seat);
+  sources_[seat] = {};
 }
 
 Found<SeatId> Seats::taken() const {
@@ -75,7 +75,10 @@ void Seats::apply(std::span<const SeatEvent> input) {
         set_by_name = &held_actions_.add(seat);
       }
       actions_[seat].apply(event, held_controls_.edit_row(row), set_by_name);
-      sources_[seat] = set_by_name == nullptr ? std::optional(held_controls_[row]) : std::nullopt;
+      sources_[seat].controls = held_controls_[row];
+      if (set_by_name != nullptr && (event.names_action() || event.verb == Verb::release)) {
+        sources_[seat].actions = *set_by_name;
+      }
     }
   }
 }
@@ -89,26 +92,18 @@ SeatActions Seats::resolve(SeatId seat) const {
 }
 
 void Seats::rebuild_caches() {
-  std::ranges::fill(sources_, std::nullopt);
+  std::ranges::fill(actions_, at_rest_);
+  std::ranges::fill(sources_, HeldInput{});
   mend_caches();
 }
 
-void Seats::mend_caches() {
-  for (SeatId seat = 0; seat < static_cast<SeatId>(actions_.size()); ++seat) {
-    const std::optional<HeldControls> before = sources_[seat];
-    note_source(seat);
-    if (const std::optional<HeldControls>& now = sources_[seat]; before && now) {
-      actions_[seat].resolve_changes(*before, *now);
-    } else {
-      actions_[seat] = resolve(seat);
-    }
+[[gnu::flatten]] void Seats::mend_caches() {
+  static constexpr HeldControls none;
+  for (std::uint32_t seat = 0; seat < actions_.size(); ++seat) {
+    const HeldControls* controls = held_controls_.find(seat);
+    actions_[seat].resolve_changes(sources_[seat], controls != nullptr ? *controls : none,
+                                   held_actions_.find(seat));
   }
-}
-
-void Seats::note_source(SeatId seat) {
-  const HeldControls* controls = held_controls_.find(seat);
-  sources_[seat] =
-      held_actions_.has(seat) ? std::nullopt : std::optional(controls ? *controls : HeldControls{});
 }
 
 void Seats::check_state(const Require& require) const {

@@ -37,16 +37,13 @@ class Seats {
   void check_caches(const Require& require) const;
 
  private:
-  void note_source(SeatId seat);
-
   Rows<Seat> taken_;
   Rows<HeldControls> held_controls_;
   Rows<HeldActions> held_actions_;
   Fixed longest_lag_;
   SeatActions at_rest_;
   std::vector<SeatActions> actions_;
-  /// What each seat's actions were worked out from. None if it also sets some by name.
-  std::vector<std::optional<HeldControls>> sources_;
+  std::vector<HeldInput> sources_;  ///< what each seat's actions were worked out from
 };
 
 }  // namespace reprise::detail

@@ -82,11 +82,11 @@ ReplacedRows SavedTable::take_stamps(const Table& table, const Word* from, Word 
   return differing;
 }
 
-SavedTable::Word* SavedTable::save(const Table& table, Word stamp, Word* place) {
+[[gnu::flatten]] SavedTable::Word* SavedTable::save(const Table& table, Word stamp, Word* place) {
   if (table.written_ != 0) {
     stamp_written(table, stamp);
   }
-  if (place[stamp_word] != table.stamp_) {
+  if (place[stamp_word] != table.stamp_ && (place[size_word] | table.size_) != 0) {
     const Word room = place[room_word];
     if (table.size_ > room) {
       return nullptr;
@@ -108,8 +108,8 @@ SavedTable::Word* SavedTable::save(const Table& table, Word stamp, Word* place) 
   return place + place[length_word];
 }
 
-const SavedTable::Word* SavedTable::restore(Table& table, const Word* place,
-                                            ReplacedRows& replaced) {
+[[gnu::flatten]] const SavedTable::Word* SavedTable::restore(Table& table, const Word* place,
+                                                             ReplacedRows& replaced) {
   if (table.written_ == 0 && place[stamp_word] == table.stamp_) {
     return place + place[length_word];
   }

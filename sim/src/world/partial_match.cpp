@@ -174,10 +174,10 @@ bool PartialMatch::load(const StateImage& sent, Tick ticks, std::span<const OwnS
       copy_rows(sent, link);
     }
   }
-  for (const auto& [seat, controls, actions] : seats) {
+  for (const auto& [seat, held] : seats) {
     put(seat, detail::Seat{});
-    put(seat, controls);
-    put(seat, actions);
+    put(seat, held.controls);
+    put(seat, held.actions);
   }
   put(0, detail::Clock{ticks, image_.tables[index_of<Entity>()].keys.back()});
   simulation_->load(image_);

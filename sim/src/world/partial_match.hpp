@@ -17,8 +17,7 @@ class PartialMatch {
  public:
   struct OwnSeat {
     SeatId seat = 0;
-    HeldControls controls;
-    HeldActions actions;
+    HeldInput held;
   };
 
   /// `sent` describes the server's state, and must outlive this. Rejects a game that holds one of

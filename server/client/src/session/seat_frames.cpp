@@ -23,9 +23,9 @@ bool join_turns(InputEvent& first, const InputEvent& second) {
   return true;
 }
 
-}  // namespace
-
-std::vector<InputEvent> HeldInput::restated() const {
+/// The events that make a seat that holds nothing hold this, with no press.
+std::vector<InputEvent> restated(const HeldInput& held) {
+  const auto& [controls, actions] = held;
   std::vector<InputEvent> events;
   for (std::size_t index = 0; index < control_names().size(); ++index) {
     const auto control = static_cast<Control>(index);
@@ -41,6 +41,8 @@ std::vector<InputEvent> HeldInput::restated() const {
   return events;
 }
 
+}  // namespace
+
 void SeatFrames::queue(const InputEvent& event) {
   // A mouse would fill the queue while the link is down.
   if (queued_.size() >= wire::max_events_per_frame && event.verb == InputEvent::Verb::look &&
@@ -50,7 +52,7 @@ void SeatFrames::queue(const InputEvent& event) {
   if (queued_.size() >= max_queued_events) {
     HeldInput held = held_after_frames();
     hold(queued_, held);
-    queued_ = held.restated();
+    queued_ = restated(held);
     queued_.insert(queued_.begin(), InputEvent::release());
   }
   queued_.push_back(event);
@@ -98,13 +100,13 @@ std::uint32_t SeatFrames::write(SeatId seat, std::uint32_t sequence, wire::Actio
 }
 
 void SeatFrames::hold_again() {
-  const std::vector<InputEvent> held = held_after_frames().restated();
+  const std::vector<InputEvent> held = restated(held_after_frames());
   queued_.insert(queued_.begin(), held.begin(), held.end());
 }
 
 void SeatFrames::rejoin(std::uint32_t received, bool crashed) {
   retire(crashed ? last_sequence_ : received);
-  std::vector<InputEvent> again = held_.restated();
+  std::vector<InputEvent> again = restated(held_);
   for (const SealedFrame& frame : frames_) {
     std::ranges::remove_copy_if(
         frame.events, std::back_inserter(again),

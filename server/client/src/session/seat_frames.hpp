@@ -12,15 +12,6 @@
 
 namespace reprise {
 
-/// What a seat holds down, as the server would have it after the same events.
-struct HeldInput {
-  /// The events that make a seat that holds nothing hold this, with no press.
-  std::vector<InputEvent> restated() const;
-
-  HeldControls controls;
-  HeldActions actions;
-};
-
 struct SealedFrame {
   std::uint32_t sequence = 0;
   Tick tick = 0;

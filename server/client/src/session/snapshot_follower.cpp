@@ -54,8 +54,7 @@ void SnapshotFollower::load() {
   own_seats_.clear();
   for (const LocalPlayer* player : moment_.players) {
     if (!player->gone) {
-      own_seats_.push_back(
-          {player->seat, player->input.held().controls, player->input.held().actions});
+      own_seats_.push_back({player->seat, player->input.held()});
     }
   }
   try {

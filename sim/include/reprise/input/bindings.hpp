@@ -92,11 +92,20 @@ class Bindings {
   std::uint64_t actions_of(Control control) const {
     return actions_of_[static_cast<std::size_t>(control)];
   }
+  template <class Visit>
+  void each_binding_of(std::size_t action, Visit visit) const {
+    for (std::uint32_t at = last_binding_[action]; at != 0; at = earlier_binding_[at - 1]) {
+      visit(bindings_[at - 1]);
+    }
+  }
   std::size_t declare(Action action, Resolution resolution);
   void bind_named(std::size_t action, std::initializer_list<std::string_view> controls);
 
   std::vector<ActionInfo> actions_;
   std::vector<Binding> bindings_;
+  // A chain for each action, of places in `bindings_` counted from 1.
+  std::array<std::uint32_t, max_actions> last_binding_{};
+  std::vector<std::uint32_t> earlier_binding_;
   std::string touch_layout_;
   bool raw_move_ = false;
   std::array<std::uint8_t, 256> index_{};
