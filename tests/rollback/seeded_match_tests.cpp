@@ -44,6 +44,9 @@ class SeededMatch {
 
   void play() {
     join(true);
+    while ((*guests_[0])->status() == ClientStatus::connecting) {
+      play_for(100ms);
+    }
     play_for(1s + random_time(2s));
     join(true);
     join(true, true);
