@@ -102,7 +102,7 @@ export class Link {
     try {
       this.connection = this.dial({
         received: (bytes) => tell("link_receive", bytes, bytes.length),
-        lost: (reason) => tell("link_lost", String(reason)),
+        lost: (reason: unknown) => tell("link_lost", String(reason)),
       });
     } catch (error) {
       // On the first dial, it is the caller's to hear.
