@@ -24,7 +24,7 @@ if(REPRISE_CLIENT)
 endif()
 if(TARGET reprise_wasm)
   get_property(core GLOBAL PROPERTY REPRISE_WASM_FOLDER)
-  install(FILES ${core}/client.o ${core}/sim.o ${core}/runtime.o ${core}/exports.txt
+  install(FILES ${core}/client.o ${core}/sim.o ${core}/runtime.o ${core}/levels.o ${core}/exports.txt
     DESTINATION ${package_folder}/wasm)
 endif()
 if(REPRISE_SERVER)

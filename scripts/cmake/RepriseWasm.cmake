@@ -42,9 +42,9 @@ function(reprise_link_wasm module core)
   set(objects ${core}/client.o ${core}/sim.o ${core}/runtime.o ${ARGN})
   add_custom_command(OUTPUT ${module}
     COMMAND ${REPRISE_WASM_COMPILER} --target=wasm32-wasi -stdlib=libc++ -mexec-model=reactor
-      ${objects} @${core}/exports.txt -o ${module}
+      ${objects} -Wl,--start-lib ${core}/levels.o -Wl,--end-lib @${core}/exports.txt -o ${module}
       # With the stack first, to overflow it is a trap and cannot spoil the data.
       -Wl,--gc-sections,--strip-all,--stack-first,-z,stack-size=1048576
       -Wl,--max-memory=2147483648,--compress-relocations
-    DEPENDS ${objects} ${core}/exports.txt COMMENT "Linking ${module}" VERBATIM)
+    DEPENDS ${objects} ${core}/levels.o ${core}/exports.txt COMMENT "Linking ${module}" VERBATIM)
 endfunction()

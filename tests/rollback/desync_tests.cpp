@@ -92,6 +92,69 @@ TEST_CASE("a client that keeps losing step falls back to snapshots, and loses no
   check_each_heard_once(player, lit);
 }
 
+TEST_CASE("a client that keeps losing step fails if it must not fall back") {
+  Lan lan(sparks_game(), match_with());
+  const Game buggy = with_bug(lan.game, [](Tick /*tick*/) { return true; });
+  ClientOptions options = with_game(lan, buggy);
+  options.rollback.fall_back = false;
+  Lan::Guest& player = lan.join(options);
+  lan.run(8s);
+  CHECK(player->status() == ClientStatus::failed);
+  CHECK_THAT(player->problem(), contains("kept losing step"));
+}
+
+TEST_CASE("a desync just before the end loses neither the last events nor the last state") {
+  static constexpr Tick last = 200;
+  Game game = sparks_game();
+  game.system([](World& world) {
+    world.emit(Lit{0, Fixed(world.state<SparkCount>().lit++)});
+    if (world.tick() == last) {
+      world.finish();
+    }
+  });
+  Lan lan(game, match_with());
+  const Tick struck = GENERATE(last - 5, last, last + 1);
+  const Game buggy = with_bug(lan.game, [=](Tick tick) { return tick == struck; });
+  Lan::Guest& player = lan.join(with_game(lan, buggy, GENERATE(true, false)));
+  lan.run(5s);
+
+  CHECK(player->status() == ClientStatus::ended);
+  CHECK(player->stats().desyncs == (struck <= last ? 1 : 0));
+  CHECK(player->replica().state<SparkCount>().value().lit == last + 1);
+  check_each_heard_once(player, last + 1);
+}
+
+TEST_CASE("a client that falls back as it joins a paused match is shown the match") {
+  Lan lan(sparks_game(), match_with());
+  Lan::Guest& first = lan.join(lan.by_rollback());
+  lan.run(1s);
+  lan.rig.order(first->match().name, [](hosting::Match& match) { match.set_paused(true); });
+  Game stale = sparks_game();
+  ++stale.rules_version;
+  ClientOptions options = with_game(lan, stale, GENERATE(true, false));
+  options.match = first->match().name;
+  Lan::Guest& late = lan.join(options);
+  lan.run(1s);
+  CHECK(late->status() == ClientStatus::playing);
+  CHECK(!late->match().rollback);
+}
+
+TEST_CASE("a burst of commands is predicted at the server's pace, so none is announced twice") {
+  constexpr int burst = 120;
+  Lan lan(sparks_game(), match_with());
+  ClientOptions options = lan.by_rollback(100ms);
+  options.rollback.predict_events = true;
+  Lan::Guest& player = lan.join(options);
+  lan.run(2s);
+  for (int number = 0; number < burst; ++number) {
+    player->send_command("Light x=" + std::to_string(number));
+  }
+  lan.run(3s);
+  using enum Client::Event::Stage;
+  CHECK(std::ranges::count(player.events, confirmed, &Client::Event::stage) == burst);
+  CHECK(std::ranges::count(player.events, cancelled, &Client::Event::stage) == 0);
+}
+
 TEST_CASE("a client that cannot keep up takes a keyframe, and delays nobody") {
   Lan lan(sparks_game(), match_with());
   Lan::Guest& slow = lan.join(with_game(lan, lan.game, GENERATE(true, false)));

@@ -30,7 +30,7 @@ class Lan {
     bool stalled = false;
   };
 
-  Lan(Game played, HostConfig config = {});
+  explicit Lan(Game played, HostConfig config = {});
   Lan(const Lan&) = delete;
   Lan& operator=(const Lan&) = delete;
   ~Lan() { rig.crash(); }

@@ -27,6 +27,8 @@ inline constexpr std::size_t max_server_message_bytes = std::size_t{16} << 20;
 inline constexpr std::size_t max_seats_per_connection = 4;
 inline constexpr std::size_t max_frames_per_message = 256;
 inline constexpr std::size_t max_events_per_frame = 128;
+/// Of one seat's commands, joins and leaves. The rest wait.
+inline constexpr std::size_t max_changes_per_tick = 4;
 inline constexpr std::size_t max_token_bytes = 4096;
 inline constexpr std::size_t max_secret_bytes = 64;
 inline constexpr std::size_t max_chat_bytes = 512;

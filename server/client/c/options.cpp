@@ -32,9 +32,9 @@ std::chrono::milliseconds in_milliseconds(float seconds, const char* what) {
 template <class Integer>
 Integer claim_number(std::string_view digits, int base) {
   Integer value = 0;
-  const char* const last = digits.data() + digits.size();
-  if (const auto [end, error] = std::from_chars(digits.data(), last, value, base);
-      error != std::errc() || end != last) {
+  const auto [end, error] =
+      std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
+  if (error != std::errc() || end != digits.data() + digits.size()) {
     reject("a claim is a seat's number, or the text that reprise_get_seat gave");
   }
   return value;

@@ -128,7 +128,7 @@ namespace Reprise
         /// <summary>Under rollback, has players and fields be those that the server has confirmed, or not.</summary>
         public void ReadConfirmed(bool confirmed) => Check(reprise_read_confirmed(handle, confirmed ? 1 : 0));
 
-        /// <summary>A file that lets <c>reprise diff</c> explain the latest desync, if there has been one.</summary>
+        /// <summary>A file that lets the game's <c>diff</c> explain the latest desync, if there has been one.</summary>
         public unsafe byte[]? GetDesyncReport() =>
             Check(reprise_get_desync_report(handle, out byte* bytes, out int count)) ? new ReadOnlySpan<byte>(bytes, count).ToArray() : null;
 

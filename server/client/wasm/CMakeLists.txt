@@ -41,7 +41,16 @@ reprise_compile_wasm(${here}/client.o ${here}/client.cpp OPTIONS ${options}
   DEPENDS reprise_generated ${generated})
 # Apart, since clang 19 crashes if it inlines a throw.
 reprise_compile_wasm(${here}/runtime.o ${CMAKE_CURRENT_SOURCE_DIR}/exceptions.cpp OPTIONS ${options})
-add_custom_target(reprise_wasm_objects DEPENDS ${here}/client.o ${here}/sim.o ${here}/runtime.o)
+# Apart, so that only a game that calls parse_level takes it in.
+reprise_link_headers(${here}/host-headers toml++/toml.h)
+list_sources(replay/src/toml)
+reprise_write_unit(${here}/levels.cpp ${sources})
+reprise_compile_wasm(${here}/levels.o ${here}/levels.cpp
+  OPTIONS ${options} -I${root}/replay/include -I${root}/replay/src
+    -include ${CMAKE_CURRENT_SOURCE_DIR}/no_files.hpp
+  DEPENDS reprise_generated ${generated})
+add_custom_target(reprise_wasm_objects
+  DEPENDS ${here}/client.o ${here}/sim.o ${here}/runtime.o ${here}/levels.o)
 
 # A module exports the functions that these files mark with REPRISE_API.
 set(exports "")
@@ -54,7 +63,7 @@ foreach(file IN ITEMS ../include/reprise/client.h platform.cpp playback.cpp)
 endforeach()
 file(CONFIGURE OUTPUT exports.txt CONTENT "${exports}")
 set_property(GLOBAL PROPERTY REPRISE_WASM_FOLDER ${here})
-set_property(GLOBAL PROPERTY REPRISE_WASM_HEADERS ${root}/sim/include)
+set_property(GLOBAL PROPERTY REPRISE_WASM_HEADERS ${root}/sim/include ${root}/replay/include)
 
 # The npm package's has no game, and the page's has the bundled ones.
 reprise_add_wasm_client(reprise_wasm)

@@ -402,7 +402,8 @@ typedef struct reprise_stats {
 } reprise_stats;
 
 REPRISE_API reprise_code reprise_get_stats(reprise_client* client, reprise_stats* stats);
-/* A file that lets `reprise diff` explain the latest desync. It is absent if there has been none.
+/* A file that lets the game's `diff` explain the latest desync. It is absent if there has been
+ * none.
  */
 REPRISE_API reprise_code reprise_get_desync_report(reprise_client* client, const uint8_t** bytes,
                                                    uint32_t* count);

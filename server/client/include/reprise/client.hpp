@@ -219,7 +219,7 @@ class Client {
   /// until the next `poll`.
   const World* confirmed_world() const;
   const World* predicted_world() const;
-  /// A file that lets `reprise diff` explain the latest desync. Empty if there has been none.
+  /// A file that lets the game's `diff` explain the latest desync. Empty if there has been none.
   std::span<const std::byte> desync_report() const;
   /// Every actor as of the last `poll`, in spawn order. Under rollback all are predicted. Otherwise
   /// this client's own pawns are, and the rest are interpolated a little in the past. Valid until

@@ -206,7 +206,7 @@ export class Client extends State {
     this.core.call("read_confirmed", this.handle, Number(confirmed));
   }
 
-  /** A file that lets `reprise diff` explain the latest desync, if there has been one. */
+  /** A file that lets the game's `diff` explain the latest desync, if there has been one. */
   desyncReport(): Uint8Array | undefined {
     const { core } = this;
     if (!core.call("get_desync_report", this.handle, core.result, core.result + 4))

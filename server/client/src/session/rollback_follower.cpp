@@ -44,6 +44,9 @@ Tick RollbackFollower::in_ticks(std::chrono::milliseconds time) const {
 }
 
 bool RollbackFollower::hear(const wire::Snapshot& message) {
+  if (finished_ && !confirmed_.wants_keyframe()) {
+    return false;
+  }
   if (!message.baseline) {
     take_keyframe(message);
     return failure_.empty();
@@ -167,7 +170,7 @@ void RollbackFollower::ask_for_keyframe(const std::string& why) {
   std::erase_if(keyframes_asked_at_,
                 [this](Instant at) { return moment_.now - at > keyframes_within; });
   keyframes_asked_at_.push_back(moment_.now);
-  if (keyframes_asked_at_.size() >= most_keyframes && context_.options.rollback.fall_back) {
+  if (keyframes_asked_at_.size() >= most_keyframes) {
     failure_ = "this client kept losing step, the last time because " + why;
   } else {
     context_.outbox.put(wire::Resync{false, context_.inbox.position().next_tick});
@@ -181,9 +184,17 @@ void RollbackFollower::guess(Tick tick, TickRecord& record) const {
     return;
   }
   record.clear();
-  for (const SentCommand& command : commands_) {
-    if (std::max(command.tick, untold) == tick) {
-      record.changes.push_back(command.change);
+  for (const SeatId seat : held_seats_) {
+    // In slots, of which a tick has as many as the server plays.
+    constexpr std::uint64_t slots = wire::max_changes_per_tick;
+    std::uint64_t slot = 0;
+    for (const SentCommand& command : commands_) {
+      if (command.change.seat == seat) {
+        slot = std::max(slot, slots * std::max(command.tick, untold));
+        if (slot++ / slots == tick) {
+          record.changes.push_back(command.change);
+        }
+      }
     }
   }
   add_own_events(moment_.players, {untold, moment_.unsealed}, tick, record);

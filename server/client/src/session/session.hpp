@@ -120,13 +120,14 @@ class ClientSession {
   Instant next_ping() const;
 
   ClientOptions options_;
-  ClientStatus status_ = ClientStatus::connecting;
   std::string problem_;
+  ClientStatus status_ = ClientStatus::connecting;
   bool unreadable_ = false;
   std::optional<wire::Farewell> farewell_;
   JoinedMatch match_;
   std::string match_id_;
   bool seats_are_kept_ = true;
+  bool server_takes_chat_ = true;
   std::uint32_t epoch_ = 0;
   int snapshot_interval_ = 0;
   std::optional<MatchResult> result_;
@@ -146,7 +147,6 @@ class ClientSession {
   Outbox outbox_;
   Inbox inbox_;
   Bytes desync_report_;
-  bool server_takes_chat_ = true;
   std::vector<std::pair<std::size_t, wire::Chat>> unsaid_;  ///< by player
   wire::ServerMessage message_;
 

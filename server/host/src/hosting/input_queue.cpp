@@ -27,9 +27,9 @@ InputQueue::Taken InputQueue::take_due(SeatId seat, Tick tick, TickRecord& recor
   for (const Entry& entry : entries_) {
     // A record's changes apply before its events, so one that came after events must wait.
     const bool must_wait =
-        entry.change
-            ? events > 0 || ++changes > max_changes_per_tick || entry.text_bytes > text_credit_
-            : entry.due > tick || events + entry.event_count > max_events_per_tick;
+        entry.change ? events > 0 || ++changes > wire::max_changes_per_tick ||
+                           entry.text_bytes > text_credit_
+                     : entry.due > tick || events + entry.event_count > max_events_per_tick;
     if (must_wait) {
       break;
     }

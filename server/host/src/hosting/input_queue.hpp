@@ -15,7 +15,6 @@ class InputQueue {
   static constexpr std::size_t max_text_bytes = std::size_t{1} << 20U;
   // What is over these waits for a later tick, which bounds what a seat can add to a replay.
   static constexpr std::size_t max_events_per_tick = 256;
-  static constexpr std::size_t max_changes_per_tick = 4;
   static constexpr std::size_t text_bytes_per_tick = 1024;
   static constexpr std::size_t most_text_bytes_saved = 16 * text_bytes_per_tick;
 

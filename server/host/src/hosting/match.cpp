@@ -168,9 +168,12 @@ void Match::poll(Instant time) {
   }
   each_member([&](Member& member) {
     member.check_limits(time);
-    if (parts_.terms.answer_within && !member.gone() && member.spectates()) {
+    if (member.gone()) {
+      return;
+    }
+    if ((parts_.terms.answer_within && member.spectates()) || (paused() && member.awaits_state())) {
       member.send_snapshot(Connection::Delivery::reliable);
-    } else if (paused() && !member.gone()) {
+    } else if (paused()) {
       member.send_events(EventFeed::Room{});
     }
   });

@@ -220,9 +220,14 @@ void Member::take(const wire::Resync& resync) {
   if (resync.snapshots) {
     records_.reset();
   }
+  shown_.reset();
+  resume_events(resync.next_event_tick);
+}
+
+void Member::resume_events(Tick from) {
   if (listens_ && !events_) {
-    const wire::Listening from{match_.listing.label.id, shared_.epoch, resync.next_event_tick};
-    events_ = shared_.events.feed_for(from, {seats_.data(), seats_.size()}, shared_.epoch);
+    events_ = shared_.events.feed_for({match_.listing.label.id, shared_.epoch, from},
+                                      {seats_.data(), seats_.size()}, shared_.epoch);
   }
 }
 
@@ -381,6 +386,20 @@ void Member::send_pause() {
 void Member::send_result(const wire::Result& result) {
   send_events(EventFeed::unlimited);
   match_.outbox.send(*peer_, result);
+  if (records_) {
+    send_last_keyframe();
+  }
+}
+
+/// A client that lost step in the last round trip could ask nobody for one.
+void Member::send_last_keyframe() {
+  constexpr Tick seconds_of_events = 10;
+  const EventHistory& history = shared_.events.history();
+  const Tick ticks = seconds_of_events * static_cast<Tick>(match_.listing.label.tick_rate);
+  resume_events(history.end_tick() - std::min(ticks, history.end_tick() - history.first_tick()));
+  records_.emplace();
+  shown_.reset();
+  send_snapshot(Connection::Delivery::reliable);
 }
 
 void Member::close(const wire::Goodbye& goodbye) {

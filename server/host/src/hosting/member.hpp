@@ -55,6 +55,8 @@ class Member {
   /// Its last message has left too, so it may be destroyed.
   bool closed() const { return !peer_; }
   bool spectates() const { return granted_.empty(); }
+  /// It has joined or asked anew, and has been sent no state since.
+  bool awaits_state() const { return !shown_; }
   bool drives(const Seat& seat) const;
   Connection& connection() { return peer_->connection(); }
   const Feed& feed() const { return feed_; }
@@ -95,6 +97,8 @@ class Member {
                                                     Connection::Delivery delivery);
   Connection::Delivery write_state(wire::Snapshot& message, Connection::Delivery delivery);
   bool write_events(EventFeed::Room room, Bytes& batch);
+  void resume_events(Tick from);
+  void send_last_keyframe();
   void send_receipts();
   void disconnect(const std::string& why, Instant now);
   void hang_up();
