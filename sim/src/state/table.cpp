@@ -32,7 +32,7 @@ Table::Table(const RowType& type, std::uint32_t capacity)
       row_size_(static_cast<std::uint32_t>(type.size)),
       capacity_(capacity),
       block_shift_(static_cast<std::uint8_t>(
-          std::max<int>(std::bit_width(capacity / max_blocks), least_block_shift))),
+          std::max(static_cast<int>(std::bit_width(capacity / max_blocks)), least_block_shift))),
       verbatim_(type.verbatim()) {
   reindex();
 }
