@@ -43,12 +43,12 @@ TEST_CASE("a tournament gives the same table and replays with one job and two", 
   CHECK(play("1") == play("2"));
   CHECK(folder.files(".rpl").size() == 12);
 
-  // Game 3 has the first seating again, and the fourth seed.
-  const JsonValue alone = run_reprise({"run", "--brain", "chase", "--brain", "chase", "--brain",
-                                       "wander", "--seed", "43", "--ticks", "500", "--json"})
+  // Game 2 has the brains two seats on, and the third seed.
+  const JsonValue alone = run_reprise({"run", "--brain", "wander", "--brain", "chase", "--brain",
+                                       "chase", "--seed", "42", "--ticks", "500", "--json"})
                               .json();
-  CHECK(verified(folder / "1/game-3.rpl")["hash"] == alone["hash"]);
-  CHECK(verified(folder / "2/game-3.rpl")["hash"] == alone["hash"]);
+  CHECK(verified(folder / "1/game-2.rpl")["hash"] == alone["hash"]);
+  CHECK(verified(folder / "2/game-2.rpl")["hash"] == alone["hash"]);
 }
 
 TEST_CASE("with more brains than seats, every pair meets and the table ranks them") {
@@ -114,6 +114,41 @@ TEST_CASE("a schedule gives every brain every seat equally often") {
     CHECK(count == 6);
   }
   CHECK_THROWS_WITH(Schedule(40, 20, 1000), contains("too few"));
+}
+
+TEST_CASE("in two teams that are filled in turn, each brain has each partner about as often") {
+  const std::size_t brains = GENERATE(4, 6, 16);
+  constexpr std::uint32_t games = 960;
+  const Schedule schedule(brains, brains, games);
+  std::vector<double> beside_first(brains);
+  for (std::uint32_t game = 0; game < games; ++game) {
+    const std::vector<std::size_t> seats = schedule.seating(game);
+    const auto first = static_cast<std::size_t>(std::ranges::find(seats, 0U) - seats.begin());
+    for (std::size_t seat = first % 2; seat < brains; seat += 2) {
+      beside_first[seats[seat]] += 1.0 / games;
+    }
+  }
+  const auto others = static_cast<double>(brains - 1);
+  for (const double share : std::span(beside_first).subspan(1)) {
+    CHECK(near(share, (others - 1) / 2 / others, 0.1));
+  }
+}
+
+TEST_CASE("a second tournament in one folder moves the first one's replays aside") {
+  const TempFolder folder;
+  const auto play = [&](const std::string& games, const std::string& seed) {
+    return run_reprise({"tournament", "--brain", "chase", "--brain", "wander", "--ticks", "20",
+                        "--games", games, "--seed", seed, "--record", folder.path()})
+        .expect(0);
+  };
+  CHECK(play("4", "1").errors.empty());
+  const std::string first = contents_of(folder / "game-0.rpl");
+  CHECK_THAT(play("2", "9").errors, contains("4 replays") && contains("earlier-1"));
+  CHECK(contents_of(folder / "earlier-1/game-0.rpl") == first);
+  CHECK(contents_of(folder / "game-0.rpl") != first);
+  CHECK(!std::filesystem::exists(folder / "game-3.rpl"));
+  play("2", "9");
+  CHECK(folder.files(".rpl").size() == 8);
 }
 
 TEST_CASE("a win rate has Wilson's interval") {

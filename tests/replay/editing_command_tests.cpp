@@ -44,8 +44,7 @@ TEST_CASE("bless leaves a file as it was when it cannot record all of it") {
   bench.save("leap.rpl", replay);
   bench.purse("throws", {"bless", "."}).expect(1);
   bench.purse("aborts", {"bless", "."}).expect(1);
-  const std::string full_disk =
-      "trap '' XFSZ; ulimit -f 1; " + bench.build_of("richer") + " bless . --json";
+  const std::string full_disk = "ulimit -f 1; " + bench.build_of("richer") + " bless . --json";
   const JsonValue report =
       run_program({shell_command(full_disk), {}, bench.path()}).expect(4).json();
   CHECK(report["files"][0]["status"].text() == "failed");

@@ -204,8 +204,7 @@ TEST_CASE("a disk that fills costs one error and the recording's end, but not th
   const Workbench bench;
   const std::string run = shell_quoted(REPRISE_BINARY) + " run --bots 2 --ticks 3000 --json";
   const Outcome full =
-      run_program(
-          {shell_command("trap '' XFSZ; ulimit -f 24; " + run + " --out a.rpl"), {}, bench.path()})
+      run_program({shell_command("ulimit -f 24; " + run + " --out a.rpl"), {}, bench.path()})
           .expect(4);
   CHECK(std::count(full.errors.begin(), full.errors.end(), '\n') == 1);
   CHECK(full.json()["hash"] == run_program({shell_command(run)}).json()["hash"]);

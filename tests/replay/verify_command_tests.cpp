@@ -192,6 +192,39 @@ TEST_CASE("check finds hidden state with random input, in one process or across 
   CHECK(process["fields"][0]["field"].text() == "coins");
 }
 
+TEST_CASE("check finds a static that is filled once, which would break a seek") {
+  const Workbench bench;
+  bench.write("moves.txt",
+              "0 0 join Ada\n5 0 down KeyC\n6 0 up KeyC\n700 0 down KeyC\n799 - end\n");
+  bench.purse("static-once", {"run", "--script", "moves.txt", "--out", "a.rpl"}).expect(0);
+  bench.purse("static-once", {"verify", "a.rpl"}).expect(0);
+  const JsonValue file =
+      bench.purse("static-once", {"check", "a.rpl", "--json"}).expect(1).json()["files"][0];
+  CHECK_THAT(file["message"].text(), contains("starts at the keyframe before tick 600"));
+  CHECK(file["tick"].integer() == 700);
+  CHECK(file["fields"][1]["field"].text() == "coins");
+  bench.purse("original", {"check", "a.rpl"}).expect(0);
+}
+
+TEST_CASE("verify from a keyframe says what it left out, and does not pass with nothing") {
+  const Workbench bench;
+  bench.reprise({"run", "--bots", "2", "--ticks", "700", "--out", "a.rpl"}).expect(0);
+  CHECK_THAT(bench.reprise({"verify", "a.rpl", "--from", "650"}).expect(0).output,
+             contains("the ticks before 600 were not compared"));
+  CHECK_THAT(bench.reprise({"verify", "a.rpl", "--from", "9000"}).expect(3).output,
+             contains("no ticks to compare"));
+}
+
+TEST_CASE("under another setting, the fields are those of the very tick") {
+  const Workbench bench;
+  bench.reprise({"run", "--bots", "4", "--ticks", "1300", "--out", "a.rpl"}).expect(0);
+  const JsonValue file = bench.reprise({"verify", "a.rpl", "--set", "damage=30", "--json"})
+                             .expect(1)
+                             .json()["files"][0];
+  CHECK(file["fields_from"].text() == "rerun");
+  CHECK(file["fields_tick"] == file["tick"]);
+}
+
 TEST_CASE("the bundled games keep no hidden state") {
   run_reprise({"check", "--bots", "4", "--ticks", "900", "--set", "warmup=0", "--set", "rounds=2",
                "--set", "time_limit=8"})

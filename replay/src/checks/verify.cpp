@@ -25,6 +25,13 @@ class Verification {
         player_(source, games, options.playback) {}
 
   Verdict run() && {
+    if (options_->from != 0) {
+      player_.rewind(options_->from);
+      first_ = player_.ticks();
+    }
+    if (first_ != 0) {
+      note("the ticks before " + std::to_string(first_) + " were not compared");
+    }
     while (step()) {
       if (player_.divergence() && verdict_.evidence == Evidence::none) {
         look_for_evidence();
@@ -147,12 +154,11 @@ class Verification {
     }
   }
 
-  /// The last resort, when other settings or rules were asked for: this build may still have the
-  /// recorded ones.
+  /// When other settings or rules were asked for, this build may still have the recorded ones.
   void compare_with_recorded_setup() {
     const PlaybackOptions& playback = options_->playback;
-    if (verdict_.evidence != Evidence::none ||
-        (playback.settings.empty() && !playback.current_rules)) {
+    const bool exact = verdict_.evidence != Evidence::none && verdict_.fields_tick == verdict_.tick;
+    if (exact || (playback.settings.empty() && !playback.current_rules)) {
       return;
     }
     const Tick tick = *verdict_.tick;
@@ -176,7 +182,7 @@ class Verification {
     verdict_.status = reader.status();
     if (reader.status() != ReplayStatus::ok) {
       note(reader.problem());
-    } else if (player_.ticks() == 0) {
+    } else if (player_.ticks() == first_) {
       verdict_.status = ReplayStatus::incomplete;
       note("it holds no ticks to compare");
     } else if (player_.played_fault()) {
@@ -192,6 +198,7 @@ class Verification {
   std::span<const Game> games_;
   const VerifyOptions* options_;
   ReplayPlayer player_;
+  Tick first_ = 0;
   Verdict verdict_;
 };
 

@@ -43,6 +43,7 @@ struct VerifyOptions {
   /// Gives a replay by another build that ends on the diverging tick, or throws to say why not.
   std::function<Source(Tick tick)> other_build;
   TickWatcher on_tick;
+  Tick from = 0;  ///< it starts at the last keyframe that lies before this tick
 };
 
 /// Reruns a whole replay. Throws only InputError, for a wrong setting in `options`, and IoError.

@@ -172,7 +172,7 @@ bool ReplayPlayer::play(const TickRecord& record) {
 void ReplayPlayer::rewind(Tick ticks) {
   error_.reset();
   fault_record_.reset();
-  reader_.seek(ticks);
+  reader_.seek(keyframes_fit_ ? ticks : 0);
   if (!load_keyframe()) {
     reader_.seek(0);
     simulation_ = Simulation(simulation_.game(), simulation_.setup());

@@ -32,6 +32,9 @@ class ReplayPlayer {
   /// Reaches the state after `tick`, from a keyframe where that gives the same as playing from the
   /// start would if nothing diverged on the way. Gives false if the replay ends sooner.
   bool seek(Tick tick);
+  /// Moves to the last keyframe with at most `ticks` played that this build can restore, or else to
+  /// the start.
+  void rewind(Tick ticks);
   /// As `seek`, but throws unless it gets there and agrees with the recording.
   void reach(Tick tick);
   /// Throws ReplayError if play so far has diverged, or if game code threw.
@@ -63,7 +66,6 @@ class ReplayPlayer {
 
  private:
   bool play(const TickRecord& record);
-  void rewind(Tick ticks);
   bool load_keyframe();
 
   ReplayReader reader_;

@@ -66,6 +66,10 @@ struct Quirks {
   int worth(const World& world, ActorId pawn, int coins, const Input& input) const {
     static int collected = 0;
     const bool leaping = !world.get<Character>(pawn).grounded && input.held(actions::sprint);
+    static const Tick first_collected = world.tick();
+    if (variant == "static-once") {
+      return static_cast<int>(first_collected);
+    }
     const bool doubled = (variant == "richer" && leaping && coins >= 3) ||
                          (variant == "static-counter" && ++collected % 5 == 0) ||
                          world.rules_version() == 2;

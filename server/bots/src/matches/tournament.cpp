@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <numeric>
 #include <thread>
 #include <tuple>
 
@@ -12,6 +13,7 @@
 #include "matches/local_players.hpp"
 #include "process/interrupt.hpp"
 #include "reprise/io_error.hpp"
+#include "reprise/math/random.hpp"
 
 namespace reprise {
 namespace {
@@ -177,6 +179,41 @@ std::size_t players_in_each_game(const Game& game, const TournamentPlan& plan) {
   return plan.players == 0 ? most : plan.players;
 }
 
+/// Moves an earlier tournament's replays aside, so that they are neither lost nor mixed in.
+void prepare_folder(const TournamentPlan& plan) {
+  namespace fs = std::filesystem;
+  const fs::path& folder = plan.record;
+  if (std::error_code error; !fs::create_directories(folder, error) && error) {
+    throw IoError("cannot make the folder " + quoted_path(folder.string()), error.value());
+  }
+  std::vector<fs::path> earlier;
+  for (const fs::path& file : fs::directory_iterator(folder)) {
+    if (file.extension() == ".rpl" && file.filename().native().starts_with("game-") &&
+        file.stem().native().find_first_not_of("0123456789", 5) == std::string::npos) {
+      earlier.push_back(file);
+    }
+  }
+  if (earlier.empty()) {
+    return;
+  }
+  fs::path aside;
+  for (int number = 1; aside.empty() || fs::exists(aside); ++number) {
+    aside = folder / ("earlier-" + std::to_string(number));
+  }
+  fs::create_directory(aside);
+  for (const fs::path& file : earlier) {
+    fs::rename(file, aside / file.filename());
+  }
+  plan.warn("moved an earlier tournament's " + counted(earlier.size(), "replay") + " to " +
+            quoted_path(aside.string()));
+}
+
+void shuffle_order(std::vector<std::size_t>& items, Random& random) {
+  for (std::size_t left = items.size(); left > 1; --left) {
+    std::swap(items[left - 1], items[random.below(left)]);
+  }
+}
+
 }  // namespace
 
 Schedule::Schedule(std::size_t brains, std::size_t players, std::uint32_t games) {
@@ -198,18 +235,28 @@ Schedule::Schedule(std::size_t brains, std::size_t players, std::uint32_t games)
 }
 
 std::vector<std::size_t> Schedule::seating(std::uint32_t game) const {
-  std::vector<std::size_t> seats = groups_[game % groups_.size()];
-  const auto shift = static_cast<std::ptrdiff_t>(game / groups_.size() % seats.size());
-  std::ranges::rotate(seats, seats.begin() + shift);
+  std::vector<std::size_t> ring = groups_[game % groups_.size()];
+  const std::size_t meeting = game / groups_.size();
+  // In a lap of as many meetings as seats, a ring of the brains turns once past the seats. Each lap
+  // after the first has its own order in the ring, and its own places for the seats around it.
+  std::vector<std::size_t> seats(ring.size());
+  std::iota(seats.begin(), seats.end(), 0);
+  if (const std::size_t lap = meeting / ring.size(); lap > 0 && ring.size() > 2) {
+    Random random(lap, game % groups_.size());
+    shuffle_order(ring, random);
+    shuffle_order(seats, random);
+  }
+  for (std::size_t& seat : seats) {
+    seat = ring[(seat + meeting) % ring.size()];
+  }
   return seats;
 }
 
 TournamentResult play_tournament(const Game& game, const TournamentPlan& plan,
                                  const std::function<void()>& game_done) {
   Tournament tournament(game, plan, players_in_each_game(game, plan));
-  if (std::error_code error;
-      !plan.record.empty() && !std::filesystem::create_directories(plan.record, error) && error) {
-    throw IoError("cannot make the folder " + quoted_path(plan.record.string()), error.value());
+  if (!plan.record.empty()) {
+    prepare_folder(plan);
   }
   {
     std::vector<std::jthread> workers(std::min<std::size_t>(plan.jobs, plan.games));

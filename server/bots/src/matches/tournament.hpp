@@ -12,8 +12,8 @@
 
 namespace reprise {
 
-/// Who sits where in each game. Every group of `players` brains meets in turn, and each time that
-/// a group meets again its members move on by one seat.
+/// Who sits where in each game. Every group of `players` brains meets in turn. Over its
+/// meetings each member has each seat as often, among other partners and neighbours.
 class Schedule {
  public:
   /// Rejects too few games for every group to meet.
@@ -35,6 +35,7 @@ struct TournamentPlan {
   std::optional<Tick> ticks;
   std::size_t jobs = 1;
   std::filesystem::path record;  ///< a folder for the replays; empty to keep none
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
 };
 
 struct TournamentResult {

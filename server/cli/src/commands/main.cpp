@@ -1,5 +1,6 @@
 #include "reprise/main.hpp"
 
+#include <csignal>
 #include <filesystem>
 #include <system_error>
 
@@ -28,6 +29,8 @@ Program describe_program(const char* name, const std::vector<Game>& games,
 
 Exit run_command_line(int argc, char** argv, const std::vector<Game>& games,
                       const std::vector<BrainType>& brains) {
+  // A file that is too large should fail a write, which is then reported and tidied up.
+  std::signal(SIGXFSZ, SIG_IGN);
   return reporting_failure([&] {
     CommandLine line;
     // In the order in which `--help` lists them.

@@ -79,7 +79,7 @@ pid_t spawn(const ProcessOptions& options, pid_t group, const std::array<int, 3>
   sigset_t signals;
   sigemptyset(&signals);
   posix_spawnattr_setsigmask(&attributes, &signals);
-  for (const int number : {SIGINT, SIGTERM, SIGPIPE}) {
+  for (const int number : {SIGINT, SIGTERM, SIGPIPE, SIGXFSZ}) {
     sigaddset(&signals, number);
   }
   posix_spawnattr_setsigdefault(&attributes, &signals);

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "commands/commands.hpp"
+#include "console/log.hpp"
 #include "console/progress.hpp"
 #include "console/terminal.hpp"
 #include "console/text_table.hpp"
@@ -153,6 +154,7 @@ Exit run_tournament(const Program& program, const TournamentOptions& options) {
   TournamentPlan plan = options.plan;
   plan.setup = options.match.setup(program);
   plan.ticks = options.match.ticks;
+  plan.warn = [](const std::string& text) { log_warning(text); };
   if (options.brains.size() + plan.setup.bots < 2 || options.brains.size() > max_entrants) {
     reject("a tournament takes 2 to " + std::to_string(max_entrants) +
            " of --brain, or one that plays against --bots");

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "commands/replay/batch.hpp"
+#include "commands/replay/replay_files.hpp"
 #include "console/terminal.hpp"
 #include "console/text_table.hpp"
 #include "io/quantities.hpp"
@@ -133,13 +134,11 @@ std::string reports_as_text(const std::vector<FileReport>& reports, bool quiet) 
 
 Exit print_reports(const std::vector<FileReport>& reports, const BatchOptions& options) {
   print(options.json ? reports_as_json(reports) : reports_as_text(reports, options.quiet));
-  for (const Exit exit : {Exit::check_failed, Exit::io_failed, Exit::bad_replay}) {
-    if (std::any_of(reports.begin(), reports.end(),
-                    [&](const FileReport& report) { return report.exit == exit; })) {
-      return exit;
-    }
+  Exit exit = Exit::success;
+  for (const FileReport& report : reports) {
+    exit = worse_exit(exit, report.exit);
   }
-  return Exit::success;
+  return exit;
 }
 
 }  // namespace reprise::cli

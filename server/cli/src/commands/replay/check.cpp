@@ -40,11 +40,14 @@ FieldDifference field_from(const JsonValue& field) {
 
 /// A new process has other addresses, another id and another clock, and no match behind it.
 void compare_with_fresh_process(const Program& program, const CheckArguments& arguments,
-                                const std::string& recording, Verdict& verdict) {
-  const ProcessResult result =
-      run_process({.arguments = {program.path, "verify", "--json", "--timeout",
-                                 std::to_string(arguments.batch.workers.timeout), "--", recording}},
-                  seconds_from_now(fresh_process_seconds));
+                                const std::string& recording, Tick from, Verdict& verdict) {
+  const std::string process =
+      from == 0 ? "a fresh process"
+                : "a fresh process that starts at the keyframe before tick " + std::to_string(from);
+  const ProcessResult result = run_process(
+      {.arguments = {program.path, "verify", "--json", "--from", std::to_string(from), "--timeout",
+                     std::to_string(arguments.batch.workers.timeout), "--", recording}},
+      seconds_from_now(fresh_process_seconds));
   if (result.exit_code == 0) {
     return;
   }
@@ -56,16 +59,31 @@ void compare_with_fresh_process(const Program& program, const CheckArguments& ar
       file.has("tick") ? static_cast<Tick>(file["tick"].integer()) : 0;
   if (!file.has("fields")) {
     verdict.status = ReplayStatus::crashed;
-    verdict.message = "in a fresh process, " + file["message"].text();
+    verdict.message = "in " + process + ", " + file["message"].text();
     return;
   }
   verdict.status = ReplayStatus::diverged;
-  verdict.message = "a fresh process gets another state from the same input";
+  verdict.message = process + " gets another state from the same input";
   verdict.evidence = Evidence::first_run;
   verdict.difference.total = static_cast<std::uint64_t>(file["fields_total"].integer());
   for (const JsonValue& field : file["fields"].items()) {
     verdict.difference.fields.push_back(field_from(field));
   }
+}
+
+/// Tick 0, and a few keyframes. A value that is worked out once and kept is the same in every
+/// process that starts at 0, and only one that seeks or resumes finds another.
+std::vector<Tick> starts_in(const std::string& recording, Tick ticks) {
+  constexpr std::size_t most_keyframes = 4;
+  std::vector<IndexEntry> index = ReplayReader(Source::file(recording)).keyframes();
+  std::erase_if(index,
+                [&](const IndexEntry& entry) { return entry.ticks == 0 || entry.ticks >= ticks; });
+  const std::size_t stride = (index.size() + most_keyframes - 1) / most_keyframes;
+  std::vector<Tick> starts{0};
+  for (std::size_t at = 0; at < index.size(); at += stride) {
+    starts.push_back(index[at].ticks);
+  }
+  return starts;
 }
 
 Verdict check_match(const Program& program, const CheckArguments& arguments,
@@ -84,7 +102,11 @@ Verdict check_match(const Program& program, const CheckArguments& arguments,
     return {ReplayStatus::incomplete, "there are no ticks to check"};
   }
   if (verdict.status == ReplayStatus::ok) {
-    compare_with_fresh_process(program, arguments, recording, verdict);
+    for (const Tick from : starts_in(recording, verdict.ticks)) {
+      if (!verdict.tick) {
+        compare_with_fresh_process(program, arguments, recording, from, verdict);
+      }
+    }
     // That process drops no cache, so it also finds one that is read too seldom for the trial.
     if (const auto caches = inspection::game_caches(simulation); verdict.tick && !caches.empty()) {
       verdict.message += "; " + blame_caches(caches);
@@ -179,7 +201,9 @@ void add_check_command(CommandLine& line) {
                               "check match.rpl");
   command.notes =
       "Plays each tick, goes back, drops every cache, plays it again and compares; then compares\n"
-      "with a fresh process. With no replay it plays a minute of seeded random input.";
+      "with fresh processes, from the start and from keyframes. With no replay it plays a minute "
+      "of\n"
+      "seeded random input.";
   auto& arguments = command.keep<CheckArguments>();
   command.argument("PATH", arguments.paths, "Replays, or folders of them, whose input to play");
   arguments.match.declare(command);

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "commands/commands.hpp"
+#include "commands/replay/export_state.hpp"
 #include "commands/replay/replay_files.hpp"
 #include "console/terminal.hpp"
 #include "game/lookup.hpp"
@@ -17,18 +18,11 @@ namespace reprise::cli {
 namespace {
 
 struct ExportArguments {
-  std::string path;
+  std::vector<std::string> paths;
   std::string what = "inputs";
+  StateExport state;
   bool json = false;
 };
-
-/// Prints the lines so far once there are enough of them to be worth a system call.
-void print_some(std::string& lines) {
-  constexpr std::size_t enough_bytes = 65536;
-  if (lines.size() >= enough_bytes) {
-    print(std::exchange(lines, {}));
-  }
-}
 
 /// Throws ReplayError unless the reader has stopped at the file's proper end.
 void require_whole(const ReplayReader& reader) {
@@ -154,7 +148,7 @@ void export_result(const Program& program, const Source& source) {
 }
 
 void export_replay(const Program& program, const ExportArguments& arguments) {
-  const Source source = Source::file(arguments.path);
+  const Source source = Source::file(arguments.paths.front());
   if (arguments.what == "inputs") {
     export_inputs(program, source);
   } else if (arguments.what == "actions") {
@@ -169,16 +163,31 @@ void export_replay(const Program& program, const ExportArguments& arguments) {
 }  // namespace
 
 void add_export_command(CommandLine& line) {
-  Command& command = line.add("export", "Print a replay's inputs, actions, events or result",
-                              "export match.rpl --what inputs > moves.txt\n"
-                              "export match.rpl --what events");
+  Command& command =
+      line.add("export", "Print a replay's inputs, actions, events, result or state",
+               "export match.rpl --what inputs > moves.txt\n"
+               "export match.rpl --what events\n"
+               "export replays/ --what state --every 60 --fields Transform.position --csv");
   auto& arguments = command.keep<ExportArguments>();
-  command.argument("FILE", arguments.path, "A replay").required();
+  command.argument("PATH", arguments.paths, "A replay; for `state`, several, or folders of them")
+      .required();
   command.option("--what KIND", arguments.what, "`inputs` as a script; the others as JSON Lines")
-      .choices({"inputs", "actions", "events", "result"});
-  command.flag("--json", arguments.json, "Accepted, as everywhere; each kind has only one form");
+      .choices({"inputs", "actions", "events", "result", "state"});
+  command.option("--every N", arguments.state.every, "For `state`: take only every Nth tick")
+      .range(1, 1'000'000);
+  command.option("--fields LIST", arguments.state.fields,
+                 "For `state`: such as Health,Transform.position.y (default Transform.position)");
+  command.flag("--csv", arguments.state.csv, "For `state`: print CSV");
+  command.flag("--json", arguments.json, "Accepted, as everywhere; it changes nothing");
   command.run = [&arguments](const Program& program) {
-    about_replay(arguments.path, [&] { export_replay(program, arguments); });
+    const StateExport& state = arguments.state;
+    if (arguments.what == "state") {
+      return export_state(program, arguments.paths, state);
+    }
+    if (arguments.paths.size() > 1 || state.every || !state.fields.empty() || state.csv) {
+      reject("only --what state takes several replays, --every, --fields or --csv");
+    }
+    about_replay(arguments.paths.front(), [&] { export_replay(program, arguments); });
     return Exit::success;
   };
 }

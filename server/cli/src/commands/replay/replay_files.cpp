@@ -85,6 +85,15 @@ void about_replay(const std::string& path, const std::function<void()>& work) {
   }
 }
 
+Exit worse_exit(Exit a, Exit b) {
+  for (const Exit exit : {Exit::check_failed, Exit::io_failed, Exit::bad_replay}) {
+    if (a == exit || b == exit) {
+      return exit;
+    }
+  }
+  return Exit::success;
+}
+
 Exit report_status(const std::string& path, ReplayStatus status, const std::string& problem) {
   if (status != ReplayStatus::ok) {
     report_error(with_status(path, status, problem));

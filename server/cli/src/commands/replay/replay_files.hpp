@@ -19,6 +19,9 @@ std::vector<std::string> shard_of(const std::vector<std::string>& files, const s
 /// Runs `work`, and puts the file's name and status in front of a ReplayError from it.
 void about_replay(const std::string& path, const std::function<void()>& work);
 
+/// Of two files' exit codes, the one that stands for both.
+Exit worse_exit(Exit a, Exit b);
+
 /// Says on standard error what is wrong with a replay, if anything is, and gives the exit code.
 Exit report_status(const std::string& path, ReplayStatus status, const std::string& problem);
 

@@ -19,6 +19,7 @@ struct VerifyArguments {
   std::string against;
   std::string junit;
   std::optional<std::string> shard;
+  Tick from = 0;
   bool allow_incomplete = false;
   bool current_rules = false;
   BatchOptions batch;
@@ -56,6 +57,7 @@ FileReport verify_file(const Program& program, const VerifyArguments& arguments,
                        const SettingChanges& changes, const std::string& path, Pulse& pulse) {
   const Source source = Source::file(path);
   VerifyOptions options{{changes.for_replay(source), arguments.current_rules}};
+  options.from = arguments.from;
   options.on_tick = [&](Tick tick, std::optional<Tick> divergence) {
     pulse.beat(tick, divergence);
   };
@@ -118,6 +120,7 @@ void add_verify_command(CommandLine& line) {
   command.option("--set KEY=VALUE", arguments.settings, "See what another setting would change");
   command.option("--against BINARY", arguments.against,
                  "The build that recorded them, to get the fields of the diverging tick itself");
+  command.option("--from TICK", arguments.from, "Start at the keyframe before this tick");
   command.option("--junit FILE", arguments.junit, "Also write a JUnit XML report");
   command.option("--shard I/N", arguments.shard, "Take one of N shares; count from 0 or from 1");
   command.flag("--allow-incomplete", arguments.allow_incomplete,

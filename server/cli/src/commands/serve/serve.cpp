@@ -16,9 +16,8 @@ namespace reprise::cli {
 namespace {
 
 void prepare_process() {
-  // A closed pipe or a file that is too large should fail a write, and not end every match.
+  // A closed pipe should fail a write, and not end every match.
   std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
   allow_many_open_files();
 }
 
