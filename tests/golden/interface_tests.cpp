@@ -116,12 +116,15 @@ TEST_CASE("the commands' JSON still has its released members") {
   }
   add(0, {"export", source_path("tests/golden/replays/arena-rounds.rpl"), "--what", "result"});
   add(0, {"verify", duel});
-  add(1, {"verify", duel, "--set", "damage=1"});
+  // The second changes the first tick, in fields of every JSON type.
+  for (const char* change : {"damage=1", "warmup=9"}) {
+    add(1, {"verify", duel, "--set", change});
+    add(0, {"bless", duel, "--set", change, "--dry-run"});
+  }
   add(0, {"check", traced});
   add(0, {"fork", duel, "--tick", "20", "--ticks", "40", "--brain", "wander", "--out", "fork.rpl"});
   add(1, {"diff", duel, "fork.rpl"});
   add(0, {"shrink", "fork.rpl", "--while", "false {}", "--tries", "3", "--out", "least.rpl"});
-  add(0, {"bless", duel, "--set", "damage=1", "--dry-run"});
   listing.check_against("commands.txt");
 }
 

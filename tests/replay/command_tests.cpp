@@ -32,16 +32,16 @@ TEST_CASE("random input holds commands with every kind of field, and they verify
   CHECK(verify(match.replay, game).status == ReplayStatus::ok);
 }
 
-TEST_CASE("a replay is incompatible with a build that has lost its command, until it is blessed") {
-  const auto [variant, named, kept] = GENERATE(table<std::string, std::string, std::string>({
-      {"plain-gift", "unknown field 'notes'", "2 0 send Gift coins=3\n"},
-      {"original", "has no typed commands", "Ada\n5 - end"},
+TEST_CASE("a build that has lost a command or a field of it plays what is left, and says so") {
+  const auto [variant, status, kept] = GENERATE(table<std::string, std::string, std::string>({
+      {"plain-gift", "ok", "2 0 send Gift coins=3\n"},
+      {"original", "diverged", "Ada\n5 - end"},
   }));
   const Workbench bench;
   bench.write("gift.txt", "0 0 join Ada\n2 0 send Gift notes=[\"a ]\", b] coins=3\n5 - end");
   bench.purse("gift", {"run", "--script", "gift.txt", "--out", "gift.rpl"}).expect(0);
   CHECK_THAT(bench.purse(variant, {"verify", "gift.rpl"}).output,
-             contains("incompatible") && contains(named));
+             contains(status) && contains("1 command lost fields"));
   CHECK_THAT(bench.purse(variant, {"bless", "gift.rpl"}).expect(0).output, contains("1 command"));
   bench.purse(variant, {"verify", "gift.rpl"}).expect(0);
   CHECK_THAT(bench.reprise({"export", "gift.rpl"}).expect(0).output, contains(kept));

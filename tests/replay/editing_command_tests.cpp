@@ -33,7 +33,7 @@ TEST_CASE("bless carries a replay across a rules version and a removed field") {
       {{"only-version-2", "the rules version was 1, now 2"}, {"removed-field", "declared state"}}));
   const Workbench bench;
   bench.save("leap.rpl", record(purse_game(), leap_script));
-  bench.purse(variant, {"verify", "leap.rpl"}).expect(3);
+  bench.purse(variant, {"verify", "leap.rpl"}).expect(variant == "removed-field" ? 0 : 3);
   CHECK_THAT(bench.purse(variant, {"bless", "."}).expect(0).output, contains(change));
   bench.purse(variant, {"verify", "leap.rpl"}).expect(0);
 }

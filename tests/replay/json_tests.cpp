@@ -54,11 +54,14 @@ TEST_CASE("comparing states names rows that only one has, and keeps to its limit
   match.join(0, "Ada");
   const StateImage before = match.simulation().image();
   const ActorId box = match.world().spawn_box({1, 2, 3}, {1, 1, 1});
+  for (int more = 0; more < 20; ++more) {
+    match.world().spawn_box({more, 9, 3}, {1, 1, 1});
+  }
   const StateView was(match.simulation().description(), before);
 
-  const StateDifference difference = compare_states(was, StateView(match.simulation()), 2);
-  REQUIRE(difference.fields.size() == 2);
-  CHECK(difference.total > 2);
+  const StateDifference difference = compare_states(was, StateView(match.simulation()));
+  REQUIRE(difference.fields.size() == 50);
+  CHECK(difference.total > 50);
   CHECK(difference.fields[0].owner == "entity " + std::to_string(box.value) + " (Box)");
   CHECK(difference.fields[0].field == FieldDifference::presence);
   CHECK(difference.fields[0].actual == "true");

@@ -69,10 +69,11 @@ TEST_CASE("replays survive an added field, a reordered field, a new component an
   CHECK(difference.setup.size() == (variant == "new-component" ? 1 : 0));
 }
 
-TEST_CASE("a recorded field that is gone makes a replay incompatible, and is named") {
+TEST_CASE("a recorded field that is gone is named, and the rest is compared") {
   const Verdict verdict = verify(record(purse_game(), leap_script), purse_game("removed-field"));
-  CHECK(verdict.status == ReplayStatus::incompatible);
-  CHECK_THAT(verdict.message, contains("Purse.spent"));
+  CHECK(verdict.status == ReplayStatus::ok);
+  CHECK(verdict.coverage.compared == 700);
+  CHECK(verdict.coverage.left_out.missing == std::vector<std::string>{"Purse.spent"});
 }
 
 TEST_CASE("a replay passes through the binding table: a rebound key diverges on its first use") {

@@ -1,6 +1,7 @@
 // Carry the other team's flag to your own base. A runner who is touched in the other half is out
 // for a while, and a flag that it drops goes home unless a team-mate gets there first.
 
+#include <algorithm>
 #include <reprise/level_file.hpp>
 
 #include "flags.hpp"
@@ -167,6 +168,11 @@ struct Rules : GameMode {
   }
 };
 
+bool flags_are_on_the_field(const World& world) {
+  return std::ranges::all_of(world.actors<Banner>(),
+                             [&](ActorId banner) { return world.position(banner).y > -1; });
+}
+
 constexpr std::string_view field =
 #include "field.inc"
     ;
@@ -179,6 +185,10 @@ Game game() {
   flags.settings(captures, return_time).components<Side, Flag>().mode_state<Captures>();
   flags.add_class<Banner>().mode<Rules, Respawn, FlagReturns, Captured>();
   flags.level(parse_level(field, "field.toml"));
+  flags.always("no flag is lost below the field", flags_are_on_the_field);
+  flags.sometimes("both teams have captured", [](const World& world) {
+    return std::ranges::min(world.state<Captures>().by_team) > 0;
+  });
   return flags;
 }
 

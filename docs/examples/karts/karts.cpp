@@ -3,6 +3,7 @@
 
 #include "karts.hpp"
 
+#include <algorithm>
 #include <reprise/reprise.hpp>
 
 namespace karts {
@@ -100,6 +101,12 @@ struct Race : GameMode {
   }
 };
 
+bool karts_are_in_the_yard(const World& world) {
+  return std::ranges::all_of(world.actors<Kart>(), [&](ActorId kart) {
+    return max(abs(world.position(kart).x), abs(world.position(kart).z)) < half_side;
+  });
+}
+
 void build_yard(World& world) {
   world.spawn_box({0, -0.5_fx, 0}, {2 * half_side, 1, 2 * half_side});
   for (const Fixed edge : {-half_side, half_side}) {
@@ -123,7 +130,8 @@ Game make_game() {
       .pawn_step<Kart, Drive>(drive)
       .level("yard", build_yard)
       .mode<Race>()
-      .send_event<Collected>();
+      .send_event<Collected>()
+      .always("karts stay in the yard", karts_are_in_the_yard);
   return game;
 }
 

@@ -121,6 +121,14 @@ void fight(World& world) {
   });
 }
 
+bool units_are_sound(const World& world) {
+  bool sound = true;
+  world.each<Health, Transform>([&](ActorId /*id*/, Health left, const Transform& place) {
+    sound = sound && left.points > 0 && place.position == on_field(place.position);
+  });
+  return sound;
+}
+
 struct Rules : GameMode {
   using Pawn = void;
 
@@ -198,6 +206,7 @@ Game game() {
   rules.on_command<Order>(obey).system(track).system(march).system(fight);
   rules.level("plain",
               [](World& world) { world.spawn_box({0, -0.5_fx, 0}, {2 * edge, 1, 2 * edge}); });
+  rules.always("units live, and stay on the field", units_are_sound);
 
   using To = Game::To;
   rules.team_of = [](const World&, SeatId seat) { return team_of(seat); };

@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "reprise/simulation.hpp"
 
@@ -36,6 +37,10 @@ class Playback {
   const Simulation& simulation() const;
   /// The input of that tick.
   const TickRecord& record() const;
+
+  /// What was recorded and this build lacks, as "Component.field". If there is any, a tick that
+  /// plays differently may be noticed only at the next keyframe.
+  const std::vector<std::string>& not_compared() const;
 
  private:
   struct State;

@@ -3,130 +3,66 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <functional>
 #include <map>
 #include <utility>
 
-#include "described/table_rows.hpp"
-#include "state/packed_rows.hpp"
-#include "text/utf8.hpp"
+#include "checks/owners.hpp"
+#include "codec/bytes.hpp"
+#include "described/ignored_fields.hpp"
+#include "state/field_match.hpp"
 
 namespace reprise {
 namespace {
 
-bool same_declaration(const Field& a, const Field& b) {
-  return a.name == b.name || (!b.former_name.empty() && a.name == b.former_name) ||
-         (!a.former_name.empty() && a.former_name == b.name);
-}
-
-/// The one of `items` with this field's name, or else with a former name in common.
-template <class Item, class FieldOf>
-const Item* counterpart(const Field& field, const std::vector<Item>& items, FieldOf field_of) {
-  const Item* renamed = nullptr;
-  for (const Item& item : items) {
-    if (field_of(item).name == field.name) {
-      return &item;
-    }
-    renamed = same_declaration(field, field_of(item)) ? &item : renamed;
-  }
-  return renamed;
-}
+constexpr std::size_t most_differences = 50;
 
 /// Gives the fields of `field` the names that they have in `model`, so that their paths agree.
 void rename_after(Field& field, const Field& model) {
+  const std::vector<Field> siblings = field.children;
   for (Field& child : field.children) {
-    if (const Field* other = counterpart(child, model.children, std::identity{})) {
-      child.name = other->name;
-      rename_after(child, *other);
+    if (const Field* twin = detail::find_twin(child, siblings, model.children)) {
+      child.name = twin->name;
+      rename_after(child, *twin);
     }
   }
 }
 
-/// Says whose a row is, for people.
-class Owners {
+/// Each leaf of `expected`, by the path that it would have in `actual`.
+std::map<std::string, Leaf> leaves_as_in(const Field& expected, const Field& actual) {
+  Field renamed = expected;
+  rename_after(renamed, actual);
+  std::map<std::string, Leaf> by_path;
+  const std::vector<Leaf> own = leaves(expected);
+  for (std::size_t index = 0; const Leaf& leaf : leaves(renamed)) {
+    by_path[leaf.path] = own[index++];
+  }
+  return by_path;
+}
+
+std::optional<Conversion> conversion_between(const Leaf& expected, const Leaf& actual,
+                                             const ClassNames& classes) {
+  if (expected.kind != actual.kind && std::max(expected.kind, actual.kind) > Kind::fixed) {
+    return std::nullopt;
+  }
+  Conversion conversion(expected, actual, classes);
+  return conversion.is_copy() ? std::nullopt : std::optional(std::move(conversion));
+}
+
+}  // namespace
+
+/// Compares one table of two states, and lists its first differences by key.
+class StateComparer::TableComparison {
  public:
-  explicit Owners(const StateView& state)
-      : entities_(state, "Entity"),
-        timers_(tables_in(state, Scope::timer)),
-        players_(players_of(state)) {}
-
-  bool has(Scope scope, std::uint32_t key) const {
-    return scope == Scope::timer ? !event_of(key).empty() : entities_.find(key).has_value();
-  }
-
-  std::string of(Scope scope, std::uint32_t key) const {
-    switch (scope) {
-      case Scope::entity:
-        return entity(key);
-      case Scope::seat:
-        return "seat " + std::to_string(key);
-      case Scope::timer:
-        return labelled("timer", key, event_of(key));
-      case Scope::pair:
-        return "row " + std::to_string(key);
-      case Scope::match:
-        break;
-    }
-    return "the match";
-  }
-
- private:
-  std::string entity(std::uint32_t key) const {
-    std::string kind = entities_.text(key, "type");
-    for (const PlayerSummary& player : players_) {
-      if (player.pawn.value == key || player.controller.value == key) {
-        kind += " of " + player.name;
-      }
-    }
-    return labelled("entity", key, kind);
-  }
-
-  /// A timer's event lies in a table that is named for it.
-  std::string event_of(std::uint32_t timer) const {
-    constexpr std::string_view prefix = "timer:";
-    for (const TableRows& table : timers_) {
-      if (const std::string& name = table.description()->row.name;
-          name.starts_with(prefix) && table.find(timer)) {
-        return name.substr(prefix.size());
-      }
-    }
-    return {};
-  }
-
-  static std::string labelled(const std::string& noun, std::uint32_t key, const std::string& kind) {
-    return noun + ' ' + std::to_string(key) + (kind.empty() ? "" : " (" + printable(kind) + ')');
-  }
-
-  TableRows entities_;
-  std::vector<TableRows> timers_;
-  std::vector<PlayerSummary> players_;
-};
-
-/// Compares one table of two states, and lists its first `limit` differences by key.
-class TableComparison {
- public:
-  TableComparison(const StateView& expected, const StateView& actual, std::size_t expected_index,
-                  std::size_t actual_index)
-      : before_(expected, expected_index),
-        after_(actual, actual_index),
+  TableComparison(const Table& table, const StateView& expected, const StateView& actual,
+                  StateDifference& out)
+      : table_(&table),
+        before_(expected, table.expected),
+        after_(actual, table.actual),
         expected_(expected.description),
         actual_(actual.description),
-        renamed_(before_.description()->row) {
-    rename_after(renamed_, after_.description()->row);
-    std::map<std::string, Leaf> by_path;
-    for (Leaf& leaf : leaves(renamed_)) {
-      by_path[leaf.path] = leaf;
-    }
-    for (Leaf& leaf : leaves(after_.description()->row)) {
-      if (const auto found = by_path.find(leaf.path); found != by_path.end()) {
-        leaves_.emplace_back(found->second, std::move(leaf));
-      }
-    }
-  }
+        out_(&out) {}
 
-  void run(StateDifference& out, std::size_t limit) {
-    out_ = &out;
-    room_ = limit;
+  void run() {
     const std::vector<std::uint32_t> keys = keys_of(std::array{before_, after_});
     // One missing row shifts all that follow, so order is news only if the keys are the same.
     const bool same_keys =
@@ -153,70 +89,106 @@ class TableComparison {
     return text;
   }
 
+  bool agree(const Part& part, const std::byte* was, const std::byte* is) const {
+    const auto& [old_leaf, new_leaf, conversion] = part;
+    if (conversion) {
+      return conversion->read(is) == read_leaf(old_leaf, was);
+    }
+    if (old_leaf.kind == new_leaf.kind && old_leaf.size == new_leaf.size) {
+      return std::memcmp(was + old_leaf.offset, is + new_leaf.offset, new_leaf.size) == 0;
+    }
+    // Two texts compare whatever their room. Other kinds have nothing in common.
+    return old_leaf.kind != new_leaf.kind ||
+           shown(*expected_, old_leaf, was) == shown(*actual_, new_leaf, is);
+  }
+
   void compare_rows(std::uint32_t key, const std::byte* was, const std::byte* is) {
-    for (const auto& [old_leaf, new_leaf] : leaves_) {
-      const bool comparable = old_leaf.kind == new_leaf.kind && old_leaf.size == new_leaf.size;
-      if (comparable &&
-          std::memcmp(was + old_leaf.offset, is + new_leaf.offset, new_leaf.size) == 0) {
-        continue;
-      }
-      std::string expected = shown(*expected_, old_leaf, was);
-      std::string actual = shown(*actual_, new_leaf, is);
-      if (comparable || expected != actual) {
-        add(key, new_leaf.path, std::move(expected), std::move(actual));
+    for (const Part& part : table_->parts) {
+      if (!agree(part, was, is)) {
+        add(key, part.actual.path, shown(*expected_, part.expected, was),
+            shown(*actual_, part.actual, is));
       }
     }
   }
 
   void add(std::uint32_t key, std::string_view field, std::string expected, std::string actual) {
+    const TableDescription& table = *after_.description();
+    std::string name = table.row.name;
+    if (!field.starts_with('(')) {
+      name.append(".").append(field.substr(0, field.find_first_of(".[")));
+    }
+    if (std::ranges::count(out_->names, name) == 0) {
+      out_->names.push_back(std::move(name));
+    }
     ++out_->total;
-    if (room_ > 0) {
-      --room_;
-      const TableDescription& table = *after_.description();
+    if (listed_++ < most_differences) {
       out_->fields.push_back({table.scope, key, "", table.row.name, std::string(field),
                               std::move(expected), std::move(actual)});
     }
   }
 
+  const Table* table_;
   TableRows before_;
   TableRows after_;
   const Description* expected_;
   const Description* actual_;
-  Field renamed_;
-  std::vector<std::pair<Leaf, Leaf>> leaves_;
-  StateDifference* out_ = nullptr;
-  std::size_t room_ = 0;
+  StateDifference* out_;
+  std::size_t listed_ = 0;
 };
 
-}  // namespace
-
-StateDifference compare_states(const StateView& expected, const StateView& actual,
-                               std::size_t limit) {
-  StateDifference difference;
-  const std::vector<TableDescription>& tables = actual.description->tables;
+StateComparer::StateComparer(const Description& expected, const Description& actual,
+                             const KnownChanges& changes) {
+  const IgnoredFields then(expected, changes.ignored);
+  const IgnoredFields now(actual, changes.ignored);
+  const ClassNames classes(expected, actual, changes.renamed_classes);
   for (std::size_t index = 0; index < expected.tables.size(); ++index) {
-    const TableDescription& table = expected.description->tables[index];
-    const TableDescription* other =
-        counterpart(table.row, tables, std::mem_fn(&TableDescription::row));
-    if (other != nullptr && table.hashed && other->hashed) {
-      TableComparison(expected, actual, index, static_cast<std::size_t>(other - tables.data()))
-          .run(difference, limit);
+    const TableDescription& old_table = expected.tables[index];
+    const TableDescription* twin = detail::find_twin(old_table.row, expected.tables, actual.tables);
+    if (twin == nullptr || !old_table.hashed || !twin->hashed) {
+      continue;
     }
+    Table table{index, static_cast<std::size_t>(twin - actual.tables.data()),
+                old_table.row == twin->row};
+    const std::map<std::string, Leaf> old_leaves = leaves_as_in(old_table.row, twin->row);
+    for (const Leaf& leaf : leaves(twin->row)) {
+      const auto old = old_leaves.find(leaf.path);
+      if (old != old_leaves.end() && !then.has_byte(table.expected, old->second.offset) &&
+          !now.has_byte(table.actual, leaf.offset)) {
+        table.parts.push_back({old->second, leaf, conversion_between(old->second, leaf, classes)});
+        table.same_bytes = table.same_bytes && !table.parts.back().conversion;
+      }
+    }
+    if (!then.all_of(table.expected) && !now.all_of(table.actual)) {
+      tables_.push_back(std::move(table));
+    }
+  }
+}
+
+StateDifference StateComparer::compare(const StateView& expected, const StateView& actual) const {
+  StateDifference difference;
+  for (const Table& table : tables_) {
+    const TableView& was = expected.tables[table.expected];
+    const TableView& is = actual.tables[table.actual];
+    if (!table.same_bytes || !std::ranges::equal(was.keys, is.keys) ||
+        text_of(was.rows) != text_of(is.rows)) {
+      TableComparison(table, expected, actual, difference).run();
+    }
+  }
+  if (difference.total == 0) {
+    return difference;
   }
   std::multimap<std::pair<Scope, std::uint32_t>, FieldDifference> by_owner;
   for (FieldDifference& field : std::exchange(difference.fields, {})) {
     const std::pair owner(field.scope, field.key);
     by_owner.emplace(owner, std::move(field));
   }
-  for (auto next = by_owner.begin(); next != by_owner.end() && limit > 0; ++next, --limit) {
-    difference.fields.push_back(std::move(next->second));
-  }
-  if (!difference.fields.empty()) {
-    const Owners before(expected);
-    const Owners after(actual);
-    for (FieldDifference& field : difference.fields) {
+  const Owners before(expected);
+  const Owners after(actual);
+  for (auto& [owner, field] : by_owner) {
+    if (difference.fields.size() < most_differences) {
       field.owner =
           (before.has(field.scope, field.key) ? before : after).of(field.scope, field.key);
+      difference.fields.push_back(std::move(field));
     }
   }
   return difference;

@@ -1,6 +1,7 @@
 #include "checks/determinism.hpp"
 
 #include "checks/cache_trial.hpp"
+#include "checks/watch.hpp"
 #include "file/game_error.hpp"
 #include "playback/player.hpp"
 #include "world/inspection.hpp"
@@ -96,16 +97,28 @@ Verdict check_each_tick_twice(Simulation& simulation, const InputFeed& feed, Rep
                         twin.image());
   }
   Rerun rerun(simulation, writer);
-  for (TickRecord record; !simulation.over() && feed(simulation, record); record.clear()) {
+  Watch watch(simulation.game(), {});
+  Verdict verdict;
+  for (TickRecord record; !verdict.tick && !simulation.over() && feed(simulation, record);
+       record.clear()) {
+    const Tick tick = simulation.ticks();
     if (on_tick) {
-      on_tick(simulation.ticks(), std::nullopt);
+      on_tick(tick, std::nullopt);
     }
     if (std::optional<Verdict> failure = rerun.play(record)) {
-      return std::move(*failure);
+      verdict = std::move(*failure);
+    } else if (std::optional<std::string> problem = watch.look_at(simulation)) {
+      verdict = {ReplayStatus::crashed, std::move(*problem), tick, 0, tick};
     }
   }
   writer.finish(simulation);
-  return {ReplayStatus::ok, "", simulation.ticks(), simulation.hash()};
+  if (!verdict.tick) {
+    verdict.ticks = simulation.ticks();
+    verdict.hash = simulation.hash();
+  }
+  verdict.coverage.compared = verdict.ticks;
+  verdict.states = watch.states();
+  return verdict;
 }
 
 }  // namespace reprise

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <map>
 
+#include "checks/witness.hpp"
 #include "chunks/desync_report.hpp"
+#include "described/ignored_fields.hpp"
+#include "playback/games.hpp"
 #include "script/script.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 namespace {
@@ -78,39 +82,41 @@ ReplayDifference::Input differing_lines(const Readers& readers) {
   return input;
 }
 
-StateDifference compare_recorded(const Readers& readers, const StateImage& first,
-                                 const StateImage& second) {
-  return compare_states({readers[0].header().description, first},
-                        {readers[1].header().description, second});
+KnownChanges known_changes(const ReplayHeader& header, std::span<const Game> games,
+                           const std::vector<std::string>& ignored) {
+  const Game* game = find_game(games, header.game);
+  return {ignored,
+          game == nullptr ? std::vector<detail::Renaming>{} : inspection::renamed_classes(*game)};
 }
 
-std::optional<StateImage> state_here(ReplayReader& reader, const Source& source,
-                                     std::span<const Game> games) {
-  if (std::optional<StateImage> recorded = reader.recorded_state()) {
-    return recorded;
-  }
-  std::optional<ReplayPlayer> player = faithful_player(source, games, reader.ticks() - 1);
-  return player ? std::optional(player->image()) : std::nullopt;
+LeftOut left_out_between(const Description& first, const Description& second,
+                         const std::vector<std::string>& ignored) {
+  return {ignored_in_either(first, second, ignored), state_only_in(first, second),
+          state_only_in(second, first)};
 }
 
 class Differ {
  public:
-  Differ(const Source& first, const Source& second, std::span<const Game> games)
-      : sources_{first, second},
-        readers_{ReplayReader(first), ReplayReader(second)},
-        games_(games),
-        hashes_compare_(readers_[0].header().description.tables ==
-                        readers_[1].header().description.tables) {}
+  Differ(const Source& first, const Source& second, std::span<const Game> games,
+         const std::vector<std::string>& ignored)
+      : readers_{ReplayReader(first), ReplayReader(second)},
+        witnesses_{Witness(first, games, ignored), Witness(second, games, ignored)},
+        changes_(known_changes(readers_[0].header(), games, ignored)),
+        hashes_compare_(described(0).tables == described(1).tables &&
+                        ClassNames(described(0), described(1), changes_.renamed_classes).same()) {}
 
   ReplayDifference run() && {
     found_.setup = differing_setup(readers_[0].header(), readers_[1].header());
+    found_.coverage.left_out = left_out_between(described(0), described(1), changes_.ignored);
     while (!(found_.input && found_.state && found_.state->fields_tick) && readers_[0].next() &&
            readers_[1].next()) {
       if (!found_.input && readers_[0].record() != readers_[1].record()) {
         found_.input = differing_lines(readers_);
       }
-      if (!found_.state || !found_.state->fields_tick) {
+      if (!found_.state) {
         compare_tick();
+      } else if (!found_.state->fields_tick) {
+        look_for_fields();
       }
     }
     for (std::size_t side = 0; side < readers_.size(); ++side) {
@@ -118,9 +124,6 @@ class Differ {
       if (const std::optional<Ending>& ending = readers_[side].ending()) {
         found_.results[side] = ending->result;
       }
-    }
-    if (!hashes_compare_ && (found_.state || found_.input)) {
-      replay_side_by_side();
     }
     const auto& [first, second] = found_.files;
     found_.lengths_differ =
@@ -130,50 +133,62 @@ class Differ {
   }
 
  private:
+  const Description& described(std::size_t side) const {
+    return readers_[side].header().description;
+  }
+  Tick tick() const { return readers_[0].ticks() - 1; }
+
   void compare_tick() {
-    const Tick tick = readers_[0].ticks() - 1;
-    if (hashes_compare_ && !found_.state) {
-      if (readers_[0].short_hash() == readers_[1].short_hash()) {
-        return;
-      }
-      found_.state = {tick};
-      const std::optional<StateImage> first = state_here(readers_[0], sources_[0], games_);
-      const std::optional<StateImage> second = state_here(readers_[1], sources_[1], games_);
-      if (first && second) {
-        keep(tick, compare_recorded(readers_, *first, *second));
-      }
-    } else if (readers_[0].keyframe() != nullptr && readers_[1].keyframe() != nullptr) {
-      keep(tick, compare_recorded(readers_, *readers_[0].keyframe(), *readers_[1].keyframe()));
+    if (hashes_compare_ && readers_[0].short_hash() == readers_[1].short_hash()) {
+      found_.coverage.add(tick(), true);
+      return;
+    }
+    std::optional<StateDifference> difference = compare_both_states();
+    const bool hashes_tell = hashes_compare_ && found_.coverage.left_out.ignored.empty();
+    if (difference && difference->total > 0) {
+      found_.state = {tick(), tick(), std::move(*difference), found_.coverage.unproved_since};
+    } else if (hashes_tell) {
+      found_.state = {.tick = tick(), .since = tick()};
+    } else {
+      found_.coverage.add(tick(), difference.has_value());
     }
   }
 
-  void keep(Tick tick, StateDifference difference) {
-    if (difference.total > 0) {
-      found_.state = {found_.state ? found_.state->tick : tick, tick, std::move(difference)};
+  void look_for_fields() {
+    if (readers_[0].keyframe() == nullptr || readers_[1].keyframe() == nullptr) {
+      return;
+    }
+    if (std::optional<StateDifference> difference = compare_both_states(); difference->total > 0) {
+      found_.state->fields_tick = tick();
+      found_.state->difference = std::move(*difference);
     }
   }
 
-  /// Hashes under two descriptions do not compare, but this build's hashes of both do.
-  void replay_side_by_side() {
-    std::optional<ReplayPlayer> first = faithful_player(sources_[0], games_, 0);
-    std::optional<ReplayPlayer> second = faithful_player(sources_[1], games_, 0);
-    while (first && second && !first->divergence() && !second->divergence()) {
-      if (first->simulation().hash() != second->simulation().hash()) {
-        found_.state.reset();
-        keep(first->ticks() - 1,
-             compare_states(StateView(first->simulation()), StateView(second->simulation())));
-        return;
-      }
-      if (!first->step() || !second->step()) {
-        return;
+  /// None if either state is neither in its file nor to be had from a rerun.
+  std::optional<StateDifference> compare_both_states() {
+    std::array<std::optional<StateImage>, 2> images;
+    std::array<std::optional<StateView>, 2> states;
+    for (std::size_t side = 0; side < readers_.size(); ++side) {
+      images[side] = readers_[side].recorded_state();
+      if (images[side]) {
+        states[side].emplace(described(side), *images[side]);
+      } else if (const Simulation* rerun = witnesses_[side].at(tick())) {
+        states[side].emplace(*rerun);
+      } else {
+        return std::nullopt;
       }
     }
+    const Description& first = *states[0]->description;
+    const Description& second = *states[1]->description;
+    return comparers_.try_emplace({&first, &second}, first, second, changes_)
+        .first->second.compare(*states[0], *states[1]);
   }
 
-  std::array<Source, 2> sources_;
   Readers readers_;
-  std::span<const Game> games_;
+  std::array<Witness, 2> witnesses_;
+  KnownChanges changes_;
   bool hashes_compare_;
+  std::map<std::pair<const Description*, const Description*>, StateComparer> comparers_;
   ReplayDifference found_;
 };
 
@@ -207,7 +222,7 @@ bool is_desync_report(const Source& source) {
 }
 
 ReplayDifference diff_desync(const Source& replay, const Source& report_file,
-                             std::span<const Game> games) {
+                             std::span<const Game> games, const std::vector<std::string>& ignored) {
   const DesyncReport report = read_desync_report(report_file);
   ReplayPlayer server(replay, games);
   if (const std::string id = label(report.header, "match_id");
@@ -215,15 +230,22 @@ ReplayDifference diff_desync(const Source& replay, const Source& report_file,
     reject("the desync report is of the match " + in_quotes(id) + ", and the replay is not");
   }
   ReplayDifference found{differing_setup(server.header(), report.header)};
+  found.coverage.left_out =
+      left_out_between(server.header().description, report.header.description, ignored);
+  if (report.first_tick != 0) {
+    found.coverage.skip({0, report.first_tick - 1});
+  }
   Tick tick = report.first_tick;
   for (auto state = report.states.begin(); state != report.states.end() && !found.state;
        ++state, ++tick) {
     server.reach(tick);
-    const StateImage servers = server.image();
-    if (StateDifference difference = compare_states({server.header().description, servers},
-                                                    {report.header.description, *state});
+    if (StateDifference difference =
+            compare_states(StateView(server.simulation()), {report.header.description, *state},
+                           known_changes(server.header(), games, ignored));
         difference.total > 0) {
-      found.state = {tick, tick, std::move(difference)};
+      found.state = {tick, tick, std::move(difference), tick};
+    } else {
+      found.coverage.add(tick, true);
     }
   }
   if (!found.state) {
@@ -235,8 +257,9 @@ ReplayDifference diff_desync(const Source& replay, const Source& report_file,
 }
 
 ReplayDifference diff_replays(const Source& first, const Source& second,
-                              std::span<const Game> games) {
-  return Differ(first, second, games).run();
+                              std::span<const Game> games,
+                              const std::vector<std::string>& ignored) {
+  return Differ(first, second, games, ignored).run();
 }
 
 }  // namespace reprise

@@ -96,11 +96,16 @@ class RandomValues {
 
 }  // namespace
 
-std::string random_command(const Simulation& simulation, Random& random) {
-  const Description& description = simulation.description();
-  const Field& type = description.commands[random.below(description.commands.size())];
+std::string random_command(const Simulation& simulation, const Field& type, Random& random) {
   return checked_command(
-      description, spell_command_word(type.name) + RandomValues(simulation, random).fields(type));
+      simulation.description(),
+      spell_command_word(type.name) + RandomValues(simulation, random).fields(type));
+}
+
+std::string random_command(const Simulation& simulation, Random& random) {
+  const std::vector<Field>& types = simulation.description().commands;
+  const Field& type = types[random.below(types.size())];
+  return random_command(simulation, type, random);
 }
 
 }  // namespace reprise

@@ -7,8 +7,10 @@
 
 namespace reprise {
 
-/// One of the game's typed commands, of which there must be some, with values that any client could
-/// send. Most ids in it are of things that exist, and some are not.
+/// A typed command of the game, with values that any client could send. Most ids in it are of
+/// things that exist, and some are not.
+std::string random_command(const Simulation& simulation, const Field& type, Random& random);
+/// Of any type. The game must have some.
 std::string random_command(const Simulation& simulation, Random& random);
 
 }  // namespace reprise

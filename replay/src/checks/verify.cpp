@@ -2,8 +2,13 @@
 
 #include <deque>
 
+#include "checks/known_change.hpp"
+#include "checks/watch.hpp"
+#include "checks/witness.hpp"
+#include "io/quantities.hpp"
 #include "script/script.hpp"
 #include "text/utf8.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 namespace {
@@ -22,26 +27,112 @@ class Verification {
       : source_(&source),
         games_(games),
         options_(&options),
-        player_(source, games, options.playback) {}
+        player_(source, games, options.playback),
+        watch_(player_.simulation().game(), player_.header().metadata),
+        changes_{options.playback.ignored,
+                 inspection::renamed_classes(player_.simulation().game())} {}
 
   Verdict run() && {
+    player_.watch_ticks(options_->on_tick);
+    verdict_.coverage.left_out = player_.comparison().left_out();
     if (options_->from != 0) {
       player_.rewind(options_->from);
       first_ = player_.ticks();
     }
     if (first_ != 0) {
-      note("the ticks before " + std::to_string(first_) + " were not compared");
+      verdict_.coverage.skip({0, first_ - 1});
+      verdict_.coverage.unproved_since = first_;
     }
-    while (step()) {
-      if (player_.divergence() && verdict_.evidence == Evidence::none) {
-        look_for_evidence();
+    while (player_.step()) {
+      compare_tick();
+      ask_conditions(player_.ticks() - 1);
+    }
+    if (player_.played_fault() && !player_.error()) {
+      ask_conditions(player_.ticks());
+    }
+    conclude();
+    return std::move(verdict_);
+  }
+
+ private:
+  using Outcome = Comparison::Outcome;
+
+  bool has_other_setup() const {
+    return !options_->playback.settings.empty() || options_->playback.current_rules;
+  }
+
+  void compare_tick() {
+    const Tick tick = player_.ticks() - 1;
+    std::optional<StateImage> told;
+    if (!player_.divergence() && player_.outcome() == Outcome::unchecked) {
+      told = ask_witnesses(tick);
+    }
+    if (!player_.divergence()) {
+      const bool same = player_.outcome() == Outcome::same;
+      verdict_.coverage.add(tick, same);
+      settled_ = same ? player_.comparison().settled() : settled_;
+    } else if (told) {
+      keep(other_trace_ ? Evidence::other_build : Evidence::recorded_setup, difference_from(*told));
+    } else if (verdict_.evidence == Evidence::none) {
+      look_for_evidence();
+    }
+  }
+
+  /// Has a tick compared that its hash could not settle, if someone knows what was recorded.
+  std::optional<StateImage> ask_witnesses(Tick tick) {
+    std::optional<StateImage> recorded;
+    if (options_->other_build) {
+      recorded = traced_by_other_build(tick);
+    } else if (has_other_setup()) {
+      recorded = as_recorded_setup().recorded_state(tick);
+    }
+    if (recorded) {
+      player_.compare_with(*recorded);
+    }
+    return recorded;
+  }
+
+  Witness& as_recorded_setup() { return witness_ ? *witness_ : witness_.emplace(*source_, games_); }
+
+  std::optional<StateImage> traced_by_other_build(Tick tick) {
+    if (!std::exchange(asked_for_trace_, true)) {
+      try {
+        ReplayReader whole(*source_);
+        other_trace_.emplace(options_->other_build(summarise(whole).ticks - 1, true));
+      } catch (const std::runtime_error& error) {
+        note(std::string("the other build was of no help: ") + error.what());
       }
     }
+    while (other_trace_ && other_trace_->ticks() <= tick && other_trace_->next()) {
+    }
+    const bool agrees = other_trace_ && other_trace_->ticks() == tick + 1 &&
+                        other_trace_->short_hash() == player_.reader().short_hash() &&
+                        other_trace_->header().description.tables == recorded().tables;
+    return agrees ? other_trace_->recorded_state() : std::nullopt;
+  }
+
+  void ask_conditions(Tick tick) {
+    if (std::optional<std::string> problem = watch_.look_at(player_.simulation());
+        problem && !broken_) {
+      broken_.emplace(tick, std::move(*problem));
+    }
+  }
+
+  void conclude() {
     verdict_.ticks = player_.ticks();
     verdict_.hash = player_.hash();
-    if (player_.divergence()) {
+    verdict_.verbatim = player_.comparison().verbatim() && player_.salvaged_commands() == 0;
+    verdict_.states = watch_.states();
+    if (player_.salvaged_commands() != 0) {
+      note(counted(player_.salvaged_commands(), "command") +
+           " lost fields, or no longer fit and went");
+    }
+    const bool broke_first = broken_ && broken_->first < player_.divergence().value_or(UINT32_MAX);
+    if (player_.divergence() && !broke_first) {
       conclude_diverged();
-      compare_with_recorded_setup();
+      look_again();
+    } else if (broken_) {
+      conclude_broken();
     } else if (player_.error()) {
       conclude_crashed();
     } else {
@@ -50,15 +141,12 @@ class Verification {
     if (verdict_.tick) {
       verdict_.inputs = inputs_before(*source_, *verdict_.tick);
     }
-    return std::move(verdict_);
   }
 
- private:
-  bool step() {
-    if (options_->on_tick) {
-      options_->on_tick(player_.ticks(), player_.divergence());
-    }
-    return player_.step();
+  const Description& recorded() const { return player_.header().description; }
+
+  StateDifference difference_from(const StateImage& state) const {
+    return compare_states({recorded(), state}, StateView(player_.simulation()), changes_);
   }
 
   void note(const std::string& text) {
@@ -73,11 +161,9 @@ class Verification {
     if (!first && reader.keyframe() == nullptr) {
       return;
     }
-    if (const std::optional<StateImage> recorded = reader.recorded_state()) {
-      const StateImage actual = player_.image();
-      const Description& description = player_.header().description;
+    if (const std::optional<StateImage> state = reader.recorded_state()) {
       keep(reader.keyframe() != nullptr ? Evidence::keyframe : Evidence::trace,
-           compare_states({description, *recorded}, {description, actual}));
+           difference_from(*state));
     } else if (options_->other_build) {
       ask_other_build(tick);
     }
@@ -85,14 +171,14 @@ class Verification {
 
   void ask_other_build(Tick tick) {
     try {
-      ReplayReader other(options_->other_build(tick));
+      ReplayReader other(options_->other_build(tick, false));
       other.seek(tick + 1);
       if (other.ticks() != tick + 1 || other.keyframe() == nullptr) {
         note("the other build did not reach this tick");
         return;
       }
       keep(Evidence::other_build, compare_states({other.header().description, *other.keyframe()},
-                                                 StateView(player_.simulation())));
+                                                 StateView(player_.simulation()), changes_));
       if (verdict_.evidence == Evidence::none) {
         note("the other build has the same state at this tick");
       }
@@ -112,6 +198,14 @@ class Verification {
   void conclude_diverged() {
     verdict_.status = ReplayStatus::diverged;
     verdict_.tick = player_.divergence();
+    if (const Tick since = verdict_.coverage.unproved_since; since < *verdict_.tick) {
+      verdict_.between = {since, *verdict_.tick};
+      // What is left out had stopped changing, so it is hardly what spoilt the next hash.
+      verdict_.tick = settled_ ? since : *verdict_.tick;
+    }
+    if (broken_) {
+      note("on tick " + std::to_string(broken_->first) + ", " + broken_->second);
+    }
     ReplayReader& reader = player_.reader();
     if (player_.error()) {
       note("game code then threw on tick " + std::to_string(player_.ticks()) + ": " +
@@ -146,26 +240,35 @@ class Verification {
     while (reader.next() && reader.keyframe() == nullptr) {
     }
     if (reader.keyframe() != nullptr) {
-      const StateImage actual = player_.image();
-      const Description& description = player_.header().description;
-      keep(Evidence::keyframe,
-           compare_states({description, *reader.keyframe()}, {description, actual}));
+      keep(Evidence::keyframe, difference_from(*reader.keyframe()));
       verdict_.fields_tick = reader.ticks() - 1;
     }
   }
 
-  /// When other settings or rules were asked for, this build may still have the recorded ones.
-  void compare_with_recorded_setup() {
-    const PlaybackOptions& playback = options_->playback;
-    const bool exact = verdict_.evidence != Evidence::none && verdict_.fields_tick == verdict_.tick;
-    if (exact || (playback.settings.empty() && !playback.current_rules)) {
+  /// Goes back to the tick that differed, for its very fields and for what would get past it.
+  void look_again() {
+    const Tick tick = *player_.divergence();
+    if (!player_.seek(tick)) {
       return;
     }
-    const Tick tick = *verdict_.tick;
-    if (const std::optional<ReplayPlayer> recorded = faithful_player(*source_, games_, tick);
-        recorded && player_.seek(tick)) {
+    // Under other settings or rules, this build may still have the recorded ones.
+    const bool exact = verdict_.evidence != Evidence::none && verdict_.fields_tick == tick;
+    if (const Simulation* then =
+            exact || !has_other_setup() ? nullptr : as_recorded_setup().at(tick)) {
       keep(Evidence::recorded_setup,
-           compare_states(StateView(recorded->simulation()), StateView(player_.simulation())));
+           compare_states(StateView(*then), StateView(player_.simulation()), changes_));
+    }
+    if (!verdict_.between || verdict_.coverage.compared == 0) {
+      verdict_.worth_ignoring = fields_to_ignore(*source_, player_, verdict_.difference.names);
+    }
+  }
+
+  void conclude_broken() {
+    verdict_.status = ReplayStatus::crashed;
+    verdict_.tick = broken_->first;
+    note(broken_->second);
+    if (player_.divergence()) {
+      note("it then diverges on tick " + std::to_string(*player_.divergence()));
     }
   }
 
@@ -182,7 +285,7 @@ class Verification {
     verdict_.status = reader.status();
     if (reader.status() != ReplayStatus::ok) {
       note(reader.problem());
-    } else if (player_.ticks() == first_) {
+    } else if (verdict_.coverage.compared == 0) {
       verdict_.status = ReplayStatus::incomplete;
       note("it holds no ticks to compare");
     } else if (player_.played_fault()) {
@@ -198,7 +301,14 @@ class Verification {
   std::span<const Game> games_;
   const VerifyOptions* options_;
   ReplayPlayer player_;
+  Watch watch_;
+  KnownChanges changes_;
+  std::optional<Witness> witness_;
+  std::optional<ReplayReader> other_trace_;
+  bool asked_for_trace_ = false;
   Tick first_ = 0;
+  bool settled_ = false;  ///< on the last tick that matched
+  std::optional<std::pair<Tick, std::string>> broken_;
   Verdict verdict_;
 };
 

@@ -2,7 +2,9 @@
 
 #include <functional>
 
+#include "checks/checkmarks.hpp"
 #include "checks/compare.hpp"
+#include "checks/coverage.hpp"
 #include "playback/player.hpp"
 
 namespace reprise {
@@ -33,15 +35,20 @@ struct Verdict {
   /// Both set if a divergence changed the standings.
   std::optional<MatchResult> recorded_result;
   std::optional<MatchResult> actual_result;
-};
 
-/// Called before each tick is played, with the first that has diverged so far.
-using TickWatcher = std::function<void(Tick tick, std::optional<Tick> divergence)>;
+  Coverage coverage{};
+  /// Set if unchecked ticks hide where a divergence began. `tick` is then its likelier end.
+  std::optional<Coverage::Span> between{};
+  std::vector<std::string> worth_ignoring{};  ///< fields that alone account for `tick`
+  bool verbatim = false;  ///< every tick matched as it is, with no command cut down
+
+  Checkmarks states{};  ///< the game's `sometimes` conditions
+};
 
 struct VerifyOptions {
   PlaybackOptions playback;
-  /// Gives a replay by another build that ends on the diverging tick, or throws to say why not.
-  std::function<Source(Tick tick)> other_build;
+  /// Gives a copy by another build that ends on `tick`, or throws to say why not.
+  std::function<Source(Tick tick, bool traced)> other_build;
   TickWatcher on_tick;
   Tick from = 0;  ///< it starts at the last keyframe that lies before this tick
 };

@@ -1,7 +1,7 @@
 #include "editing/fork.hpp"
 
 #include "file/game_error.hpp"
-#include "world/projection.hpp"
+#include "playback/old_commands.hpp"
 
 namespace reprise {
 namespace {
@@ -45,16 +45,18 @@ ForkedMatch fork_replay(const Source& source, std::span<const Game> games, Tick 
                         ReplaySink sink, bool trace) {
   ReplayReader past(source);
   ForkedMatch match = start_fork(source, games, tick, past, std::move(sink), trace);
-  Projection projection = projection_for(past.header(), match.simulation);
+  Comparison comparison(source, past.header().description, match.simulation);
   while (past.ticks() <= tick) {
     if (!past.next()) {
       refuse_missing_tick(past, tick);
     }
+    TickRecord record = past.record();
+    salvage_commands(record, match.simulation.description());
     if (const std::optional<std::string> error =
-            error_from([&] { match.writer.step(match.simulation, past.record()); })) {
+            error_from([&] { match.writer.step(match.simulation, record); })) {
       refuse_crash(past.ticks() - 1, *error);
     }
-    if (!past.matches(projection.hash(match.simulation))) {
+    if (comparison.judge(match.simulation, past) == Comparison::Outcome::different) {
       refuse_divergence(past.ticks() - 1);
     }
   }

@@ -45,8 +45,9 @@ ReplayWriter::ReplayWriter(const Simulation& simulation, AppendPoint point, Repl
   if (simulation.ticks() != written().ticks) {
     fail("a recording must start from the tick that its simulation is at");
   }
-  if (options.recorded != nullptr && options.recorded->tables != simulation.description().tables) {
-    projection_.emplace(*options.recorded, simulation.description());
+  if (options.recorded != nullptr &&
+      projection_.emplace(*options.recorded, simulation).identical()) {
+    projection_.reset();
   }
 }
 

@@ -47,4 +47,15 @@ std::string counted(std::uint64_t count, std::string_view noun, std::string_view
   return with_commas(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
 }
 
+std::string listed(std::span<const std::string> names) {
+  constexpr std::size_t most_listed = 8;
+  std::string text;
+  for (const std::string& name : names.first(std::min(names.size(), most_listed))) {
+    text += (text.empty() ? "" : ", ") + name;
+  }
+  return text + (names.size() > most_listed
+                     ? " and " + with_commas(names.size() - most_listed) + " more"
+                     : "");
+}
+
 }  // namespace reprise

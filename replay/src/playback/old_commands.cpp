@@ -1,39 +1,28 @@
 #include "playback/old_commands.hpp"
 
-#include "file/reader.hpp"
+#include "reprise/error.hpp"
 #include "state/command_text.hpp"
 
 namespace reprise {
 namespace {
 
-/// Empty if the build takes it.
-std::string unfitness_of(const SeatChange& change, const Description& description) {
+bool fits(const SeatChange& change, const Description& description) {
   try {
     if (change.verb == SeatChange::Verb::send) {
       checked_command(description, change.text);
     }
-    return {};
-  } catch (const InputError& error) {
-    return error.what();
+    return true;
+  } catch (const InputError&) {
+    return false;
   }
 }
 
 }  // namespace
 
-void refuse_unfit_commands(const TickRecord& record, const Description& description, Tick tick) {
-  for (const SeatChange& change : record.changes) {
-    if (const std::string problem = unfitness_of(change, description); !problem.empty()) {
-      throw ReplayError(ReplayStatus::incompatible,
-                        "tick " + std::to_string(tick) + " has a command that this build lacks (" +
-                            problem + "); use REPRISE_RENAMED, or `bless`");
-    }
-  }
-}
-
 std::size_t salvage_commands(TickRecord& record, const Description& description) {
   std::size_t touched = 0;
   for (SeatChange& change : record.changes) {
-    if (unfitness_of(change, description).empty()) {
+    if (fits(change, description)) {
       continue;
     }
     ++touched;
@@ -47,6 +36,19 @@ std::size_t salvage_commands(TickRecord& record, const Description& description)
     return change.verb == SeatChange::Verb::send && change.text.empty();
   });
   return touched;
+}
+
+bool next_input(ReplayReader& reader, const Simulation& simulation, TickRecord& record) {
+  if (reader.next()) {
+    record = reader.record();
+  } else if (reader.status() == ReplayStatus::ok && reader.ending()->fault &&
+             simulation.ticks() == reader.ticks()) {
+    record = reader.ending()->fault->record;
+  } else {
+    return false;
+  }
+  salvage_commands(record, simulation.description());
+  return true;
 }
 
 }  // namespace reprise

@@ -2,18 +2,16 @@
 
 // Recorded typed commands, in a build whose commands have changed since.
 
-#include "reprise/input/record.hpp"
-#include "reprise/state/description.hpp"
-#include "reprise/state/handles.hpp"
+#include "file/reader.hpp"
 
 namespace reprise {
-
-/// Throws ReplayError if the record has one that the build does not take. That stops a tick through
-/// no fault of the game's code.
-void refuse_unfit_commands(const TickRecord& record, const Description& description, Tick tick);
 
 /// Drops the fields that the build lacks, and the commands that still do not fit.
 /// Gives how many commands it touched.
 std::size_t salvage_commands(TickRecord& record, const Description& description);
+
+/// Gives a replay's next input as `simulation` can take it, up to and with a tick that failed when
+/// it was recorded. False at the end.
+bool next_input(ReplayReader& reader, const Simulation& simulation, TickRecord& record);
 
 }  // namespace reprise

@@ -42,6 +42,10 @@ void Playback::seek(Tick tick) {
 
 const Simulation& Playback::simulation() const { return state_->player.simulation(); }
 
+const std::vector<std::string>& Playback::not_compared() const {
+  return state_->player.comparison().left_out().missing;
+}
+
 const TickRecord& Playback::record() const { return state_->player.record(); }
 
 }  // namespace reprise

@@ -79,19 +79,22 @@ void refuse_crash(Tick tick, const std::string& error) {
                     "game code threw on tick " + std::to_string(tick) + ": " + error);
 }
 
-ReplayPlayer::ReplayPlayer(Source source, std::span<const Game> games,
+ReplayPlayer::ReplayPlayer(const Source& source, std::span<const Game> games,
                            const PlaybackOptions& options)
-    : reader_(std::move(source)),
+    : reader_(source),
       simulation_(simulation_for(header(), games, options)),
-      projection_(projection_for(header(), simulation_)),
-      keyframes_fit_(header().description.tables == simulation_.description().tables &&
+      comparison_(source, header().description, simulation_, options.ignored),
+      keyframes_fit_(comparison_.projection().identical() && comparison_.whole() &&
+                     header().description.tables == simulation_.description().tables &&
                      header().setup.engine_rules == simulation_.setup().engine_rules &&
                      header().setup.rules_version == simulation_.setup().rules_version &&
-                     options.settings.empty()) {
-  hash_ = projection_.hash(simulation_);
-}
+                     options.settings.empty()),
+      commands_fit_(header().description.commands == simulation_.description().commands) {}
 
 bool ReplayPlayer::step() {
+  if (watcher_) {
+    watcher_(ticks_, divergence_);
+  }
   if (error_ || fault_record_ || (divergence_ && simulation_.over())) {
     return false;
   }
@@ -110,12 +113,20 @@ bool ReplayPlayer::step() {
   if (!play(reader_.record())) {
     return false;
   }
-  hash_ = projection_.hash(simulation_);
-  if (!reader_.matches(hash_) && (!divergence_ || ticks_ < *divergence_)) {
-    divergence_ = ticks_;
-  }
   ++ticks_;
+  conclude_tick(comparison_.judge(simulation_, reader_));
   return true;
+}
+
+void ReplayPlayer::compare_with(const StateImage& recorded) {
+  conclude_tick(comparison_.judge(simulation_, reader_, recorded));
+}
+
+void ReplayPlayer::conclude_tick(Comparison::Outcome outcome) {
+  outcome_ = outcome;
+  if (outcome == Comparison::Outcome::different) {
+    divergence_ = std::min(ticks_ - 1, divergence_.value_or(ticks_));
+  }
 }
 
 bool ReplayPlayer::seek(Tick tick) {
@@ -162,10 +173,11 @@ const TickRecord& ReplayPlayer::record() const {
 }
 
 bool ReplayPlayer::play(const TickRecord& record) {
-  error_ = error_from([&] { simulation_.step(record); });
-  if (error_) {
-    refuse_unfit_commands(record, simulation_.description(), ticks_);
+  std::optional<TickRecord> salvaged;
+  if (!commands_fit_ && !record.changes.empty()) {
+    salvaged_ += salvage_commands(salvaged.emplace(record), simulation_.description());
   }
+  error_ = error_from([&] { simulation_.step(salvaged ? *salvaged : record); });
   return !error_;
 }
 
@@ -177,6 +189,7 @@ void ReplayPlayer::rewind(Tick ticks) {
     reader_.seek(0);
     simulation_ = Simulation(simulation_.game(), simulation_.setup());
   }
+  comparison_.forget();
   ticks_ = reader_.ticks();
 }
 
@@ -189,19 +202,6 @@ bool ReplayPlayer::load_keyframe() {
     return simulation_.ticks() == reader_.ticks();
   } catch (const InputError&) {
     return false;
-  }
-}
-
-std::optional<ReplayPlayer> faithful_player(const Source& source, std::span<const Game> games,
-                                            Tick tick) {
-  try {
-    ReplayPlayer player(source, games);
-    if (player.seek(tick) && !player.divergence()) {
-      return player;
-    }
-    return std::nullopt;
-  } catch (const ReplayError&) {
-    return std::nullopt;
   }
 }
 

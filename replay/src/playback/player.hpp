@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
-#include "file/reader.hpp"
+#include "playback/comparison.hpp"
 #include "playback/recorded_setup.hpp"
 
 namespace reprise {
@@ -17,18 +18,25 @@ namespace reprise {
 /// Has the game rank each entity for each seat and for a spectator, as a server might.
 void ask_snapshot_priorities(const Simulation& simulation);
 
+/// Called before each tick is played, with the first that has diverged so far.
+using TickWatcher = std::function<void(Tick tick, std::optional<Tick> divergence)>;
+
 /// Reruns a replay, and compares every tick with the recording.
 ///
 /// A tick's events and actions are the simulation's, after `step` or `seek`.
 class ReplayPlayer {
  public:
   /// Throws ReplayError if the replay has no header or is incompatible. `games` must outlive it.
-  ReplayPlayer(Source source, std::span<const Game> games, const PlaybackOptions& options = {});
+  ReplayPlayer(const Source& source, std::span<const Game> games,
+               const PlaybackOptions& options = {});
+
+  void watch_ticks(TickWatcher watcher) { watcher_ = std::move(watcher); }
 
   /// Plays the next tick, and goes on past a divergence for as long as the match lasts.
   /// Gives false at the end of what can be trusted, or if game code threw.
-  /// Throws ReplayError at a typed command that this build cannot take.
   bool step();
+  /// Settles a tick that was left unchecked, given all that was recorded for it.
+  void compare_with(const StateImage& recorded);
   /// Reaches the state after `tick`, from a keyframe where that gives the same as playing from the
   /// start would if nothing diverged on the way. Gives false if the replay ends sooner.
   bool seek(Tick tick);
@@ -42,7 +50,12 @@ class ReplayPlayer {
 
   /// Whether this build can restore the replay's keyframes.
   bool keyframes_fit() const { return keyframes_fit_; }
-  /// The first tick that was played and did not match. Seeks never use a keyframe past it.
+  const Comparison& comparison() const { return comparison_; }
+  /// Of the last tick that was played.
+  Comparison::Outcome outcome() const { return outcome_; }
+  /// How many of the commands played so far lost fields, or were dropped, to fit this build.
+  std::size_t salvaged_commands() const { return salvaged_; }
+  /// The first tick that was shown not to match. Seeks never use a keyframe past it.
   std::optional<Tick> divergence() const { return divergence_; }
   /// What game code threw on tick `ticks()`. The simulation is then of no use until a `seek`.
   const std::optional<std::string>& error() const { return error_; }
@@ -60,27 +73,26 @@ class ReplayPlayer {
   ReplayReader& reader() { return reader_; }
   const ReplayHeader& header() const { return reader_.header(); }
 
-  /// The state and its hash as the recorded description sees them.
-  std::uint64_t hash() const { return hash_; }
-  StateImage image() { return projection_.image(simulation_); }
+  /// The state's hash as the recorded description sees it.
+  std::uint64_t hash() const { return comparison_.hash(); }
 
  private:
   bool play(const TickRecord& record);
+  void conclude_tick(Comparison::Outcome outcome);
   bool load_keyframe();
 
   ReplayReader reader_;
   Simulation simulation_;
-  Projection projection_;
+  Comparison comparison_;
+  TickWatcher watcher_;
   bool keyframes_fit_;
+  bool commands_fit_;
   Tick ticks_ = 0;
-  std::uint64_t hash_ = 0;
+  Comparison::Outcome outcome_ = Comparison::Outcome::unchecked;
+  std::size_t salvaged_ = 0;
   std::optional<TickRecord> fault_record_;
   std::optional<Tick> divergence_;
   std::optional<std::string> error_;
 };
-
-/// A player that stands on `tick` and agrees with the recording, if this build can make one.
-std::optional<ReplayPlayer> faithful_player(const Source& source, std::span<const Game> games,
-                                            Tick tick);
 
 }  // namespace reprise

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "game/lookup.hpp"
-#include "reprise/game.hpp"
+#include "playback/old_levels.hpp"
 
 namespace reprise {
 namespace {
@@ -41,22 +41,6 @@ void check_rules(const ReplayHeader& header, const Game& game) {
 
 }  // namespace
 
-Projection projection_for(const ReplayHeader& header, const Simulation& simulation) {
-  constexpr std::size_t most_listed = 8;
-  Projection projection(header.description, simulation.description());
-  const std::vector<std::string>& missing = projection.missing();
-  if (missing.empty()) {
-    return projection;
-  }
-  std::string names = missing.front();
-  for (std::size_t i = 1; i < std::min(missing.size(), most_listed); ++i) {
-    names += ", " + missing[i];
-  }
-  incompatible("it records " + names + (missing.size() > most_listed ? " and more" : "") +
-               ", which this build lacks or holds as another type; declare a former name with "
-               "REPRISE_RENAMED, or `bless` the replay");
-}
-
 Simulation simulation_for(const ReplayHeader& header, std::span<const Game> games,
                           const PlaybackOptions& options) {
   const Game& game = recorded_game(header, games);
@@ -64,11 +48,15 @@ Simulation simulation_for(const ReplayHeader& header, std::span<const Game> game
   if (options.current_rules) {
     setup.rules_version = 0;
     setup.engine_rules = 0;
-    std::erase_if(setup.settings, [&](const SettingValue& value) {
-      return find_setting(game, value.name) == nullptr;
-    });
   } else {
     check_rules(header, game);
+  }
+  // If what is gone mattered to this match, its ticks will show that.
+  std::erase_if(setup.settings, [&](const SettingValue& value) {
+    return find_setting(game, value.name) == nullptr;
+  });
+  for (Level& level : setup.levels) {
+    update_level(level, game);
   }
   for (const SettingValue& value : options.settings) {
     // Checked ahead of the simulation, to tell the user's mistake from the file's.

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "file/reader.hpp"
-#include "world/projection.hpp"
 
 namespace reprise {
 
@@ -15,14 +14,13 @@ struct PlaybackOptions {
   std::vector<SettingValue> settings;
   /// Plays under this build's newest rules, whichever were recorded.
   bool current_rules = false;
+  /// Left out of the comparison: "Component" or "Component.field".
+  std::vector<std::string> ignored{};
 };
 
 /// A simulation at tick 0 of a recorded match. Throws ReplayError (incompatible) if no game here
 /// can play it, and InputError for a wrong setting in `options`.
 Simulation simulation_for(const ReplayHeader& header, std::span<const Game> games,
                           const PlaybackOptions& options = {});
-
-/// Sees `simulation` as the replay recorded it. Throws ReplayError (incompatible) if it cannot.
-Projection projection_for(const ReplayHeader& header, const Simulation& simulation);
 
 }  // namespace reprise

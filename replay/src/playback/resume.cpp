@@ -2,9 +2,24 @@
 
 #include <algorithm>
 
+#include "io/quantities.hpp"
 #include "playback/player.hpp"
 
 namespace reprise {
+namespace {
+
+/// The recording goes on under its own description, so this build must be able to fill that in.
+void require_same_state(const Projection& projection) {
+  for (const std::vector<std::string>* lacked : {&projection.missing(), &projection.retyped()}) {
+    if (!lacked->empty()) {
+      throw ReplayError(
+          ReplayStatus::incompatible,
+          "it records " + listed(*lacked) + ", which this build lacks or holds as another type");
+    }
+  }
+}
+
+}  // namespace
 
 std::optional<UnfinishedReplay> read_unfinished(const Source& source) {
   ReplayReader reader(source);
@@ -36,6 +51,7 @@ std::optional<UnfinishedReplay> read_unfinished(const Source& source) {
 Simulation catch_up(const Source& source, std::span<const Game> games, Tick ticks,
                     const CatchUpOptions& options) {
   ReplayPlayer player(source, games);
+  require_same_state(player.comparison().projection());
   Tick next = 0;
   if (options.trusted && player.keyframes_fit()) {
     for (const IndexEntry& entry : player.reader().keyframes()) {

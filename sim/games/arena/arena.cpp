@@ -25,6 +25,7 @@ Game arena() {
   add_fighters(game);
   add_levels(game);
   add_rules(game);
+  add_conditions(game);
   return game;
 }
 

@@ -89,6 +89,7 @@ void add_buggies(Game& game);
 void add_fighters(Game& game);
 void add_levels(Game& game);
 void add_rules(Game& game);
+void add_conditions(Game& game);
 
 /// Enters the buggy within reach, or leaves the one being driven.
 void use_buggy(World& world, ControllerId player);

@@ -266,6 +266,14 @@ struct Match : GameMode {
   }
 };
 
+bool sides_differ(const World& world) {
+  bool differ = true;
+  world.each<Lives>([&](ControllerId id, const Lives& player) {
+    differ = differ && player_on(world, player.side) == id;
+  });
+  return differ;
+}
+
 void build_court(World& world) {
   const auto paint = [&](Vec3 centre, Vec3 size, std::uint32_t colour) {
     world.set(world.spawn_box(centre, size), Appearance{colour});
@@ -299,6 +307,9 @@ Game paddles() {
       .send_event<Missed>()
       .send_event<Hit>(Game::Delivery::droppable)
       .send_event<PhaseChanged>();
+  game.always("at most one ball is in play",
+              [](const World& world) { return world.actors<Ball>().size() <= 1; })
+      .always("each side has at most one player", sides_differ);
   game.allow_rollback = true;
   game.actor_limit = [](const World& /*world*/) { return 32; };
   return game;

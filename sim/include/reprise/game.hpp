@@ -87,6 +87,7 @@ struct ClassEntry {
   /// What `Game::pawn_step` declared, and the components that it takes.
   std::function<void(World&, ActorId)> step{};
   std::vector<const RowType*> stepped{};
+  std::string_view former_name{};
 
   const ControllerClass& controller() const {
     return player ? static_cast<const ControllerClass&>(*player) : *ai;
@@ -107,6 +108,14 @@ struct CacheEntry {
   std::function<const void*(const World&, std::shared_ptr<void>& storage)> build;
 };
 
+/// The old name in a class's `REPRISE_RENAMED`.
+std::string_view former_class_name(std::string_view renames);
+
+struct Condition {
+  std::string name;
+  std::function<bool(const World&)> holds;
+};
+
 /// All that a game has declared.
 struct Registry {
   std::vector<SettingInfo> settings;
@@ -118,12 +127,15 @@ struct Registry {
   std::vector<std::function<void(World&)>> systems;
   std::vector<LevelEntry> levels;
   std::vector<CacheEntry> caches;
+  std::vector<Condition> always;
+  std::vector<Condition> sometimes;
   std::shared_ptr<const GameMode> mode;
   Name pawn_class;
   Name player_class;
   Name ai_class;
   bool filters_visibility = false;
   bool lists_movement = false;
+  bool checks_invariants = false;  ///< within each step, so that a broken one ends the match
 
   void add(const SettingInfo& setting);
   void add(ComponentEntry component);
@@ -236,6 +248,9 @@ class Game {
     } else {
       entry.ai = std::move(object);
     }
+    if constexpr (requires { reprise_renamed(detail::Tag<T>{}); }) {
+      entry.former_name = detail::former_class_name(reprise_renamed(detail::Tag<T>{}));
+    }
     edit().add(std::move(entry));
     return *this;
   }
@@ -344,6 +359,12 @@ class Game {
   Game& level(std::string level_name, std::function<void(World&)> build);
   /// A level as data, such as `parse_level` gives. Like one in code, it is not copied into replays.
   Game& level(Level level);
+
+  /// An invariant: it must hold after every tick. `verify`, `check`, `explore` and `TestMatch` ask,
+  /// and a server only under `--check-invariants`.
+  Game& always(std::string condition_name, std::function<bool(const World&)> holds);
+  /// A state that some play should reach. The same tools say if none did.
+  Game& sometimes(std::string condition_name, std::function<bool(const World&)> holds);
 
   /// Those declared so far, `seats` first.
   const std::vector<SettingInfo>& settings() const { return registry_.settings; }

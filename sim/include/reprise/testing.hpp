@@ -10,6 +10,9 @@
 #include "reprise/world.hpp"
 
 namespace reprise {
+namespace detail {
+class ReachedStates;
+}  // namespace detail
 
 /// A match for a game's own tests: queue input, step, and look at the world or change it.
 ///
@@ -36,7 +39,7 @@ class TestMatch {
     return send_command(seat, detail::spell_command(command));
   }
 
-  /// Plays so many ticks, or for so long: `step(3s)`.
+  /// Plays so many ticks, or for so long: `step(3s)`. Fails on a tick that breaks an invariant.
   TestMatch& step(int ticks = 1);
   TestMatch& step(Delay time);
 
@@ -64,6 +67,9 @@ class TestMatch {
   bool sees(SeatId seat, EntityId entity = {}) const {
     return sees_row(seat, entity, detail::row_type<T>);
   }
+
+  /// Whether the `sometimes` condition of this name has held after any tick so far.
+  bool reached(std::string_view condition_name) const;
 
   /// Writable, to arrange a scene. What is done through it is in no record, so it cannot replay.
   World& world() { return *simulation_.world_; }
@@ -95,6 +101,7 @@ class TestMatch {
   std::vector<KeptEvent> events_;
   std::vector<KeptEvent> sent_events_;
   std::vector<std::byte> packed_events_;
+  std::shared_ptr<detail::ReachedStates> reached_;
 };
 
 }  // namespace reprise

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "game/layout_cache.hpp"
+#include "state/annotations.hpp"
 
 namespace reprise {
 namespace detail {
@@ -64,6 +65,14 @@ void Registry::add(CommandEntry command) {
   commands.insert(place, std::move(command));
 }
 
+std::string_view former_class_name(std::string_view renames) {
+  const std::vector<Renaming> listed = renamings_in(renames);
+  if (listed.size() != 1) {
+    fail("REPRISE_RENAMED takes one `NewName was OldName` for a class, not " + in_quotes(renames));
+  }
+  return listed.front().former_name;
+}
+
 const Registry& Registry::of(const Game& game) { return game.registry_; }
 
 Registry& Registry::edit(Game& game) { return game.edit(); }
@@ -74,6 +83,20 @@ EventEntry& Registry::event(const RowType& type) {
 }
 
 }  // namespace detail
+
+namespace {
+
+void add_condition(std::vector<detail::Condition>& conditions, detail::Condition condition) {
+  if (condition.name.empty() || !condition.holds) {
+    fail("a condition needs a name and a function");
+  }
+  if (std::ranges::count(conditions, condition.name, &detail::Condition::name) != 0) {
+    fail("two conditions are named " + in_quotes(condition.name));
+  }
+  conditions.push_back(std::move(condition));
+}
+
+}  // namespace
 
 Game::Game(std::string game_name, std::string game_summary)
     : name(std::move(game_name)), summary(std::move(game_summary)) {
@@ -122,6 +145,16 @@ Game& Game::system(std::function<void(World&)> system) {
     edit().lists_movement = true;
   }
   edit().systems.push_back(std::move(system));
+  return *this;
+}
+
+Game& Game::always(std::string condition_name, std::function<bool(const World&)> holds) {
+  add_condition(edit().always, {std::move(condition_name), std::move(holds)});
+  return *this;
+}
+
+Game& Game::sometimes(std::string condition_name, std::function<bool(const World&)> holds) {
+  add_condition(edit().sometimes, {std::move(condition_name), std::move(holds)});
   return *this;
 }
 

@@ -56,7 +56,7 @@ void add_game_tables(const Registry& registry, std::vector<TableSpec>& tables) {
   }
   for (const EventEntry& event : registry.events) {
     const RowType* type = event.type;
-    if (!event.handlers.empty() && std::ranges::count(engine_events, type) == 0) {
+    if (!event.handlers.empty() && !is_engine_event(*type)) {
       tables.push_back({type, Scope::timer, Lifetime::level, "timer:" + std::string(type->name)});
     }
   }
@@ -146,6 +146,16 @@ Field describe_event(const EventEntry& event) {
 }
 
 }  // namespace
+
+bool is_engine_event(const RowType& type) { return std::ranges::count(engine_events, &type) != 0; }
+
+std::vector<TableDescription> declared_tables(const Registry& registry) {
+  std::vector<TableSpec> tables = engine_tables();
+  add_game_tables(registry, tables);
+  std::vector<TableDescription> described(tables.size());
+  std::ranges::transform(tables, described.begin(), describe_table);
+  return described;
+}
 
 Layout::Layout(const MatchConfig& config, AddedTables added_tables)
     : tables(all_tables(config, added_tables)), events(all_events(config.registry())) {

@@ -17,6 +17,11 @@ inline constexpr std::string_view empty_level = "empty";
 /// Gives the tables that a version of the engine's rules adds to those of every version.
 using AddedTables = std::vector<TableSpec> (*)(const Bindings&);
 
+bool is_engine_event(const RowType& type);
+
+/// The tables that a game has under any rules, in no order. None of its code is run.
+std::vector<TableDescription> declared_tables(const Registry& registry);
+
 /// All that is the same for the matches of a game, and so is worked out once and shared. It points
 /// into no `Game`, since copies of one share it too.
 struct Layout {

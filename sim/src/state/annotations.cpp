@@ -1,5 +1,7 @@
 // Reads the field lists of REPRISE_REPLICATE and REPRISE_RENAMED, which arrive as text.
 
+#include "state/annotations.hpp"
+
 #include "reprise/state/codec.hpp"
 #include "text/words.hpp"
 
@@ -46,14 +48,21 @@ void mark_audience(Field& record, std::string_view fields, Audience audience) {
   }
 }
 
-void mark_former_names(Field& record, std::string_view renames) {
+std::vector<Renaming> renamings_in(std::string_view renames) {
   const std::vector<std::string_view> words = words_in(renames);
+  std::vector<Renaming> found;
   for (std::size_t i = 0; i < words.size(); i += 3) {
     if (i + 2 >= words.size() || words[i + 1] != "was") {
       fail("REPRISE_RENAMED takes a list of `new_name was old_name`, not " + in_quotes(renames));
     }
-    Field& renamed = words[i] == record.name ? record : field_named(record, words[i]);
-    renamed.former_name = words[i + 2];
+    found.push_back({words[i], words[i + 2]});
+  }
+  return found;
+}
+
+void mark_former_names(Field& record, std::string_view renames) {
+  for (const auto [name, former_name] : renamings_in(renames)) {
+    (name == record.name ? record : field_named(record, name)).former_name = former_name;
   }
 }
 

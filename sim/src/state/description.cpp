@@ -189,6 +189,14 @@ std::vector<Leaf> leaves(const Field& record) {
   return std::move(collector.found);
 }
 
+std::string without_indices(std::string path) {
+  for (std::size_t open = path.find('['); open != std::string::npos;
+       open = path.find('[', open + 1)) {
+    path.erase(open + 1, path.find(']', open) - open - 1);
+  }
+  return path;
+}
+
 const TableDescription* find_table(const Description& description, std::string_view name) {
   for (const TableDescription& table : description.tables) {
     if (table.row.name == name) {

@@ -31,6 +31,7 @@ const Item* twin_among(const Field& wanted, std::span<const Item> siblings,
   return nullptr;
 }
 
+bool is_number(Kind kind) { return kind <= Kind::fixed; }
 bool has_fields(Kind kind) { return kind == Kind::record || kind == Kind::vector; }
 bool has_items(Kind kind) { return kind == Kind::array || kind == Kind::list; }
 std::uint32_t bytes_in(const Field& field) {
@@ -46,7 +47,10 @@ class FieldMatcher {
     const Field& wanted = *at.wanted;
     const Field& offered = *at.offered;
     const bool same_kind = wanted.kind == offered.kind;
-    if (!same_kind || wanted.count > offered.count) {
+    if (!same_kind && is_number(wanted.kind) && is_number(offered.kind)) {
+      add_gap(path, Lack::other_number);
+      add_pair(at, bytes_in(wanted));
+    } else if (!same_kind || wanted.count > offered.count) {
       const bool scalars = wanted.kind <= Kind::text && offered.kind <= Kind::text;
       add_gap(path, !same_kind && scalars ? Lack::other_type : Lack::other_shape);
     }
@@ -109,7 +113,7 @@ class FieldMatcher {
     const auto known = std::ranges::find(found.gaps, path, &FieldMatch::Gap::path);
     if (known == found.gaps.end()) {
       found.gaps.push_back({path, lack});
-    } else if (lack == Lack::other_type) {
+    } else if (lack == Lack::other_type || lack == Lack::other_number) {
       known->lack = lack;
     }
   }

@@ -29,8 +29,9 @@ struct FieldMatch {
   };
   enum class Lack : std::uint8_t {
     absent,
-    other_type,   ///< a scalar or a text on both sides, of two kinds
-    other_shape,  ///< less room, or another kind of container; what is common is still paired
+    other_number,  ///< a count or a `Fixed` on both sides, of two kinds; it is still paired
+    other_type,    ///< any other scalars or texts of two kinds
+    other_shape,   ///< less room, or another kind of container; what is common is still paired
   };
   struct Gap {
     std::string path;  ///< "Table.field"

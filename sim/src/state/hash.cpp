@@ -31,7 +31,7 @@ std::uint64_t hash_of(const Description& description, const StateImage& image) {
   detail::StateHash hash(parts);
   for (std::size_t i = 0; i < image.tables.size(); ++i) {
     if (description.tables[i].hashed) {
-      hash.add(image.tables[i].keys, image.tables[i].rows);
+      hash.add(detail::StateHash::of_table({image.tables[i].keys, image.tables[i].rows}));
     }
   }
   return hash.value();

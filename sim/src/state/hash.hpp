@@ -22,10 +22,11 @@ class StateHash {
 
   explicit StateHash(Parts& parts) : first_(parts.data()), end_(first_) {}
 
-  void add(const std::array<std::uint64_t, 2>& keys_and_rows) { *end_++ = keys_and_rows; }
-  void add(std::span<const std::uint32_t> keys, std::span<const std::byte> rows) {
-    add({hash_bytes(std::as_bytes(keys)), hash_bytes(rows)});
+  static std::array<std::uint64_t, 2> of_table(TableView table) {
+    return {hash_bytes(std::as_bytes(table.keys)), hash_bytes(table.rows)};
   }
+
+  void add(const std::array<std::uint64_t, 2>& keys_and_rows) { *end_++ = keys_and_rows; }
   std::uint64_t value() const { return hash_bytes(std::as_bytes(std::span(first_, end_))); }
 
  private:

@@ -43,6 +43,8 @@ void validate(const Description& description);
 
 std::size_t packed_size(const Field& field);
 std::vector<Leaf> leaves(const Field& record);
+/// "shots[].priority" for "shots[1].priority".
+std::string without_indices(std::string path);
 const TableDescription* find_table(const Description& description, std::string_view name);
 
 /// The raw integer of a leaf that is not text, sign-extended where its kind has a sign.

@@ -24,7 +24,8 @@ RowAdapter::RowAdapter(const Field& sent, const Field& own) {
   };
   const detail::FieldMatch match = detail::match_fields(own, sent);
   for (const auto& [path, lack] : match.gaps) {
-    if (lack == detail::FieldMatch::Lack::other_type) {
+    using enum detail::FieldMatch::Lack;
+    if (lack == other_type || lack == other_number) {
       refuse(path.substr(own.name.size()) + " is of another type than this client's");
     }
   }

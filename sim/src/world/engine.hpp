@@ -46,6 +46,8 @@ class Engine final : public World {
   // validation.cpp
   /// Between ticks. Fails if the state breaks an invariant, or a cache disagrees with it.
   void validate() const;
+  /// The same for the game's own invariants.
+  void require_invariants() const;
 
   const MatchConfig& config() const { return config_; }
   const Description& description() const { return layout_->description; }

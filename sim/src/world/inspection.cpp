@@ -1,5 +1,7 @@
 #include "world/inspection.hpp"
 
+#include <algorithm>
+
 #include "world/engine.hpp"
 
 namespace reprise::inspection {
@@ -26,6 +28,49 @@ TableView table(const Simulation& simulation, std::size_t index) {
 
 std::uint64_t table_revision(const Simulation& simulation, std::size_t index) {
   return column_at(simulation, index).revision();
+}
+
+std::array<std::uint64_t, 2> table_hashes(const Simulation& simulation, std::size_t index) {
+  return column_at(simulation, index).hashes();
+}
+
+std::vector<detail::Renaming> renamed_classes(const Game& game) {
+  std::vector<detail::Renaming> renamed;
+  for (const detail::ClassEntry& type : detail::Registry::of(game).classes) {
+    if (!type.former_name.empty()) {
+      renamed.push_back({type.name, type.former_name});
+    }
+  }
+  return renamed;
+}
+
+OwnNames own_names(const Simulation& simulation) {
+  const Game bare("bare");
+  const detail::Registry& declared = detail::Registry::of(simulation.game());
+  OwnNames own;
+  for (const detail::ComponentEntry& component : declared.components) {
+    own.components.emplace_back(component.type->name);
+  }
+  for (const detail::EventEntry& event : declared.events) {
+    if (!detail::is_engine_event(*event.type)) {
+      own.events.emplace_back(event.type->name);
+    }
+  }
+  for (const detail::ClassEntry& type : declared.classes) {
+    if (std::ranges::count(detail::Registry::of(bare).classes, type.id, &detail::ClassEntry::id) ==
+        0) {
+      own.classes.emplace_back(type.name);
+    }
+  }
+  const auto names_of = [&](const auto& levels) {
+    std::ranges::transform(levels, std::back_inserter(own.levels),
+                           [](const auto& level) { return level.name; });
+  };
+  names_of(simulation.setup().levels);
+  if (own.levels.empty()) {
+    names_of(declared.levels);
+  }
+  return own;
 }
 
 std::optional<SeatId> owner(const Simulation& simulation, EntityId entity) {

@@ -5,6 +5,7 @@
 #include "game/sent_event.hpp"
 #include "input/seat_actions.hpp"
 #include "reprise/simulation.hpp"
+#include "state/annotations.hpp"
 #include "state/packed_rows.hpp"
 
 namespace reprise::inspection {
@@ -20,6 +21,21 @@ MatchSize size_of(const Game& game, const MatchSetup& setup);
 TableView table(const Simulation& simulation, std::size_t index);
 /// Differs from its last value if the table may have changed since.
 std::uint64_t table_revision(const Simulation& simulation, std::size_t index);
+
+/// Of the table's keys and of its rows, as the state hash takes them.
+std::array<std::uint64_t, 2> table_hashes(const Simulation& simulation, std::size_t index);
+
+/// The game's classes that have a former name.
+std::vector<detail::Renaming> renamed_classes(const Game& game);
+
+/// What a match's game has declared, without what the engine gives every game.
+struct OwnNames {
+  std::vector<std::string> components;
+  std::vector<std::string> events;
+  std::vector<std::string> classes;
+  std::vector<std::string> levels;  ///< those of the setup, if it has any
+};
+OwnNames own_names(const Simulation& simulation);
 
 /// The seat that controls this pawn, or that this controller sits at, if any.
 std::optional<SeatId> owner(const Simulation& simulation, EntityId entity);

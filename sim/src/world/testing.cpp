@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "game/conditions.hpp"
 #include "state/command_text.hpp"
-#include "world/inspection.hpp"
+#include "text/words.hpp"
+#include "world/engine.hpp"
 
 namespace reprise {
 
 TestMatch::TestMatch(Game game, const MatchSetup& setup)
-    : game_(std::make_unique<const Game>(std::move(game))), simulation_(*game_, setup) {}
+    : game_(std::make_unique<const Game>(std::move(game))),
+      simulation_(*game_, setup),
+      reached_(std::make_shared<detail::ReachedStates>(*game_)) {}
 
 ControllerId TestMatch::join(SeatId seat, std::string_view name) {
   send({SeatChange::Verb::join, seat, std::string(name)}).step();
@@ -64,11 +68,23 @@ TestMatch& TestMatch::step(int ticks) {
       sent_events_.push_back(
           {sent.event.type, keep(sent.event), sent.to_all, {sent.seats.begin(), sent.seats.end()}});
     }
+    reached_->look_at(world());
+    detail::engine_of(simulation_).require_invariants();
   }
   return *this;
 }
 
 TestMatch& TestMatch::step(Delay time) { return step(static_cast<int>(world().ticks_in(time))); }
+
+bool TestMatch::reached(std::string_view condition_name) const {
+  const std::vector<detail::Condition>& declared = detail::Registry::of(*game_).sometimes;
+  std::vector<std::string_view> names(declared.size());
+  std::ranges::transform(declared, names.begin(), &detail::Condition::name);
+  if (std::ranges::count(names, condition_name) == 0) {
+    fail(unknown_word("`sometimes` condition", condition_name, names));
+  }
+  return reached_->by_name()[std::string(condition_name)];
+}
 
 std::vector<const std::byte*> TestMatch::kept_events(const detail::RowType& type,
                                                      std::optional<SeatId> seat) const {

@@ -46,6 +46,9 @@ void Engine::step(const TickRecord& record) {
 #ifndef NDEBUG
   validate_changes();
 #endif
+  if (config_.registry().checks_invariants) [[unlikely]] {
+    require_invariants();
+  }
 }
 
 void Engine::run_systems() {

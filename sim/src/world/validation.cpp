@@ -1,5 +1,6 @@
 // What must hold between ticks. A keyframe is held to the part that concerns the state.
 
+#include "game/conditions.hpp"
 #include "world/engine.hpp"
 
 namespace reprise::detail {
@@ -39,6 +40,12 @@ void Engine::validate() const {
   check_state(world_invariant);
   if (!caches_stale_) {
     check_caches(world_invariant);
+  }
+}
+
+void Engine::require_invariants() const {
+  if (const std::optional<std::string> problem = broken_invariant(config_.game(), *this)) {
+    fail(*problem);
   }
 }
 

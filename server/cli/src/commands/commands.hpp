@@ -20,6 +20,7 @@ void add_view_command(CommandLine& line);
 void add_verify_command(CommandLine& line);
 void add_diff_command(CommandLine& line);
 void add_check_command(CommandLine& line);
+void add_explore_command(CommandLine& line);
 void add_fork_command(CommandLine& line);
 void add_shrink_command(CommandLine& line);
 void add_bless_command(CommandLine& line);

@@ -38,8 +38,8 @@ Exit run_command_line(int argc, char** argv, const std::vector<Game>& games,
          {add_demo_command, add_games_command, add_run_command, add_bot_command,
           add_tournament_command, add_serve_command, add_token_command, add_info_command,
           add_state_command, add_export_command, add_view_command, add_verify_command,
-          add_diff_command, add_check_command, add_fork_command, add_shrink_command,
-          add_bless_command}) {
+          add_diff_command, add_check_command, add_explore_command, add_fork_command,
+          add_shrink_command, add_bless_command}) {
       add(line);
     }
     return line.run(describe_program(argc > 0 ? argv[0] : "reprise", games, brains), argc, argv);

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "checks/verify.hpp"
+#include "console/coverage_report.hpp"
 #include "input/seat_actions.hpp"
 #include "reprise/game.hpp"
 #include "script/script.hpp"
@@ -22,6 +23,14 @@ Divergence divergence_of(const Verdict& verdict, Tick tick) {
                             field.expected, field.actual});
   }
   return found;
+}
+
+std::string message_of(const Verdict& verdict) {
+  std::string message = verdict.message;
+  for (const std::string& sentence : cli::not_compared(verdict.coverage)) {
+    message += (message.empty() ? "" : message.ends_with('.') ? " " : ". ") + sentence;
+  }
+  return message;
 }
 
 std::vector<ActionReading> action_readings(const Simulation& simulation) {
@@ -85,7 +94,8 @@ ReplayViewer::ReplayViewer(const std::string& path, std::span<const Game> games,
   }
   outline_.file_name = std::filesystem::path(path).filename().string();
   outline_.status = name_of(verdict.status);
-  outline_.message = verdict.message;
+  outline_.message = message_of(verdict);
+  coverage_ = verdict.coverage;
   if (verdict.status == ReplayStatus::diverged && verdict.tick) {
     outline_.divergence = divergence_of(verdict, *verdict.tick);
   }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "checks/coverage.hpp"
 #include "playback/player.hpp"
 #include "viewer/viewer_messages.hpp"
 
@@ -20,6 +21,7 @@ class ReplayViewer {
                const std::function<void(Tick)>& on_tick);
 
   const Outline& outline() const { return outline_; }
+  const Coverage& coverage() const { return coverage_; }
   const Simulation& simulation() const { return player_.simulation(); }
 
   /// Up to `count` ticks, and at least one. Throws InputError if `from` is past the end.
@@ -33,6 +35,7 @@ class ReplayViewer {
   Source source_;
   ReplayPlayer player_;
   Outline outline_;
+  Coverage coverage_;
 };
 
 }  // namespace reprise::viewer

@@ -36,7 +36,9 @@ enum class Reply : char { result = 'R', input_error = 'U', io_error = 'I', threw
 
 std::string reply_to(const Work& work, Pulse& pulse) {
   try {
-    return work(pulse) + static_cast<char>(Reply::result);
+    const std::string output = work(pulse);
+    pulse.rest();  // The parent may be slow to read.
+    return output + static_cast<char>(Reply::result);
   } catch (const InputError&) {
     return current_error() + static_cast<char>(Reply::input_error);
   } catch (const IoError&) {
@@ -57,15 +59,15 @@ WorkerResult result_of(std::string reply, const Pulse& pulse) {
     throw IoError(reply);
   }
   if (kind == Reply::threw) {
-    return {"", "threw: " + reply, pulse.tick(), pulse.divergence()};
+    return {"", "threw: " + reply, pulse.tick(), pulse.divergence(), pulse.part()};
   }
   return {std::move(reply)};
 }
 
 class Worker {
  public:
-  Worker(std::size_t job_number, const Work& work, double timeout)
-      : job(job_number), pulse_(new(memory_.data()) Pulse), timeout_(timeout) {
+  Worker(WorkerJob own_job, double timeout)
+      : job(std::move(own_job)), pulse_(new(memory_.data()) Pulse), timeout_(timeout) {
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
       throw IoError("cannot make a pipe for a worker", errno);
@@ -80,7 +82,7 @@ class Worker {
     if (id_ == 0) {
       ::prctl(PR_SET_PDEATHSIG, SIGKILL);
       ::dup2(STDERR_FILENO, STDOUT_FILENO);  // What a game prints must not spoil the report.
-      const int error = reply_end.write_all(bytes_of(reply_to(work, *pulse_)));
+      const int error = reply_end.write_all(bytes_of(reply_to(job.work, *pulse_)));
       std::fflush(nullptr);
       ::_exit(error == 0 ? 0 : 1);
     }
@@ -116,12 +118,12 @@ class Worker {
     } else if (Deadline::clock::now() > deadline_) {
       ::kill(id_, SIGKILL);
       reap();
-      return died("hung for " + as_duration(timeout_));
+      return died("hung for " + as_duration(timeout_), true);
     }
     return std::nullopt;
   }
 
-  const std::size_t job;
+  const WorkerJob job;
 
  private:
   int reap() {
@@ -132,9 +134,9 @@ class Worker {
     return status;
   }
 
-  WorkerResult died(std::string how) const {
+  WorkerResult died(std::string how, bool hung = false) const {
     throw_if_interrupted();
-    return {"", std::move(how), pulse_->tick(), pulse_->divergence()};
+    return {"", std::move(how), pulse_->tick(), pulse_->divergence(), pulse_->part(), hung};
   }
 
   SharedArray<Pulse> memory_{1};
@@ -173,31 +175,53 @@ bool Pulse::moved(std::uint64_t& beats) const {
   return beats != before || resting_;
 }
 
-void run_workers(std::size_t count, const WorkerOptions& options,
-                 const std::function<std::string(std::size_t job, Pulse& pulse)>& work,
-                 const std::function<void(std::size_t job, const WorkerResult& result)>& done) {
+void run_workers(const WorkerOptions& options,
+                 const std::function<std::optional<WorkerJob>()>& next) {
   catch_interrupts();
   std::list<Worker> workers;
-  for (std::size_t next = 0; next < count || !workers.empty();) {
-    const Work next_work = [&](Pulse& pulse) { return work(next, pulse); };
-    if (options.in_process) {
+  for (;;) {
+    std::optional<WorkerJob> job =
+        std::cmp_less(workers.size(), options.jobs) ? next() : std::nullopt;
+    if (job && options.in_process) {
       Pulse pulse;
-      done(next, result_of(reply_to(next_work, pulse), pulse));
-      ++next;
-    } else if (next < count && workers.size() < static_cast<std::size_t>(options.jobs)) {
-      workers.emplace_back(next, next_work, options.timeout);
-      ++next;
+      job->done(result_of(reply_to(job->work, pulse), pulse));
+    } else if (job) {
+      workers.emplace_back(std::move(*job), options.timeout);
+    } else if (workers.empty()) {
+      return;
     } else {
       await_any(workers);
-      workers.remove_if([&](Worker& worker) {
+      workers.remove_if([](Worker& worker) {
         const std::optional<WorkerResult> result = worker.check();
         if (result) {
-          done(worker.job, *result);
+          worker.job.done(*result);
         }
         return result.has_value();
       });
     }
   }
+}
+
+void run_workers(std::size_t count, const WorkerOptions& options,
+                 const std::function<std::string(std::size_t job, Pulse& pulse)>& work,
+                 const std::function<void(std::size_t job, const WorkerResult& result)>& done) {
+  std::size_t next = 0;
+  run_workers(options, [&]() -> std::optional<WorkerJob> {
+    if (next == count) {
+      return std::nullopt;
+    }
+    const std::size_t job = next++;
+    return WorkerJob{[&work, job](Pulse& pulse) { return work(job, pulse); },
+                     [&done, job](const WorkerResult& result) { done(job, result); }};
+  });
+}
+
+WorkerResult run_worker(double timeout, const Work& work) {
+  WorkerResult only;
+  run_workers(
+      1, {.timeout = timeout}, [&](std::size_t, Pulse& pulse) { return work(pulse); },
+      [&](std::size_t, const WorkerResult& result) { only = result; });
+  return only;
 }
 
 }  // namespace reprise

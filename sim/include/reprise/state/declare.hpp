@@ -38,7 +38,7 @@
 #define REPRISE_REPLICATE_TO_OWNER(Type, ...) REPRISE_DETAIL_NOTE(reprise_owner, Type, #__VA_ARGS__)
 
 /// Former names, so that older replays still verify:
-/// `REPRISE_RENAMED(Health, points was hp, Health was Life)`.
+/// `REPRISE_RENAMED(Health, points was hp, Health was Life)`. It takes a class too.
 #define REPRISE_RENAMED(Type, ...) REPRISE_DETAIL_NOTE(reprise_renamed, Type, #__VA_ARGS__)
 
 #define REPRISE_DETAIL_NOTE(function, Type, text)                                             \

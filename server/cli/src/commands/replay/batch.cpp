@@ -32,6 +32,8 @@ std::string pack_report(const FileReport& report) {
   for (const auto text : report_texts) {
     out.text(report.*text);
   }
+  out.varint(report.unchecked);
+  pack_checkmarks(report.states, out);
   return std::string(text_of(bytes));
 }
 
@@ -45,6 +47,8 @@ FileReport unpack_report(std::string_view packed) {
   for (const auto text : report_texts) {
     report.*text = in.text();
   }
+  report.unchecked = static_cast<Tick>(in.varint());
+  report.states = unpack_checkmarks(in);
   return report;
 }
 
@@ -97,12 +101,19 @@ std::vector<std::size_t> working_order(const std::vector<std::string>& files) {
 
 std::string headline_of(const Verdict& verdict) {
   std::string text;
-  if (verdict.tick) {
+  const Coverage& coverage = verdict.coverage;
+  if (verdict.between) {
+    text = "between ticks " + std::to_string(verdict.between->first) + " and " +
+           std::to_string(verdict.between->last);
+  } else if (verdict.tick) {
     text = "at tick " + std::to_string(*verdict.tick);
+  } else if (coverage.unchecked != 0) {
+    text = "compared on " + with_commas(coverage.compared) + " of " +
+           counted(coverage.compared + coverage.unchecked, "tick");
   } else if (verdict.status == ReplayStatus::ok) {
     text = counted(verdict.ticks, "tick") + ", hash " + hash_text(verdict.hash);
-  } else if (verdict.ticks > 0) {
-    text = "after " + counted(verdict.ticks, "good tick");
+  } else if (coverage.compared > 0) {
+    text = "after " + counted(coverage.compared, "good tick");
   }
   return text + (text.empty() || verdict.message.empty() ? "" : ": ") + printable(verdict.message);
 }
@@ -115,6 +126,8 @@ FileReport FileReport::of(const std::string& path, const Verdict& verdict) {
   report.label = name_of(verdict.status);
   report.headline = headline_of(verdict);
   report.details = explain(verdict);
+  report.unchecked = verdict.coverage.unchecked;
+  report.states = verdict.states;
   JsonWriter members(report.json);
   write_verdict(members, verdict);
   if (verdict.status == ReplayStatus::diverged) {
@@ -127,14 +140,15 @@ FileReport FileReport::of(const std::string& path, const Verdict& verdict) {
   return report;
 }
 
-BatchOptions::BatchOptions() {
+void declare_worker_options(Command& command, WorkerOptions& workers) {
   workers.jobs = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, max_workers);
+  command.option("-j,--jobs N", workers.jobs, "Processes to work in at once").range(1, max_workers);
+  command.option("--timeout SECONDS", workers.timeout, "Give up on a tick that takes longer")
+      .range(0.1, 86400);
 }
 
 void BatchOptions::declare(Command& command) {
-  command.option("-j,--jobs N", workers.jobs, "Files to work on at once").range(1, max_workers);
-  command.option("--timeout SECONDS", workers.timeout, "Give up on a tick that takes longer")
-      .range(0.1, 86400);
+  declare_worker_options(command, workers);
   command.flag("--in-process", workers.in_process,
                "Fork no workers, for a debugger; a crash then ends the command");
   command.flag("-q,--quiet", quiet, "Leave out the files that are in order");

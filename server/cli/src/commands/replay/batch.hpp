@@ -29,10 +29,14 @@ struct FileReport {
   std::string json;           ///< its members, but for the path and the status
   std::string first_field;    ///< if it diverged
   std::string result_change;  ///< if it has one
+  Tick unchecked = 0;
+  Checkmarks states{};  ///< whether each `sometimes` condition was reached
 };
 
+/// Declares --jobs, whose default is every core, and --timeout.
+void declare_worker_options(Command& command, WorkerOptions& workers);
+
 struct BatchOptions {
-  BatchOptions();
   /// Declares --jobs, --timeout, --in-process, --quiet and --json.
   void declare(Command& command);
 

@@ -3,6 +3,7 @@
 
 #include "commands/replay/batch.hpp"
 #include "commands/replay/replay_files.hpp"
+#include "console/coverage_report.hpp"
 #include "console/terminal.hpp"
 #include "console/text_table.hpp"
 #include "io/quantities.hpp"
@@ -42,6 +43,14 @@ std::map<std::string, std::size_t> totals_of(const std::vector<FileReport>& repo
   return totals;
 }
 
+std::vector<std::string> never_reached(const std::vector<FileReport>& reports) {
+  Checkmarks states;
+  for (const FileReport& report : reports) {
+    merge(states, report.states);
+  }
+  return names_in(states, false);
+}
+
 std::string reports_as_json(const std::vector<FileReport>& reports) {
   std::string text;
   JsonWriter json(text);
@@ -69,7 +78,8 @@ std::string reports_as_json(const std::vector<FileReport>& reports) {
       json.value(report.path);
     }
   }
-  json.end_array().end_object();
+  write_texts(json.end_array().key("never_reached"), never_reached(reports));
+  json.end_object();
   return text + '\n';
 }
 
@@ -101,14 +111,17 @@ std::string summary_as_text(const std::vector<FileReport>& reports) {
   }
   std::string results;
   std::uint64_t ticks = 0;
+  std::uint64_t unchecked = 0;
   for (const FileReport& report : reports) {
     ticks += report.ticks;
+    unchecked += report.unchecked;
     if (!report.result_change.empty()) {
       results += "  " + printable(report.path) + ": " + report.result_change + '\n';
     }
   }
-  return styled(Style::bold,
-                counted(reports.size(), "replay") + ", " + counted(ticks, "tick") + totals) +
+  const std::string doubt = unchecked == 0 ? "" : " (" + with_commas(unchecked) + " not compared)";
+  return styled(Style::bold, counted(reports.size(), "replay") + ", " + counted(ticks, "tick") +
+                                 doubt + totals) +
          '\n' + groups_as_text(groups_of(reports)) +
          (results.empty() ? "" : "\nMatches whose result changed:\n" + results);
 }
@@ -126,6 +139,9 @@ std::string reports_as_text(const std::vector<FileReport>& reports, bool quiet) 
   }
   if (reports.size() != 1) {
     text += (text.empty() ? "" : "\n") + summary_as_text(reports);
+  }
+  for (const std::string& name : never_reached(reports)) {
+    text += "Never reached: " + printable(name) + '\n';
   }
   return text;
 }

@@ -1,5 +1,6 @@
 #include "commands/commands.hpp"
 #include "commands/replay/batch.hpp"
+#include "commands/replay/ignore_option.hpp"
 #include "commands/replay/replay_files.hpp"
 #include "commands/replay/setting_changes.hpp"
 #include "file/game_error.hpp"
@@ -14,6 +15,7 @@ namespace {
 struct BlessArguments {
   std::vector<std::string> paths;
   std::vector<std::string> settings;
+  std::vector<std::string> ignored;
   bool dry_run = false;
   BatchOptions batch;
 };
@@ -33,21 +35,19 @@ std::vector<std::string> header_changes(const ReplayHeader& header, const Simula
   if (header.setup.settings != simulation.setup().settings) {
     changes.emplace_back("the settings changed");
   }
-  if (header.description.tables != simulation.description().tables) {
+  if (header.description.tables != simulation.description().tables ||
+      !Projection(header.description, simulation).identical()) {
     changes.emplace_back("the declared state changed");
   }
   return changes;
 }
 
-/// Plays all the input, with the tick that threw if the recording ended on one. Gives how many
-/// commands had to be cut down.
-std::size_t record_again(ReplayReader& reader, Simulation& simulation, ReplaySink sink,
-                         Pulse& pulse) {
+/// Plays all the input, with the tick that threw if the recording ended on one.
+void record_again(ReplayReader& reader, Simulation& simulation, ReplaySink sink, Pulse& pulse) {
   ReplayWriter writer(simulation, std::move(sink),
                       {.trace = reader.header().traced, .metadata = reader.header().metadata});
-  std::size_t salvaged = 0;
   const auto play = [&](TickRecord record) {
-    salvaged += salvage_commands(record, simulation.description());
+    salvage_commands(record, simulation.description());
     const Tick tick = simulation.ticks();
     pulse.beat(tick);
     if (const auto error = error_from([&] { writer.step(simulation, record); })) {
@@ -61,7 +61,6 @@ std::size_t record_again(ReplayReader& reader, Simulation& simulation, ReplaySin
     play(reader.ending()->fault->record);
   }
   writer.finish(simulation);
-  return salvaged;
 }
 
 FileReport bless_file(const Program& program, const BlessArguments& arguments,
@@ -72,7 +71,7 @@ FileReport bless_file(const Program& program, const BlessArguments& arguments,
   if (summary.status != ReplayStatus::ok) {
     return FileReport::of(path, {summary.status, summary.problem + "; it is left as it is"});
   }
-  VerifyOptions options{{settings.for_replay(source), true}};
+  VerifyOptions options{{settings.for_replay(source), true, arguments.ignored}};
   options.on_tick = [&](Tick tick, std::optional<Tick> divergence) {
     pulse.beat(tick, divergence);
   };
@@ -80,7 +79,7 @@ FileReport bless_file(const Program& program, const BlessArguments& arguments,
   Verdict verdict = verify_replay(source, program.games, options);
   std::vector<std::string> changes = header_changes(reader.header(), simulation);
   const Ending& ending = *reader.ending();
-  if (verdict.status == ReplayStatus::ok && changes.empty() && !ending.fault) {
+  if (verdict.status == ReplayStatus::ok && verdict.verbatim && changes.empty() && !ending.fault) {
     FileReport report = FileReport::of(path, verdict);
     report.label = "unchanged";
     return report;
@@ -89,22 +88,14 @@ FileReport bless_file(const Program& program, const BlessArguments& arguments,
     return FileReport::of(path, verdict);
   }
 
-  std::size_t salvaged = 0;
   if (arguments.dry_run) {
-    salvaged = record_again(reader, simulation, [](ByteView) {}, pulse);
+    record_again(reader, simulation, [](ByteView) {}, pulse);
   } else {
     OutputFile file(path, OutputFile::Mode::atomic);
-    salvaged =
-        record_again(reader, simulation, [&file](ByteView bytes) { file.write(bytes); }, pulse);
+    record_again(reader, simulation, [&file](ByteView bytes) { file.write(bytes); }, pulse);
     file.close();
   }
 
-  if (verdict.status == ReplayStatus::incompatible) {
-    verdict.message = "it recorded what this build lacks";
-  }
-  if (salvaged != 0) {
-    changes.push_back(counted(salvaged, "command") + " lost fields, or no longer fit and went");
-  }
   if (simulation.ticks() < summary.ticks) {
     changes.push_back("the input of its last " +
                       counted(summary.ticks - simulation.ticks(), "tick") + " is dropped");
@@ -128,6 +119,7 @@ FileReport bless_file(const Program& program, const BlessArguments& arguments,
 Exit bless_files(const Program& program, const BlessArguments& arguments) {
   const std::vector<std::string> files = find_replays(arguments.paths);
   const SettingChanges settings(program, arguments.settings, files);
+  check_ignored(program, arguments.ignored, files);
   const Judge bless = [&](const std::string& path, Pulse& pulse) {
     return bless_file(program, arguments, settings, path, pulse);
   };
@@ -147,6 +139,7 @@ void add_bless_command(CommandLine& line) {
   auto& arguments = command.keep<BlessArguments>();
   command.argument("PATH", arguments.paths, "Replays, or folders of them").required();
   command.option("--set KEY=VALUE", arguments.settings, "Change a recorded setting");
+  declare_ignore_option(command, arguments.ignored);
   command.flag("--dry-run", arguments.dry_run, "Show what would change, and write nothing");
   arguments.batch.declare(command);
   command.run = [&arguments](const Program& program) { return bless_files(program, arguments); };

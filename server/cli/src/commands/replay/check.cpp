@@ -8,6 +8,7 @@
 #include "commands/replay/replay_files.hpp"
 #include "json/json_value.hpp"
 #include "options/match_options.hpp"
+#include "playback/old_commands.hpp"
 #include "process/child_process.hpp"
 #include "reprise/game.hpp"
 #include "reprise/io_error.hpp"
@@ -123,16 +124,7 @@ Verdict check_replay(const Program& program, const CheckArguments& arguments,
   ReplayReader reader(Source::file(path));
   Simulation simulation = simulation_for(reader.header(), program.games);
   const InputFeed feed = [&](const Simulation& match, TickRecord& record) {
-    if (reader.next()) {
-      record = reader.record();
-      return true;
-    }
-    const bool at_fault = reader.status() == ReplayStatus::ok && reader.ending()->fault &&
-                          match.ticks() == reader.ticks();
-    if (at_fault) {
-      record = reader.ending()->fault->record;
-    }
-    return at_fault;
+    return next_input(reader, match, record);
   };
   Verdict verdict = check_match(program, arguments, recording, simulation, feed, pulse);
   if (!verdict.tick && reader.status() != ReplayStatus::ok) {
@@ -201,9 +193,8 @@ void add_check_command(CommandLine& line) {
                               "check match.rpl");
   command.notes =
       "Plays each tick, goes back, drops every cache, plays it again and compares; then compares\n"
-      "with fresh processes, from the start and from keyframes. With no replay it plays a minute "
-      "of\n"
-      "seeded random input.";
+      "with fresh processes, from the start and from keyframes. With no replay it plays a\n"
+      "minute of seeded random input.";
   auto& arguments = command.keep<CheckArguments>();
   command.argument("PATH", arguments.paths, "Replays, or folders of them, whose input to play");
   arguments.match.declare(command);

@@ -2,7 +2,9 @@
 
 #include "commands/commands.hpp"
 #include "commands/replay/explanation.hpp"
+#include "commands/replay/ignore_option.hpp"
 #include "commands/replay/replay_files.hpp"
+#include "console/coverage_report.hpp"
 #include "console/terminal.hpp"
 #include "console/text_table.hpp"
 #include "io/quantities.hpp"
@@ -14,6 +16,7 @@ constexpr std::array<std::string_view, 2> side_keys{"a", "b"};
 
 struct DiffArguments {
   std::array<std::string, 2> paths;
+  std::vector<std::string> ignored;
   bool json = false;
 };
 
@@ -25,11 +28,7 @@ bool results_differ(const ReplayDifference& difference) {
 void write_input_difference(JsonWriter& json, const ReplayDifference::Input& input) {
   json.begin_object().field("tick", input.tick);
   for (std::size_t side = 0; side < side_keys.size(); ++side) {
-    json.key(side_keys[side]).begin_array();
-    for (const std::string& line : input.lines[side]) {
-      json.value(line);
-    }
-    json.end_array();
+    write_texts(json.key(side_keys[side]), input.lines[side]);
   }
   json.end_object();
 }
@@ -57,11 +56,15 @@ std::string difference_as_json(const DiffArguments& arguments, const ReplayDiffe
   json.key("state");
   if (const auto& state = difference.state) {
     json.begin_object().field("tick", state->tick).field("fields_tick", state->fields_tick);
+    if (state->since < state->tick) {
+      json.key("between").begin_array().value(state->since).value(state->tick).end_array();
+    }
     write_fields(json.key("fields"), state->difference.fields);
     json.field("fields_total", state->difference.total).end_object();
   } else {
     json.null();
   }
+  write_coverage(json, difference.coverage);
   json.field("result_changed", results_differ(difference)).end_object();
   return text + '\n';
 }
@@ -77,7 +80,12 @@ std::string input_difference_as_text(const ReplayDifference::Input& input) {
 }
 
 std::string state_difference_as_text(const ReplayDifference::State& state) {
-  const std::string text = "The state first differs at tick " + std::to_string(state.tick);
+  const std::string tick = std::to_string(state.tick);
+  if (state.since < state.tick) {
+    return "The state first differs between ticks " + std::to_string(state.since) + " and " + tick +
+           ". At tick " + tick + ":\n" + fields_table(state.difference, "A", "B", "  ");
+  }
+  const std::string text = "The state first differs at tick " + tick;
   if (!state.fields_tick) {
     return text + "; this build cannot play both there, and no keyframes show the fields.\n";
   }
@@ -104,8 +112,14 @@ std::string difference_as_text(const DiffArguments& arguments, const ReplayDiffe
   const std::string span = first.ticks == second.ticks ? ".\n" : " for as long as both last.\n";
   text += difference.input ? input_difference_as_text(*difference.input)
                            : "The input is the same" + span;
-  text += difference.state ? state_difference_as_text(*difference.state)
-                           : "The state is the same" + span;
+  const std::vector<std::string> doubts =
+      not_compared(difference.coverage, {"only in A", "only in B"});
+  text += difference.state
+              ? state_difference_as_text(*difference.state)
+              : "The state is the same" + (doubts.empty() ? span : " where compared.\n");
+  for (const std::string& sentence : doubts) {
+    text += sentence + '\n';
+  }
   if (!difference.client_fault.empty()) {
     text += "The client lost step because " + printable(difference.client_fault) + '\n';
   }
@@ -124,8 +138,9 @@ Exit print_difference(const Program& program, const DiffArguments& arguments) {
   for (std::size_t side = 0; side < (has_report ? 1 : sources.size()); ++side) {
     about_replay(arguments.paths[side], [&] { const ReplayReader has_header(sources[side]); });
   }
-  const ReplayDifference difference =
-      (has_report ? diff_desync : diff_replays)(sources[0], sources[1], program.games);
+  check_ignored(program, arguments.ignored, {arguments.paths.begin(), arguments.paths.end()});
+  const ReplayDifference difference = (has_report ? diff_desync : diff_replays)(
+      sources[0], sources[1], program.games, arguments.ignored);
   print((arguments.json ? difference_as_json : difference_as_text)(arguments, difference));
   Exit exit = Exit::success;
   for (std::size_t side = 0; side < sources.size(); ++side) {
@@ -145,6 +160,7 @@ void add_diff_command(CommandLine& line) {
   command.argument("A", arguments.paths[0], "A replay").required();
   command.argument("B", arguments.paths[1], "Another, or a rollback client's desync report")
       .required();
+  declare_ignore_option(command, arguments.ignored);
   command.json_flag(arguments.json);
   command.run = [&arguments](const Program& program) {
     return print_difference(program, arguments);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "console/coverage_report.hpp"
 #include "console/text_table.hpp"
 #include "io/quantities.hpp"
+#include "process/child_process.hpp"
 #include "text/utf8.hpp"
 
 namespace reprise::cli {
@@ -55,17 +57,37 @@ std::string evidence_heading(const Verdict& verdict) {
     case Evidence::other_build:
       return "Fields at " + tick + ", from the other build:";
     case Evidence::recorded_setup:
-      return "Fields at " + tick + ", from a rerun as recorded, since no keyframe differs:";
+      return "Fields at " + tick + ", from a rerun as recorded:";
     case Evidence::first_run:
       return "Fields that expose hidden state at " + tick + ':';
     case Evidence::keyframe:
       break;
+  }
+  if (verdict.between) {
+    return "Fields at " + tick +
+           ", from its keyframe (for the very tick, use --against OLD_BINARY or record with "
+           "--trace):";
   }
   if (verdict.fields_tick == verdict.tick) {
     return "Fields at " + tick + ", from its keyframe:";
   }
   return "Fields at " + tick + ", the next keyframe that differs (for those of tick " +
          std::to_string(*verdict.tick) + ", use --against OLD_BINARY or record with --trace):";
+}
+
+std::string advice_on_ignoring(const Verdict& verdict) {
+  std::string options;
+  for (const std::string& name : verdict.worth_ignoring) {
+    options += (options.empty() ? "--ignore " : " --ignore ") + shell_quoted(name);
+  }
+  if (!options.empty()) {
+    return "  If you meant that change, " + printable(options) +
+           " shows whether anything else plays differently.\n";
+  }
+  return verdict.status == ReplayStatus::diverged && verdict.tick == 0U &&
+                 verdict.evidence != Evidence::first_run
+             ? "  If you meant to change one of these, --ignore COMPONENT.FIELD sees past it.\n"
+             : "";
 }
 
 std::string_view evidence_name(Evidence evidence) {
@@ -146,7 +168,10 @@ std::string explain(const Verdict& verdict) {
         "  The result changed: " + result_change(*verdict.recorded_result, *verdict.actual_result) +
         '\n';
   }
-  return text;
+  for (const std::string& sentence : not_compared(verdict.coverage)) {
+    text += "  " + sentence + '\n';
+  }
+  return text + advice_on_ignoring(verdict);
 }
 
 void write_verdict(JsonWriter& json, const Verdict& verdict) {
@@ -156,11 +181,15 @@ void write_verdict(JsonWriter& json, const Verdict& verdict) {
     json.field("message", verdict.message);
   }
   if (verdict.tick) {
-    json.field("tick", *verdict.tick).key("inputs").begin_array();
-    for (const std::string& line : verdict.inputs) {
-      json.value(line);
-    }
-    json.end_array();
+    write_texts(json.field("tick", *verdict.tick).key("inputs"), verdict.inputs);
+  }
+  if (verdict.between) {
+    json.key("between").begin_array().value(verdict.between->first);
+    json.value(verdict.between->last).end_array();
+  }
+  write_coverage(json, verdict.coverage);
+  if (!verdict.states.empty()) {
+    write_texts(json.key("reached"), names_in(verdict.states, true));
   }
   if (verdict.status == ReplayStatus::diverged) {
     const bool found = verdict.evidence != Evidence::none;
@@ -168,6 +197,7 @@ void write_verdict(JsonWriter& json, const Verdict& verdict) {
     json.field("fields_total", verdict.difference.total)
         .field("fields_tick", found ? std::optional(verdict.fields_tick) : std::nullopt)
         .field("fields_from", evidence_name(verdict.evidence));
+    write_texts(json.key("suggested_ignores"), verdict.worth_ignoring);
   }
   if (verdict.status == ReplayStatus::diverged || verdict.recorded_result) {
     json.field("result_changed", verdict.recorded_result.has_value());

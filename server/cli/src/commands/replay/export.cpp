@@ -3,6 +3,7 @@
 #include "commands/commands.hpp"
 #include "commands/replay/export_state.hpp"
 #include "commands/replay/replay_files.hpp"
+#include "console/coverage_report.hpp"
 #include "console/terminal.hpp"
 #include "game/lookup.hpp"
 #include "input/seat_actions.hpp"
@@ -85,7 +86,7 @@ void export_played(ReplayPlayer& player, AddLines add_lines) {
   require_whole(player.reader());
 }
 
-void export_actions(ReplayPlayer player) {
+void export_actions(ReplayPlayer& player) {
   const std::span<const ActionInfo> actions = player.simulation().game().bindings.actions();
   const auto seats = static_cast<std::size_t>(player.simulation().seat_count());
   std::vector<Fixed> last(seats * actions.size());
@@ -110,7 +111,7 @@ void export_actions(ReplayPlayer player) {
   });
 }
 
-void export_events(ReplayPlayer player) {
+void export_events(ReplayPlayer& player) {
   export_played(player, [](const Simulation& simulation, Tick tick, std::string& lines) {
     for (const EventView& event : simulation.events()) {
       const Field& type = simulation.description().events[event.type];
@@ -151,12 +152,12 @@ void export_replay(const Program& program, const ExportArguments& arguments) {
   const Source source = Source::file(arguments.paths.front());
   if (arguments.what == "inputs") {
     export_inputs(program, source);
-  } else if (arguments.what == "actions") {
-    export_actions({source, program.games});
-  } else if (arguments.what == "events") {
-    export_events({source, program.games});
-  } else {
+  } else if (arguments.what == "result") {
     export_result(program, source);
+  } else {
+    ReplayPlayer player(source, program.games);
+    warn_if_partly_compared(arguments.paths.front(), player.comparison().left_out().missing);
+    (arguments.what == "actions" ? export_actions : export_events)(player);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "commands/replay/replay_files.hpp"
+#include "console/coverage_report.hpp"
 #include "console/log.hpp"
 #include "console/terminal.hpp"
 #include "described/state_sheet.hpp"
@@ -58,6 +59,7 @@ class StateExporter {
       if (sheet.heading() != heading_) {
         throw ReplayError(ReplayStatus::incompatible, "its game gives those fields other columns");
       }
+      warn_if_partly_compared(file, playback->not_compared());
       while (playback->step()) {
         if ((playback->simulation().ticks() - 1) % every_ == 0) {
           sheet.add_lines(file, playback->simulation(), lines);

@@ -42,7 +42,9 @@ std::string test_case(const FileReport& report) {
   const std::string open = "    <testcase classname=\"replays\" name=\"" + xml_line(report.path) +
                            "\" time=\"" + with_decimals(report.seconds, 3) + '"';
   if (report.exit == Exit::success) {
-    return open + "/>\n";
+    return report.details.empty() ? open + "/>\n"
+                                  : open + ">\n      <system-out>" + xml_lines(report.details) +
+                                        "</system-out>\n    </testcase>\n";
   }
   const std::string element = report.exit == Exit::check_failed ? "failure" : "error";
   return open + ">\n      <" + element + " type=\"" + report.label + "\" message=\"" +

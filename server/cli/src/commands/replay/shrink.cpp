@@ -86,7 +86,7 @@ class Trials {
  private:
   /// Gives how the worker died, if it did.
   std::string record(const Script& script) const {
-    const auto work = [&](std::size_t, Pulse& pulse) {
+    const auto work = [&](Pulse& pulse) {
       Simulation simulation = simulation_for(*header_, program_->games);
       OutputFile file(candidate_);
       ReplayWriter writer(simulation, [&file](ByteView bytes) { file.write(bytes); },
@@ -95,10 +95,7 @@ class Trials {
       file.close();
       return std::string();
     };
-    std::string death;
-    run_workers(1, {.timeout = arguments_->timeout}, work,
-                [&](std::size_t, const WorkerResult& result) { death = result.death; });
-    return death;
+    return run_worker(arguments_->timeout, work).death;
   }
 
   ProcessResult run_command() {

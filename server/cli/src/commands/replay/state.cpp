@@ -2,6 +2,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/replay/replay_files.hpp"
+#include "console/coverage_report.hpp"
 #include "console/terminal.hpp"
 #include "console/text_table.hpp"
 #include "described/table_rows.hpp"
@@ -170,6 +171,7 @@ void print_state(const Program& program, const StateArguments& arguments) {
     print_recorded_state(source, tick, arguments.json, refusal);
     return;
   }
+  warn_if_partly_compared(arguments.path, player->comparison().left_out().missing);
   // What a changed build makes of the tick is worth seeing, though it then fails.
   if (player->seek(tick)) {
     const Simulation& simulation = player->simulation();

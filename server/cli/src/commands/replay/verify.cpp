@@ -1,6 +1,7 @@
 #include <filesystem>
 
 #include "commands/commands.hpp"
+#include "commands/replay/ignore_option.hpp"
 #include "commands/replay/junit.hpp"
 #include "commands/replay/replay_files.hpp"
 #include "commands/replay/setting_changes.hpp"
@@ -16,6 +17,7 @@ constexpr double other_build_seconds = 3600;
 struct VerifyArguments {
   std::vector<std::string> paths;
   std::vector<std::string> settings;
+  std::vector<std::string> ignored;
   std::string against;
   std::string junit;
   std::optional<std::string> shard;
@@ -26,13 +28,24 @@ struct VerifyArguments {
 };
 
 /// Has another build end a copy of the replay on `tick`, which makes that tick a keyframe.
-Source cut_by_other_build(const std::string& binary, const std::string& path, Tick tick) {
+Source cut_by_other_build(const std::string& binary, const std::string& path, Tick tick,
+                          bool traced) {
   const ScratchFolder folder;
   const std::string cut = folder.path("cut.rpl");
-  const ProcessResult result = run_process(
-      {.arguments = {binary, "fork", std::filesystem::absolute(path), "--tick",
-                     std::to_string(tick), "--ticks", std::to_string(tick + 1), "--out", cut}},
-      seconds_from_now(other_build_seconds));
+  std::vector<std::string> arguments{binary,
+                                     "fork",
+                                     std::filesystem::absolute(path),
+                                     "--tick",
+                                     std::to_string(tick),
+                                     "--ticks",
+                                     std::to_string(tick + 1),
+                                     "--out",
+                                     cut};
+  if (traced) {
+    arguments.emplace_back("--trace");
+  }
+  const ProcessResult result =
+      run_process({.arguments = arguments}, seconds_from_now(other_build_seconds));
   if (result.exit_code != 0) {
     throw IoError(result.exit_code ? result.errors.substr(0, result.errors.find('\n'))
                                    : "it did not finish");
@@ -56,19 +69,20 @@ void check_other_build(const std::string& binary) {
 FileReport verify_file(const Program& program, const VerifyArguments& arguments,
                        const SettingChanges& changes, const std::string& path, Pulse& pulse) {
   const Source source = Source::file(path);
-  VerifyOptions options{{changes.for_replay(source), arguments.current_rules}};
+  VerifyOptions options{{changes.for_replay(source), arguments.current_rules, arguments.ignored}};
   options.from = arguments.from;
   options.on_tick = [&](Tick tick, std::optional<Tick> divergence) {
     pulse.beat(tick, divergence);
   };
   if (!arguments.against.empty()) {
-    options.other_build = [&](Tick tick) {
+    options.other_build = [&](Tick tick, bool traced) {
       pulse.rest();
-      return cut_by_other_build(arguments.against, path, tick);
+      return cut_by_other_build(arguments.against, path, tick, traced);
     };
   }
   FileReport report = FileReport::of(path, verify_replay(source, program.games, options));
-  if (arguments.allow_incomplete && report.status == ReplayStatus::incomplete && report.ticks > 0) {
+  if (arguments.allow_incomplete && report.status == ReplayStatus::incomplete &&
+      report.ticks > report.unchecked) {
     report.exit = Exit::success;
   }
   return report;
@@ -77,6 +91,7 @@ FileReport verify_file(const Program& program, const VerifyArguments& arguments,
 Exit verify_files(const Program& program, const VerifyArguments& arguments) {
   std::vector<std::string> files = find_replays(arguments.paths);
   const SettingChanges changes(program, arguments.settings, files);
+  check_ignored(program, arguments.ignored, files);
   std::optional<OutputFile> junit;
   if (!arguments.junit.empty()) {
     for (const std::string& file : files) {
@@ -114,10 +129,12 @@ void add_verify_command(CommandLine& line) {
                               "verify match.rpl\n"
                               "verify replays/ --junit report.xml --shard 1/4\n"
                               "verify replays/ --set damage=30\n"
+                              "verify replays/ --ignore Appearance.colour\n"
                               "verify match.rpl --against ./old-build");
   auto& arguments = command.keep<VerifyArguments>();
   command.argument("PATH", arguments.paths, "Replays, or folders of them").required();
   command.option("--set KEY=VALUE", arguments.settings, "See what another setting would change");
+  declare_ignore_option(command, arguments.ignored);
   command.option("--against BINARY", arguments.against,
                  "The build that recorded them, to get the fields of the diverging tick itself");
   command.option("--from TICK", arguments.from, "Start at the keyframe before this tick");

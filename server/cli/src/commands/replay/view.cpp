@@ -5,7 +5,9 @@
 
 #include "access/ip_address.hpp"
 #include "commands/commands.hpp"
+#include "commands/replay/ignore_option.hpp"
 #include "commands/replay/replay_files.hpp"
+#include "console/coverage_report.hpp"
 #include "console/progress.hpp"
 #include "console/terminal.hpp"
 #include "embedded/page.hpp"
@@ -25,6 +27,7 @@ struct ViewOptions {
   std::string path;
   std::string http = "127.0.0.1:0";
   std::vector<std::string> settings;
+  std::vector<std::string> ignored;
   bool current_rules = false;
   bool open = false;
   bool json = false;
@@ -61,7 +64,8 @@ void serve_replay(HttpServer& http, viewer::ReplayViewer& replay) {
 
 std::unique_ptr<viewer::ReplayViewer> open_for_viewing(const Program& program,
                                                        const ViewOptions& options) {
-  PlaybackOptions playback{.current_rules = options.current_rules};
+  check_ignored(program, options.ignored, {options.path});
+  PlaybackOptions playback{.current_rules = options.current_rules, .ignored = options.ignored};
   for (const std::string& setting : options.settings) {
     playback.settings.push_back(parse_setting(setting));
   }
@@ -79,13 +83,16 @@ std::unique_ptr<viewer::ReplayViewer> open_for_viewing(const Program& program,
   return replay;
 }
 
-void announce_viewer(const viewer::Outline& outline, const Address& address, bool as_json) {
+void announce_viewer(const viewer::ReplayViewer& replay, const Address& address, bool as_json) {
+  const viewer::Outline& outline = replay.outline();
   if (as_json) {
     std::string line;
     JsonWriter json(line);
     json.begin_object().field("event", "ready").key("listen").null();
     json.field("http", address.text()).field("status", outline.status);
-    json.field("ticks", outline.ticks).end_object();
+    json.field("ticks", outline.ticks);
+    write_coverage(json, replay.coverage());
+    json.end_object();
     print_line(line);
     return;
   }
@@ -112,7 +119,7 @@ Exit view(const Program& program, const ViewOptions& options) {
   serve_replay(http, *replay);
   catch_interrupts();
   http.start();
-  announce_viewer(replay->outline(), http.address(), options.json);
+  announce_viewer(*replay, http.address(), options.json);
   while (!interrupted()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
@@ -129,6 +136,7 @@ void add_view_command(CommandLine& line) {
   command.option("--http HOST:PORT", options.http,
                  "Where to serve the page; port 0 picks a free one");
   command.option("--set KEY=VALUE", options.settings, "Rerun with another value for a setting");
+  declare_ignore_option(command, options.ignored);
   command.flag("--current-rules", options.current_rules, "Rerun under this build's newest rules");
   command.flag("--open", options.open, "Allow an address that other machines can reach");
   command.json_flag(options.json);

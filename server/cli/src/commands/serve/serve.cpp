@@ -10,6 +10,7 @@
 #include "process/interrupt.hpp"
 #include "process/open_files.hpp"
 #include "process/supervisor.hpp"
+#include "reprise/game.hpp"
 #include "service/server.hpp"
 
 namespace reprise::cli {
@@ -71,7 +72,15 @@ Exit host_matches(const Program& program, const ServerConfig& config,
   return exit;
 }
 
-Exit serve(const Program& program, const ServeOptions& options) {
+Exit serve(Program program, const ServeOptions& options) {
+  std::vector<Game> checked;
+  if (options.check_invariants) {
+    checked.assign(program.games.begin(), program.games.end());
+    for (Game& game : checked) {
+      detail::Registry::edit(game).checks_invariants = true;
+    }
+    program.games = checked;
+  }
   const ServerConfig config = options.config(program);
   prepare_process();
   const ServerResources resources = ServerResources::take(config, program.games);

@@ -112,6 +112,8 @@ void ServeOptions::declare(Command& command) {
       .range(100, 1 << 22);
   command.flag("--allow-rollback", host.allow_rollback,
                "Let clients play by rollback, which shows them all of the state");
+  command.flag("--check-invariants", check_invariants,
+               "End a match, as if it threw, on the tick that breaks one of its game's invariants");
   declare_step_mode(command);
   declare_access(command);
   parsed_option(command, "--limit KEY=VALUE", "Change a limit, such as grace_ms; repeatable",

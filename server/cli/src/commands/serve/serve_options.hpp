@@ -15,6 +15,7 @@ class ServeOptions {
 
   bool json = false;
   bool in_process = false;
+  bool check_invariants = false;
 
  private:
   void declare_config_file(Command& command);

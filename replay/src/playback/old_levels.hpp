@@ -1,0 +1,13 @@
+#pragma once
+
+// A recorded level, in a build whose classes and components have changed since.
+
+#include "reprise/game.hpp"
+
+namespace reprise {
+
+/// Gives classes, components and fields their new names, and drops the values of those that are
+/// gone.
+void update_level(Level& level, const Game& game);
+
+}  // namespace reprise
