@@ -10,7 +10,6 @@
 namespace reprise::exploring {
 namespace {
 
-constexpr std::size_t most_exact_facts = 48;
 constexpr std::size_t most_cells_of_a_fact = 4096;
 constexpr std::size_t bytes_of_a_cell = 96;
 
@@ -28,14 +27,14 @@ std::uint64_t Fact::id() const {
   return detail::Fingerprint().add(rough ? ~probe : probe).add(zigzag(value)).value();
 }
 
-Fact Archive::fact_for(std::uint64_t probe, std::int64_t value, bool lasts) const {
-  const Fact exact{probe, value, false, lasts};
+Fact Archive::fact_for(const Reading& reading) const {
+  const Fact exact{reading.probe, *reading.is, false, reading.lasts};
   if (facts_.find(exact.id()) != nullptr) {
     return exact;
   }
-  const std::vector<std::size_t>* facts = probes_.find(probe);
-  const bool full = facts != nullptr && facts->size() >= most_exact_facts;
-  return full ? Fact{probe, roughly(value), true, lasts} : exact;
+  const std::vector<std::size_t>* facts = probes_.find(reading.probe);
+  const bool full = facts != nullptr && facts->size() >= reading.most_values;
+  return full ? Fact{exact.probe, roughly(exact.value), true, exact.lasts} : exact;
 }
 
 bool Archive::has_few_values(std::uint64_t probe) const {
@@ -62,7 +61,12 @@ bool Archive::claim(const Sighting& sighting, std::optional<StopId> stop) {
     const std::size_t place = facts_.place_of(fact_id);
     if (facts_[place].cells.empty()) {
       facts_[place].fact = sighting.fact;
-      probes_[probes_.place_of(sighting.fact.probe)].push_back(place);
+      const std::uint64_t probe = sighting.fact.probe;
+      if (probes_.find(probe) == nullptr) {
+        probe_groups_[is_games_own(probe) ? 2 : std::min<std::uint64_t>(probe, 1)].push_back(
+            probes_.size());
+      }
+      probes_[probes_.place_of(probe)].push_back(place);
     }
     facts_[place].cells.push_back(cells_.size());
     bytes_ += bytes_of_a_cell;
@@ -90,6 +94,9 @@ void Archive::release(StopId id) {
 
 void Archive::add(Stop stop, std::span<const Sighting> sightings) {
   const auto id = static_cast<StopId>(stops_.size());
+  if (stop.leg.recorded || stop.previous) {
+    stop.recorded_ticks = stop.previous ? stops_[*stop.previous].recorded_ticks : stop.leg.until;
+  }
   stops_.push_back(std::move(stop));
   for (const Sighting& sighting : sightings) {
     claim(sighting, id);
@@ -107,36 +114,40 @@ void Archive::count_visits(std::uint64_t fact, std::uint32_t legs) {
   }
 }
 
-// A fact that holds over a wide area needs more legs before it has been tried out.
-double Archive::KnownFact::wear() const {
-  constexpr std::size_t widest = 256;
-  return static_cast<double>(visits) / static_cast<double>(std::min(cells.size(), widest));
-}
-
 // Each probe puts up its least worn fact, so one with endless values gets no more than its share.
-// A worn one is less likely but never passed over: a hard step takes many legs.
-Archive::Choice Archive::choose(Random& random) {
-  constexpr int probes_tried = 6;
-  constexpr int cells_tried = 8;
+// A worn one is less likely but never passed over, since a hard step takes many legs.
+Archive::KnownFact& Archive::choose_fact(Random& random) {
+  constexpr std::array<std::size_t, 8> shares{0, 1, 1, 2, 2, 2, 2, 2};
+  constexpr int probes_tried = 8;
+  constexpr std::uint32_t grain = 1U << 20U;
 
-  KnownFact* best = nullptr;
+  const std::vector<std::size_t>* group = nullptr;
+  while (group == nullptr || group->empty()) {
+    group = &probe_groups_[shares[random.below(shares.size())]];
+  }
+  std::size_t chosen = 0;
   double all_weights = 0;
   for (int tried = 0; tried < probes_tried; ++tried) {
-    const std::vector<std::size_t>& places = probes_[random.below(probes_.size())];
-    KnownFact& fact =
-        facts_[std::ranges::min(places, {}, [&](std::size_t at) { return facts_[at].wear(); })];
-    const double weight = 1 / std::sqrt(1 + fact.wear());
+    const std::vector<std::size_t>& facts = probes_[(*group)[random.below(group->size())]];
+    const std::size_t least_worn =
+        std::ranges::min(facts, {}, [&](std::size_t place) { return facts_[place].wear(); });
+    const double weight = 1 / std::sqrt(16 + facts_[least_worn].wear());
     all_weights += weight;
-    best = all_weights * random.below(1U << 20U) < weight * (1U << 20U) ? &fact : best;
+    chosen = all_weights * random.below(grain) < weight * grain ? least_worn : chosen;
   }
-  Cell* cell = &cells_[best->cells.back()];
+  return facts_[chosen];
+}
+
+Archive::Choice Archive::choose(Random& random) {
+  constexpr int cells_tried = 8;
+  KnownFact& known = choose_fact(random);
+  Cell* cell = &cells_[known.cells.back()];
   for (int tried = 0; tried < cells_tried; ++tried) {
-    Cell& other = cells_[best->cells[random.below(best->cells.size())]];
+    Cell& other = cells_[known.cells[random.below(known.cells.size())]];
     cell = other.choices <= cell->choices ? &other : cell;
   }
-  ++best->visits;
-  ++cell->choices;
-  return {*cell->stop, best->fact, cell->lead};
+  ++known.choices;
+  return {*cell->stop, known.fact, cell->lead, cell->choices++};
 }
 
 }  // namespace reprise::exploring

@@ -5,12 +5,14 @@
 // A *fact* is one value of one probe. A *cell* is a fact in some context, such as a place, and
 // keeps the best *stop* at which that was seen. A fact that few legs come upon is a promising one.
 
+#include <array>
 #include <deque>
 #include <optional>
 #include <unordered_map>
 
 #include "codec/bytes.hpp"
 #include "exploring/leg.hpp"
+#include "exploring/probes.hpp"
 #include "reprise/math/random.hpp"
 
 namespace reprise::exploring {
@@ -46,6 +48,7 @@ struct Stop {
   Bytes state{};  ///< packed and zipped; it goes with the last cell that has this stop
   std::uint32_t unzipped_size = 0;
   std::uint32_t cells = 0;
+  Tick recorded_ticks = 0;  ///< how many of the first followed a replay
 };
 
 class Archive {
@@ -54,7 +57,7 @@ class Archive {
   static constexpr std::size_t most_bytes = std::size_t{1} << 30U;
 
   /// A probe's first values are each a fact, and later ones share rough facts.
-  Fact fact_for(std::uint64_t probe, std::int64_t value, bool lasts) const;
+  Fact fact_for(const Reading& reading) const;
   /// Whether a probe has shown only a few values, as a flag or a phase does.
   bool has_few_values(std::uint64_t probe) const;
 
@@ -69,6 +72,7 @@ class Archive {
     StopId stop = 0;
     Fact fact;
     SeatId lead = 0;
+    std::uint32_t earlier_choices = 0;  ///< of this cell
   };
   /// Where to go on from. There must be some cell.
   Choice choose(Random& random);
@@ -85,10 +89,13 @@ class Archive {
   };
   struct KnownFact {
     /// The lower, the more it deserves a leg.
-    double wear() const;
+    double wear() const {
+      return static_cast<double>(visits) + (static_cast<double>(choices) / 16);
+    }
 
     Fact fact;
-    std::uint64_t visits = 0;
+    std::uint64_t visits = 0;  ///< by legs that came upon it
+    std::uint64_t choices = 0;
     std::vector<std::size_t> cells{};
   };
   /// Items in the order of their coming, which can also be found by a hash.
@@ -111,8 +118,11 @@ class Archive {
 
   bool has_room_in(const KnownFact* fact) const;
   void release(StopId id);
+  KnownFact& choose_fact(Random& random);
 
   Indexed<std::vector<std::size_t>> probes_;  ///< the facts of each
+  /// Places in `probes_`: of the fact that always holds, the engine's, and the game's own.
+  std::array<std::vector<std::size_t>, 3> probe_groups_;
   Indexed<KnownFact> facts_;
   Indexed<Cell> cells_;
   std::deque<Stop> stops_;

@@ -67,7 +67,7 @@ void Improviser::cast_players(const Simulation& simulation, TickRecord& record) 
       record.changes.push_back(joining(seats.back()));
     }
   }
-  if (!seats.empty() && (std::ranges::count(seats, lead_) == 0 || one_in(16))) {
+  if (!seats.empty() && std::ranges::count(seats, lead_) == 0) {
     lead_ = any_of(seats);
   }
   for (const SeatId seat : seats) {

@@ -27,7 +27,7 @@ struct Leg {
   bool recorded = false;  ///< its input is that of the origin's replay, and is not made up
   std::uint64_t seed = 0;
   MoveSet moves{};
-  SeatId lead = 0;  ///< who acts, alone or among others
+  SeatId lead = 0;  ///< who acts, alone or among others; anyone, if this seat is empty
   Tick until = 0;   ///< it ends when the match has played so many ticks
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "codec/bytes.hpp"
 #include "file/game_error.hpp"
 #include "reprise/world.hpp"
 #include "state/hash.hpp"
@@ -12,10 +13,10 @@ namespace reprise::exploring {
 namespace {
 
 template <class... Parts>
-std::uint64_t probe_of(const Parts&... parts) {
+std::uint64_t probe_of(bool own, const Parts&... parts) {
   detail::Fingerprint hash;
   (hash.add(parts), ...);
-  return hash.value();
+  return (hash.value() << 1U) | (own ? 1U : 0U);
 }
 
 /// Input and its echoes take every value at once, and lead nowhere.
@@ -25,8 +26,9 @@ bool is_worth_probing(const TableDescription& table) {
          std::ranges::count(echoes, table.row.name) == 0;
 }
 
-bool is_measured(Kind kind) {
-  return kind <= Kind::fixed || kind == Kind::entity || kind == Kind::name;
+/// The ids in the engine's state change with every spawn, and say nothing of progress.
+bool is_measured(Kind kind, bool own) {
+  return kind <= Kind::fixed || kind == Kind::name || (kind == Kind::entity && own);
 }
 
 std::optional<std::int64_t> value_of(const Leaf& leaf, const std::byte* row) {
@@ -40,35 +42,41 @@ std::optional<std::int64_t> value_of(const Leaf& leaf, const std::byte* row) {
 }  // namespace
 
 Probes::Probes(const Simulation& simulation)
-    : simulation_(&simulation), game_(probe_of(std::string_view(simulation.game().name))) {
+    : simulation_(&simulation), game_(Name(simulation.game().name).hash) {
   const Description& description = simulation.description();
+  inspection::OwnNames own = inspection::own_names(simulation);
+  own.components.insert(own.components.end(), {"MatchState", "PlayerState"});
   for (std::size_t index = 0; index < description.tables.size(); ++index) {
     if (const TableDescription& table = description.tables[index]; is_worth_probing(table)) {
       tables_.push_back(
-          {index, table.scope == Scope::entity, layout_of(table.row, table.scope != Scope::timer)});
+          {index, table.scope == Scope::entity,
+           layout_of(table.row, std::ranges::count(own.components, table.row.name) != 0,
+                     table.scope != Scope::timer)});
     }
   }
   events_.reserve(description.events.size());
   for (const Field& event : description.events) {
-    events_.push_back(layout_of(event, true));
+    const bool is_own = std::ranges::count(own.events, event.name) != 0;
+    events_.push_back(layout_of(event, is_own, is_own));
   }
 }
 
-Probes::Layout Probes::layout_of(const Field& row, bool with_fields) const {
+Probes::Layout Probes::layout_of(const Field& row, bool own, bool with_fields) const {
   // Past so many, the items of an array share a probe, or a large grid would take all the effort.
   constexpr std::size_t most_leaves_apart = 96;
 
-  Layout layout{probe_of(game_, std::string_view(row.name)), packed_size(row)};
+  Layout layout{probe_of(own, game_, std::string_view(row.name)), packed_size(row)};
   const std::vector<Leaf> all = with_fields ? leaves(row) : std::vector<Leaf>{};
   for (const Leaf& leaf : all) {
-    if (!is_measured(leaf.kind)) {
+    if (!is_measured(leaf.kind, own)) {
       continue;
     }
     const std::string shared = without_indices(leaf.path);
     const std::string_view path = all.size() > most_leaves_apart ? shared : leaf.path;
-    Gauge gauge{leaf, probe_of(layout.probe, path)};
+    Gauge gauge{leaf, probe_of(own, layout.probe, path)};
+    gauge.is_flag = own && (leaf.kind == Kind::boolean || !leaf.field->enumerators.empty());
     if (leaf.kind != Kind::fixed && leaf.kind != Kind::entity) {
-      const std::uint64_t probe = probe_of(std::string_view(shared), layout.probe);
+      const std::uint64_t probe = probe_of(own, std::string_view(shared), layout.probe);
       const auto total = std::ranges::find(layout.totals, probe, &Total::probe);
       gauge.total = static_cast<std::size_t>(total - layout.totals.begin());
       if (total == layout.totals.end()) {
@@ -87,6 +95,7 @@ void Probes::begin() {
     remember(table);
   }
   match_values_ = match_values();
+  flag_pattern_ = flag_pattern();
   gathered_.clear();
 }
 
@@ -109,17 +118,23 @@ void Probes::hear_events() {
 }
 
 const std::vector<Reading>& Probes::look() {
+  constexpr std::size_t engine_values = 2;
   for (Table& table : tables_) {
     if (table.revision != inspection::table_revision(*simulation_, table.index)) {
       compare(table);
       remember(table);
     }
   }
+  if (std::exchange(flags_changed_, false)) {
+    const std::int64_t was = std::exchange(flag_pattern_, flag_pattern());
+    gathered_.push_back(
+        {.probe = probe_of(true, game_), .was = was, .is = flag_pattern_, .most_values = 512});
+  }
   const std::vector<std::int64_t> before = std::exchange(match_values_, match_values());
   for (std::size_t index = 0; index < before.size(); ++index) {
     if (before[index] != match_values_[index]) {
-      gathered_.push_back(
-          {probe_of(game_, std::uint64_t{index}), before[index], match_values_[index]});
+      gathered_.push_back({probe_of(index >= engine_values, game_, std::uint64_t{index}),
+                           before[index], match_values_[index]});
     }
   }
   readings_.swap(gathered_);
@@ -139,6 +154,21 @@ std::vector<std::int64_t> Probes::match_values() const {
     error_from([&] { values.back() = world.tick() != 0 && state.holds(world) ? 1 : 0; });
   }
   return values;
+}
+
+// A sum, so that it does not matter which entity has which flags.
+std::int64_t Probes::flag_pattern() const {
+  std::uint32_t pattern = 0;
+  for (const Table& table : tables_) {
+    for (const Gauge& gauge : table.layout.gauges) {
+      for (std::size_t at = 0; gauge.is_flag && at < table.seen.rows.size();
+           at += table.layout.row_size) {
+        const std::int64_t value = value_of(gauge.leaf, &table.seen.rows[at]).value_or(0);
+        pattern += static_cast<std::uint32_t>(gauge.probe * zigzag(value));
+      }
+    }
+  }
+  return pattern;
 }
 
 void Probes::compare(Table& table) {
@@ -166,7 +196,7 @@ void Probes::compare(Table& table) {
   for (const auto& [key, rows] : moved) {
     compare_rows(layout, owner(key), rows.first, rows.second);
   }
-  if (was.keys.size() != is.keys.size()) {
+  if (was.keys.size() != is.keys.size() && (!table.of_entities || is_games_own(layout.probe))) {
     gathered_.push_back({layout.probe, std::ssize(was.keys), std::ssize(is.keys)});
   }
   compare_totals(layout, was, is);
@@ -177,9 +207,15 @@ void Probes::compare_rows(Layout& layout, EntityId owner, const std::byte* was,
   if (was != nullptr && is != nullptr && std::memcmp(was, is, layout.row_size) == 0) {
     return;
   }
+  // What the engine gives a new entity follows from its class, which is counted.
+  const bool comes_or_goes = (was == nullptr || is == nullptr) && !is_games_own(layout.probe);
   for (const Gauge& gauge : layout.gauges) {
+    if (comes_or_goes && gauge.leaf.kind != Kind::name) {
+      continue;
+    }
     const Reading reading{gauge.probe, value_of(gauge.leaf, was), value_of(gauge.leaf, is), owner};
-    if (reading.was != reading.is) {
+    if (reading.was != reading.is && (was != nullptr || reading.is != 0)) {
+      flags_changed_ = flags_changed_ || gauge.is_flag;
       gathered_.push_back(reading);
       if (gauge.total) {
         layout.totals[*gauge.total].stale = true;
@@ -208,8 +244,8 @@ void Probes::compare_totals(Layout& layout, TableView was, TableView is) {
     }
     for (const auto& [value, sum] : sums) {
       if (sum[0] != sum[1]) {
-        gathered_.push_back({probe_of(total.probe, value), static_cast<std::int64_t>(sum[0]),
-                             static_cast<std::int64_t>(sum[1])});
+        gathered_.push_back({probe_of(is_games_own(total.probe), total.probe, value),
+                             static_cast<std::int64_t>(sum[0]), static_cast<std::int64_t>(sum[1])});
       }
     }
   }

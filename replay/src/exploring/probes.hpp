@@ -10,15 +10,21 @@ namespace reprise::exploring {
 
 /// A number of the match that has changed.
 struct Reading {
-  std::uint64_t probe = 0;            ///< a hash of what is measured, and of the game
+  std::uint64_t probe = 0;
   std::optional<std::int64_t> was{};  ///< none if its row is new
   std::optional<std::int64_t> is{};   ///< none if its row is gone
   EntityId owner{};
-  bool lasts = true;  ///< false for an event
+  bool lasts = true;             ///< false for an event
+  std::size_t most_values = 48;  ///< of its probe, that are worth telling apart
 };
 
+/// A probe is known by a hash of what it measures. Its lowest bit says whether that is the game's
+/// own, and not the engine's.
+constexpr bool is_games_own(std::uint64_t probe) { return (probe & 1U) != 0; }
+
 /// Measures any game by its description: each field in whole units, sums over rows, how many rows
-/// have each name or enumerator, events, `sometimes` conditions, the seats and the clock.
+/// have each name or enumerator, the pattern of all its flags, events, `sometimes` conditions, the
+/// seats and the clock.
 class Probes {
  public:
   /// The simulation must outlive it.
@@ -36,6 +42,7 @@ class Probes {
     Leaf leaf;
     std::uint64_t probe = 0;
     std::optional<std::size_t> total{};
+    bool is_flag = false;  ///< a boolean or an enum of the game's own
   };
   /// Over all rows, and all items of an array.
   struct Total {
@@ -58,18 +65,21 @@ class Probes {
     TableImage seen{};
   };
 
-  Layout layout_of(const Field& row, bool with_fields) const;
+  Layout layout_of(const Field& row, bool own, bool with_fields) const;
   void remember(Table& table) const;
   void compare(Table& table);
   void compare_rows(Layout& layout, EntityId owner, const std::byte* was, const std::byte* is);
   void compare_totals(Layout& layout, TableView was, TableView is);
   std::vector<std::int64_t> match_values() const;
+  std::int64_t flag_pattern() const;
 
   const Simulation* simulation_;
   std::uint64_t game_;
   std::vector<Table> tables_;
   std::vector<Layout> events_;
   std::vector<std::int64_t> match_values_;
+  std::int64_t flag_pattern_ = 0;
+  bool flags_changed_ = false;
   std::vector<Reading> gathered_;
   std::vector<Reading> readings_;
 };

@@ -14,8 +14,9 @@ struct Outing {
   std::size_t origin = 0;
   std::optional<StopId> from{};  ///< none for tick 0
   Leg leg{};
-  std::uint32_t tenths = 0;  ///< of a second; it lasts longer while it finds something new
-  Fact focus{};              ///< what it was chosen for
+  std::uint32_t tenths = 0;   ///< of a second; it lasts longer while it finds something new
+  Fact focus{};               ///< what it was chosen for
+  Tick horizon = UINT32_MAX;  ///< no state is kept after this tick
 };
 
 struct Report {

@@ -59,6 +59,7 @@ class Scout {
     LegInput input(*origins_, outing.origin, outing.leg, simulation_);
     outing_ = index;
     focus_ = outing.focus.lasts ? outing.focus : Fact{};
+    horizon_ = outing.horizon;
     visited_.clear();
     const Tick first = simulation_.ticks();
     const Tick last =
@@ -105,7 +106,7 @@ class Scout {
   /// Keeps the state if anything about it is new.
   bool look(SeatId lead) {
     checklist_.look();
-    if (simulation_.over()) {
+    if (simulation_.over() || simulation_.ticks() > horizon_) {
       return false;
     }
     const std::vector<Reading>& readings = probes_.look();
@@ -134,7 +135,7 @@ class Scout {
   }
 
   void take(const Reading& reading, SeatId lead) {
-    const Fact fact = archive_->fact_for(reading.probe, *reading.is, reading.lasts);
+    const Fact fact = archive_->fact_for(reading);
     const std::uint64_t id = fact.id();
     if (visited_.insert(id).second) {
       ++report_->visits[id];
@@ -184,6 +185,7 @@ class Scout {
   Snapshot start_;
 
   std::size_t outing_ = 0;
+  Tick horizon_ = 0;
   Fact focus_;  ///< for as long as it holds, each place and flag that comes with it is a cell
   std::unordered_set<std::uint64_t> visited_;
   std::vector<Sighting> sightings_;

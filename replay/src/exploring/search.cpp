@@ -38,7 +38,19 @@ Outing Search::next_outing() {
     const Archive::Choice choice = archive_.choose(random_);
     outing = {
         archive_.stop(choice.stop).origin, choice.stop, {.lead = choice.lead}, 0, choice.fact};
+    // Another player would find every place anew, so one has its turn only where the first is
+    // stuck.
+    if (choice.earlier_choices >= 3 && random_.below(8) == 0) {
+      outing.leg.lead = no_seat;
+    }
   }
+  // Late states come within reach as the search goes on. A clock would otherwise lure it there at
+  // once, and what it then found would take long to replay and to shrink.
+  constexpr std::uint64_t first_horizon = 3600;
+  constexpr std::uint64_t ticks_to_earn_one = 1000;
+  const Tick recorded = outing.from ? archive_.stop(*outing.from).recorded_ticks : 0;
+  outing.horizon = static_cast<Tick>(
+      std::min<std::uint64_t>(recorded + first_horizon + (ticks_ / ticks_to_earn_one), UINT32_MAX));
   outing.leg.seed = random_.bits();
   outing.leg.moves = next_moves();
   // Some are long, for what only time brings about.

@@ -115,7 +115,8 @@ struct Busy : GameMode {
   void begin_play(World& world) const override {
     GameMode::begin_play(world);
     world.every(700ms, Gust{});
-    add_bots(world, 2);
+    world.add_bot();
+    world.add_bot();
   }
   void on(World& world, Gust /*event*/) const {
     world.state<Weather>() = {world.random().integer(-1000, 1000), world.tick()};

@@ -51,7 +51,7 @@ WorkerJob Exploration::job_for(Finding& finding) {
   const auto work = [this, &finding](Pulse& pulse) {
     pulse.rest();
     finding.write_replay(*origins_, options_.workers.timeout,
-                         std::clamp(options_.seconds / 4, 10.0, 60.0));
+                         std::clamp(options_.seconds / 4, 15.0, 120.0));
     return std::string();
   };
   const auto done = [this, &finding](const WorkerResult& /*result*/) {

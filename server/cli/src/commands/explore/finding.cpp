@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "editing/shrink.hpp"
@@ -41,6 +42,18 @@ TickFeed feed_of(const exploring::Origins& origins, const exploring::Route& rout
     }
     (*input)->next(simulation, record);
   };
+}
+
+/// Whether two scripts have the same input before a tick.
+bool begin_alike(const Script& first, const Script& second, Tick end) {
+  const auto before_end = [end](const Script& script) {
+    return std::span(script.entries.begin(),
+                     std::ranges::lower_bound(script.entries, end, {}, &Script::Entry::tick));
+  };
+  return std::ranges::equal(before_end(first), before_end(second),
+                            [](const Script::Entry& a, const Script::Entry& b) {
+                              return a.tick == b.tick && a.what == b.what;
+                            });
 }
 
 /// Plays and records input for one origin's match, each time in a new process.
@@ -147,13 +160,20 @@ void Finding::write_replay(const exploring::Origins& origins, double timeout,
   if (!keep_best()) {
     return;
   }
+  Tick fails_on = best.ticks - 1;
   const Deadline deadline = seconds_from_now(seconds);
   try {
     shrink(best, [&](const Script& candidate) {
       if (Deadline::clock::now() > deadline) {
         throw OutOfTime();
       }
-      return retrial.fails_like(failure, candidate, hasty).has_value();
+      // The best so far tells how any piece of its beginning plays.
+      if (begin_alike(candidate, best, std::min(candidate.ticks, fails_on + 1))) {
+        return candidate.ticks > fails_on;
+      }
+      const std::optional<Failure> again = retrial.fails_like(failure, candidate, hasty);
+      fails_on = again ? again->tick : fails_on;
+      return again.has_value();
     });
   } catch (const OutOfTime&) {  // NOLINT(bugprone-empty-catch): the smallest so far will do
   }
