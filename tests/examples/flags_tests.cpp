@@ -53,6 +53,13 @@ TEST_CASE_METHOD(Field, "a tagged carrier drops the flag, which goes home when i
   CHECK(world.position(blue_flag) == blue_base);
 }
 
+TEST_CASE_METHOD(Field, "a flag that is carried over the edge goes home at once") {
+  put(ada, blue_base);
+  put(ada, {40, 0, -5});
+  match.step(1s);
+  CHECK(world.position(blue_flag) == blue_base);
+}
+
 TEST_CASE_METHOD(Field, "a team-mate who picks a dropped flag up keeps it, and the team wins") {
   const ControllerId cyd = match.join(2, "Cyd");
   put(ada, blue_base);

@@ -15,7 +15,10 @@ Bytes record(const Game& game, std::string_view script, const WriterOptions& opt
   Bytes replay;
   Simulation simulation(game, setup);
   ReplayWriter writer(simulation, append_to(replay), options);
-  record_script(simulation, parse_script(script, "script", game.bindings), writer);
+  record_script(
+      simulation,
+      parse_script(script, "script", game.bindings, {.description = &simulation.description()}),
+      writer);
   return replay;
 }
 

@@ -15,12 +15,16 @@ class Workbench : public TempFolder {
     arguments.insert(arguments.begin(), PURSE_BINARY);
     return run_program({std::move(arguments), {"PURSE_VARIANT=" + variant}, path()});
   }
+  Outcome traps(Arguments arguments) const {
+    arguments.insert(arguments.begin(), TRAPS_BINARY);
+    return run_program({std::move(arguments), {}, path()});
+  }
   Outcome reprise(Arguments arguments) const { return run_reprise(std::move(arguments), path()); }
 
   /// The path of a program that is that build, whoever starts it.
   std::string build_of(const std::string& variant) const {
     const std::string program =
-        write(variant + ".sh", "#!/bin/sh\nPURSE_VARIANT=" + variant + " exec " +
+        write(variant + ".sh", "#!/bin/sh\nPURSE_VARIANT=" + shell_quoted(variant) + " exec " +
                                    shell_quoted(PURSE_BINARY) + " \"$@\"\n");
     std::filesystem::permissions(program, std::filesystem::perms::owner_all);
     return program;

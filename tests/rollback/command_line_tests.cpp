@@ -52,7 +52,7 @@ TEST_CASE("diff names the tick and the field of a desync report") {
   DesyncReport report{player.header(), 40};
   for (const Tick tick : {40U, 41U}) {
     player.reach(tick);
-    report.states.push_back(player.image());
+    report.states.push_back(player.simulation().image());
   }
   const Description& description = report.header.description;
   const auto health =

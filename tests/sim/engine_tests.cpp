@@ -217,7 +217,7 @@ TEST_CASE("fields are matched by a former name, whichever side is the newer") {
   const detail::FieldMatch old_reader = detail::match_fields(before, after);
   CHECK((old_reader.pairs.at(0).offered->name == "gold" && old_reader.pairs[0].offered_at == 4));
   REQUIRE(old_reader.gaps.size() == 2);
-  CHECK((old_reader.gaps[0].path == "Purse.gems" && old_reader.gaps[0].lack == Lack::other_type));
+  CHECK((old_reader.gaps[0].path == "Purse.gems" && old_reader.gaps[0].lack == Lack::other_number));
   CHECK((old_reader.gaps[1].path == "Purse.owner" && old_reader.gaps[1].lack == Lack::other_shape));
   CHECK(detail::match_fields(after, before).pairs.at(1).offered->name == "coins");
 

@@ -67,6 +67,22 @@ TEST_CASE("a clip of a crowded match is cut short") {
   CHECK(replay.clip(0, 120).size() < 120);
 }
 
+TEST_CASE("under another setting the viewer has the very tick's fields, or says what it ignored") {
+  const test::TempFolder folder;
+  const std::string path = record_bots(folder, 4, 1300);
+  const std::vector<Game> arena{games::arena()};
+  PlaybackOptions options{.settings = {{"damage", "26"}}};
+  const auto outline = [&] { return ReplayViewer(path, arena, options, [](Tick) {}).outline(); };
+  const Divergence first = outline().divergence.value();
+  CHECK(first.fields_tick == first.tick);
+  CHECK(first.fields.at(0).component == "Health");
+
+  options.ignored = {"Health"};
+  const Outline past = outline();
+  CHECK_THAT(past.message, test::contains("Health (ignored)"));
+  CHECK((!past.divergence || past.divergence->tick > first.tick));
+}
+
 TEST_CASE("view refuses what it cannot show, and says why") {
   const test::TempFolder folder;
   const std::string replay = record_bots(folder, 1, 10);

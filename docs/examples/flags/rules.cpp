@@ -87,6 +87,11 @@ struct Banner : Actor {
       return;
     }
     world.cancel(flag.returning);
+    if (world.position(flag.carrier).y < -0.5_fx) {  // over the edge, where nobody could fetch it
+      flag.carrier = {};
+      world.move(self, flag.home);
+      return;
+    }
     world.move(self, world.position(flag.carrier));
     const Team team = team_of(world, flag.carrier);
     if (distance(world.position(self), goal_of(world, team, flag.carrier)) < 1) {

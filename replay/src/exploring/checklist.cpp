@@ -20,7 +20,9 @@ Checklist::Checklist(const Simulation& simulation, Checkmarks& seen)
     add("class " + name, [&simulation, type = Name(name)] {
       bool found = false;
       simulation.world().each<Entity>(
-          [&](EntityId /*id*/, const Entity& entity) { found = found || entity.type == type; });
+          [&](ControllerId /*id*/, const Entity& entity) { found = found || entity.type == type; });
+      simulation.world().each<Entity>(
+          [&](ActorId /*id*/, const Entity& entity) { found = found || entity.type == type; });
       return found;
     });
   }

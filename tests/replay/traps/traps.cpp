@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <reprise/reprise.hpp>
 
@@ -295,10 +296,27 @@ Game shallow() {
   return game;
 }
 
+Game fickle() {
+  Game game = room("fickle");
+  game.system([](World& world) {
+    static Tick last = 0;
+    if (std::exchange(last, world.tick()) > world.tick()) {
+      fail("time went backwards");
+    }
+  });
+  return game;
+}
+
 }  // namespace
 
 std::vector<Game> trap_games() {
-  return {plates("plates"), lamps(), safe(), grind(), levers(), relay(), gap(), shallow()};
+  return {plates("plates"), lamps(), safe(),    grind(), levers(),
+          relay(),          gap(),   shallow(), fickle()};
+}
+
+const Game& trap_game(std::string_view name) {
+  static const std::vector<Game> games = trap_games();
+  return *std::ranges::find(games, name, &Game::name);
 }
 
 }  // namespace reprise::test

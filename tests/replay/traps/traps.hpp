@@ -15,6 +15,8 @@ namespace reprise::test {
 ///   relay    hangs if a player leaves while holding a baton that another has handed over
 ///   gap      a room with one gap in its wall, at the end of a winding way
 ///   shallow  has three bugs at the press of a key, one of them a crash, and `plates` behind them
+///   fickle   throws only in a process that has gone back in time, which no replay does
 std::vector<Game> trap_games();
+const Game& trap_game(std::string_view name);
 
 }  // namespace reprise::test

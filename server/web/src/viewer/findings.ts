@@ -11,12 +11,14 @@ const troubles: Record<string, string | undefined> = {
   crashed: "The game failed during this replay.",
 };
 
-/** A strip across the viewer, for a replay that has something wrong with it. */
+/** A strip across the viewer, for a replay that has something wrong with it or is only partly compared. */
 export function banner({ status, message, ticks, divergence }: Outline, jump: Jump): Child {
-  if (status === "ok") return false;
+  if (status === "ok" && message === "") return false;
   const headline = divergence
     ? `This build diverges from the recording at tick ${divergence.tick}.`
-    : `${troubles[status] ?? `This replay is ${status}.`} Its first ${ticks} ticks are shown.`;
+    : status === "ok"
+      ? "Nothing that was compared differs."
+      : `${troubles[status] ?? `This replay is ${status}.`} Its first ${ticks} ticks are shown.`;
   return h(
     "div",
     { class: "banner", role: "status", "data-status": status },
@@ -25,7 +27,7 @@ export function banner({ status, message, ticks, divergence }: Outline, jump: Ju
       {},
       h("b", {}, headline),
       " ",
-      h("span", {}, divergence ? "From there on you see the rerun." : message),
+      h("span", {}, divergence ? `From there on you see the rerun. ${message}` : message),
     ),
     divergence && button({}, () => jump(divergence.tick, divergence.fields[0]), "Jump to it"),
   );

@@ -1,6 +1,5 @@
 #include "commands/explore/exploration.hpp"
 
-#include <algorithm>
 #include <cstdio>
 
 #include "console/log.hpp"
@@ -50,8 +49,7 @@ WorkerJob Exploration::job_for(Finding& finding) {
   finding.reserve_replay(options_.out);
   const auto work = [this, &finding](Pulse& pulse) {
     pulse.rest();
-    finding.write_replay(*origins_, options_.workers.timeout,
-                         std::clamp(options_.seconds / 4, 15.0, 120.0));
+    finding.write_replay(*origins_, options_.workers.timeout, options_.shrink_seconds);
     return std::string();
   };
   const auto done = [this, &finding](const WorkerResult& /*result*/) {

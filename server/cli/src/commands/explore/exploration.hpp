@@ -13,6 +13,7 @@ namespace reprise::cli {
 
 struct ExplorationOptions {
   double seconds = 60;
+  double shrink_seconds = 30;
   std::uint32_t most_findings = 100;
   std::string out = "findings";
   WorkerOptions workers{.timeout = 5};

@@ -152,6 +152,9 @@ void add_explore_command(CommandLine& line) {
   command.argument("PATH", arguments.paths, "Replays, or folders of them, to start from");
   arguments.match.declare(command);
   command.option("--seconds S", exploration.seconds, "How long to search").range(0.1, 30 * 86400);
+  command
+      .option("--shrink-seconds S", exploration.shrink_seconds, "How long to shrink each finding")
+      .range(0, 86400);
   command.option("--findings N", exploration.most_findings, "Stop sooner, at so many findings")
       .range(1, 10'000);
   command.option("--out DIR", exploration.out, "The folder for the findings' replays");
