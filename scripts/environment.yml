@@ -21,3 +21,4 @@ dependencies:
   - nodejs >=18
   - python >=3.11
   - python-flatbuffers
+  - numpy

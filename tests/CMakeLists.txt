@@ -53,6 +53,9 @@ function(reprise_add_suite name)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+# These use the games of other suites.
+list(REMOVE_ITEM suites ${CMAKE_CURRENT_SOURCE_DIR}/python/CMakeLists.txt)
+list(APPEND suites ${CMAKE_CURRENT_SOURCE_DIR}/python/CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})

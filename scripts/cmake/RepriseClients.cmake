@@ -5,18 +5,26 @@ include_guard(GLOBAL)
 include(${CMAKE_CURRENT_LIST_DIR}/RepriseHeaders.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/RepriseWasm.cmake)
 
-# Writes the source from which the C API learns of its games.
-function(reprise_write_games file)
+# Gives the C++ that declares these functions, each of which gives a reprise::<type>, and a list of
+# calls to them.
+function(reprise_declare_functions declarations_variable calls_variable type)
   set(declarations "")
   set(calls "")
-  foreach(game IN LISTS ARGN)
-    if(game MATCHES "^(.+)::([A-Za-z0-9_]+)$")
-      string(APPEND declarations "namespace ${CMAKE_MATCH_1} { ::reprise::Game ${CMAKE_MATCH_2}(); }\n")
+  foreach(name IN LISTS ARGN)
+    if(name MATCHES "^(.+)::([A-Za-z0-9_]+)$")
+      string(APPEND declarations "namespace ${CMAKE_MATCH_1} { ::reprise::${type} ${CMAKE_MATCH_2}(); }\n")
     else()
-      string(APPEND declarations "::reprise::Game ${game}();\n")
+      string(APPEND declarations "::reprise::${type} ${name}();\n")
     endif()
-    string(APPEND calls "::${game}(), ")
+    string(APPEND calls "::${name}(), ")
   endforeach()
+  set(${declarations_variable} "${declarations}" PARENT_SCOPE)
+  set(${calls_variable} "${calls}" PARENT_SCOPE)
+endfunction()
+
+# Writes the source from which the C API learns of its games.
+function(reprise_write_games file)
+  reprise_declare_functions(declarations calls Game ${ARGN})
   file(CONFIGURE OUTPUT ${file} @ONLY CONTENT "#include <reprise/game.hpp>
 ${declarations}std::vector<reprise::Game> reprise_linked_games() { return {${calls}}; }\n")
 endfunction()

@@ -29,9 +29,11 @@ if(TARGET reprise_wasm)
 endif()
 if(REPRISE_SERVER)
   # So that what builds the binary builds all that is installed.
-  add_dependencies(reprise reprise_client_c)
-  reprise_install_libraries(server replay host bots web cli server)
+  add_dependencies(reprise reprise_client_c reprise_python)
+  reprise_install_libraries(server replay host bots python_api web cli server)
   install(TARGETS reprise)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/python DESTINATION ${CMAKE_INSTALL_LIBDIR}/reprise
+    PATTERN __pycache__ EXCLUDE)
   # Laid out as in the source, where the bots look for the schemas.
   set(data_folder ${CMAKE_INSTALL_DATADIR}/reprise)
   file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schema/*.fbs)
@@ -46,6 +48,7 @@ install(FILES
   ${CMAKE_CURRENT_LIST_DIR}/embed.cmake
   ${CMAKE_CURRENT_LIST_DIR}/RepriseClients.cmake
   ${CMAKE_CURRENT_LIST_DIR}/RepriseHeaders.cmake
+  ${CMAKE_CURRENT_LIST_DIR}/ReprisePython.cmake
   ${CMAKE_CURRENT_LIST_DIR}/RepriseReplayTests.cmake
   ${CMAKE_CURRENT_LIST_DIR}/RepriseWasm.cmake
   ${PROJECT_BINARY_DIR}/reprise-config-version.cmake

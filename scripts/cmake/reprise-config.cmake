@@ -43,6 +43,7 @@ if("server" IN_LIST reprise_wanted AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/reprise-
   find_dependency(tomlplusplus CONFIG)
   pkg_check_modules(zstd REQUIRED QUIET IMPORTED_TARGET libzstd)
   include(${CMAKE_CURRENT_LIST_DIR}/reprise-server.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/ReprisePython.cmake)
   include(${CMAKE_CURRENT_LIST_DIR}/RepriseReplayTests.cmake)
   set(reprise_server_FOUND TRUE)
 endif()

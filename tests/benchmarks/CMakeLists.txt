@@ -17,6 +17,12 @@ set_target_properties(frame_cost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_B
 reprise_configure(frame_cost)
 add_dependencies(benchmarks frame_cost)
 
+add_executable(bare_ticks bare_ticks.cpp)
+target_link_libraries(bare_ticks PRIVATE reprise::replay reprise::games)
+set_target_properties(bare_ticks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+reprise_configure(bare_ticks)
+add_dependencies(benchmarks bare_ticks)
+
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/baselines/CMakeLists.txt)
   add_subdirectory(baselines)
 endif()

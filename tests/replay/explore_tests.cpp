@@ -106,6 +106,24 @@ TEST_CASE("explore goes on from a replay, past one that is damaged") {
   bench.traps(exploring_for(1, {"all/broken.rpl"})).expect(3);
 }
 
+TEST_CASE("explore goes on from before a replay's crash, and warns that it plays differently") {
+  const Workbench bench;
+  Game harmless("shallow");
+  harmless.bindings = trap_game("shallow").bindings;
+  bench.save("a.rpl", record(harmless, "0 0 join Ada\n300 0 down Mouse0\n400 - end"));
+  const Outcome outcome = bench.traps(exploring_for(3, {"a.rpl"})).expect(1);
+  CHECK(outcome.json()["findings"].size() == 3);
+  CHECK_THAT(outcome.errors, contains("differently from tick 0"));
+}
+
+TEST_CASE("a finding that cannot be written is an error, and leaves no empty file") {
+  const Workbench bench;
+  const std::string full_disk =
+      "ulimit -f 1; " + shell_quoted(TRAPS_BINARY) + " explore --game shallow";
+  run_program({shell_command(full_disk), {}, bench.path()}).expect(4);
+  CHECK(bench.files().empty());
+}
+
 TEST_CASE("explore says when a failure does not happen again in a new process") {
   const Workbench bench;
   const Outcome outcome = bench.traps({"explore", "--game", "fickle", "--findings", "1"}).expect(1);

@@ -1,6 +1,7 @@
 // A game is edited as a studio edits it, and its old replays go on telling the truth.
 
 #include <reprise/level_file.hpp>
+#include <reprise/world.hpp>
 
 #include "orchard/orchard.hpp"
 #include "workbench.hpp"
@@ -141,6 +142,51 @@ TEST_CASE("a recorded level outlives a renamed class and a removed component") {
   const Verdict verdict = verify(replay, orchard_game(9));
   CHECK(verdict.status == ReplayStatus::ok);
   CHECK(verdict.coverage.compared == 701);
+}
+
+TEST_CASE("a regression that heals before the next keyframe does not hide behind a new colour") {
+  const auto built = [](std::uint32_t colour, bool glitches) {
+    Game game = orchard_game();
+    game.system([=](World& world) {
+      world.each<Appearance, Age>([&](ActorId /*tree*/, Appearance& look, Age& age) {
+        look.colour = colour;
+        age.years = glitches && world.tick() / 60 == 12 ? 1 : 0;
+      });
+    });
+    return game;
+  };
+  const Bytes replay = record(built(1, false), picking_script);
+  const VerifyOptions options{{.ignored = {"Appearance.colour"}}};
+  CHECK(verify(replay, built(2, false), options).coverage.compared == 1301);
+  const Verdict verdict = verify(replay, built(2, true), options);
+  CHECK(verdict.status == ReplayStatus::diverged);
+  CHECK(verdict.tick == 720);
+}
+
+TEST_CASE("a check can be made to fail on ticks that were not compared") {
+  const Orchard bench;
+  CHECK_THAT(bench.purse(build_after(5), {"verify", "all"}).expect(0).output,
+             contains("--against"));
+  const JsonValue report =
+      bench.purse(build_after(5), {"verify", "all", "--every-tick", "--json"}).expect(3).json();
+  CHECK(entry_for(report, "all/picking.rpl")["status"].text() == "incomplete");
+  CHECK(entry_for(report, "all/strolling.rpl")["status"].text() == "ok");
+}
+
+TEST_CASE("diff finds the tick on which its build plays only one of two replays") {
+  const Orchard bench;
+  bench.save("new.rpl", record(orchard_game(5, true), picking_script));
+  bench.save("old.rpl", record(orchard_game(4), picking_script));
+  const Outcome diff = bench.purse(build_after(4), {"diff", "old.rpl", "new.rpl", "--json"});
+  CHECK(diff.expect(1).json()["state"]["tick"].integer() == 900);
+}
+
+TEST_CASE("export sees past a known change, and says which ticks a late divergence puts in doubt") {
+  const Orchard bench;
+  const Arguments state{"export", "all/picking.rpl", "--what", "state", "--every", "100"};
+  CHECK(bench.purse(build_after(6), knowing(6, state)).expect(0).json_lines().size() > 14);
+  CHECK_THAT(bench.purse(build_after(5, true), state).expect(1).errors,
+             contains("between ticks 700 and 1199"));
 }
 
 TEST_CASE("diff sees past what is ignored, to the first thing that plays differently") {

@@ -210,7 +210,7 @@ TEST_CASE("verify from a keyframe says what it left out, and does not pass with 
   const Workbench bench;
   bench.reprise({"run", "--bots", "2", "--ticks", "700", "--out", "a.rpl"}).expect(0);
   CHECK_THAT(bench.reprise({"verify", "a.rpl", "--from", "650"}).expect(0).output,
-             contains("Not compared at all: 600 ticks (0 to 599)"));
+             contains("Ticks not compared: 600 (0 to 599)"));
   CHECK_THAT(bench.reprise({"verify", "a.rpl", "--from", "9000"}).expect(3).output,
              contains("no ticks to compare"));
 }

@@ -12,3 +12,6 @@ target_link_libraries(karts PRIVATE reprise::server)
 reprise_add_c_client(karts_c GAMES karts::make_game SOURCES karts.cpp)
 # karts_wasm/reprise.wasm, for the npm package. The page that `karts serve` shows runs it too.
 reprise_add_wasm_client(karts_wasm GAMES karts::make_game SOURCES karts.cpp PAGE karts)
+
+# For Python: reprise.make_vec("karts", library="libkarts_python.so").
+reprise_add_python_game(karts_python TRAINING karts::make_training SOURCES karts.cpp training.cpp)

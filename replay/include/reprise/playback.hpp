@@ -21,8 +21,9 @@ namespace reprise {
 /// an earlier tick makes it of use again.
 class Playback {
  public:
-  /// Stands before tick 0. `games` must outlive it.
-  Playback(const std::string& path, std::span<const Game> games);
+  /// Stands before tick 0. `games` must outlive it. `ignored` is as for `verify --ignore`.
+  Playback(const std::string& path, std::span<const Game> games,
+           const std::vector<std::string>& ignored = {});
   Playback(Playback&&) noexcept;
   Playback& operator=(Playback&&) noexcept;
   ~Playback();

@@ -147,11 +147,20 @@ class Differ {
     const bool hashes_tell = hashes_compare_ && found_.coverage.left_out.ignored.empty();
     if (difference && difference->total > 0) {
       found_.state = {tick(), tick(), std::move(*difference), found_.coverage.unproved_since};
-    } else if (hashes_tell) {
+    } else if (hashes_tell || (!difference && build_plays_just_one())) {
       found_.state = {.tick = tick(), .since = tick()};
     } else {
       found_.coverage.add(tick(), difference.has_value());
     }
+  }
+
+  /// From the same start and input, this build plays this tick as one has it and not as the other.
+  bool build_plays_just_one() {
+    const auto differs_from = [this](std::size_t side) {
+      return witnesses_[side].covers_build() && witnesses_[side].at(tick()) != nullptr &&
+             witnesses_[1 - side].at(tick()) == nullptr && witnesses_[1 - side].diverges_on(tick());
+    };
+    return found_.setup.empty() && !found_.input && (differs_from(0) || differs_from(1));
   }
 
   void look_for_fields() {

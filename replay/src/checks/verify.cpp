@@ -66,6 +66,11 @@ class Verification {
     std::optional<StateImage> told;
     if (!player_.divergence() && player_.outcome() == Outcome::unchecked) {
       told = ask_witnesses(tick);
+      if (!told && tick > first_ && verdict_.coverage.unproved_since == tick &&
+          player_.comparison().leaves_out_only_constants()) {
+        player_.presume_different();
+        note("what is ignored has not been seen to change, so it is taken to be something else");
+      }
     }
     if (!player_.divergence()) {
       const bool same = player_.outcome() == Outcome::same;
@@ -123,6 +128,9 @@ class Verification {
     verdict_.hash = player_.hash();
     verdict_.verbatim = player_.comparison().verbatim() && player_.salvaged_commands() == 0;
     verdict_.states = watch_.states();
+    // What was skipped may have reached the rest.
+    std::erase_if(verdict_.states,
+                  [this](const auto& state) { return first_ != 0 && !state.second; });
     if (player_.salvaged_commands() != 0) {
       note(counted(player_.salvaged_commands(), "command") +
            " lost fields, or no longer fit and went");

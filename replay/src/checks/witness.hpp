@@ -17,6 +17,11 @@ class Witness {
   /// All of that state as it was recorded, which needs nothing to be left out.
   std::optional<StateImage> recorded_state(Tick tick);
 
+  /// Whether this build's state first differs from the recording on just this tick.
+  bool diverges_on(Tick tick) const { return player_ && player_->divergence() == tick; }
+  /// Whether the recording has all the state that this build does.
+  bool covers_build() const { return player_ && player_->comparison().left_out().added.empty(); }
+
  private:
   std::optional<ReplayPlayer> player_;
 };

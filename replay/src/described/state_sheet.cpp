@@ -71,6 +71,14 @@ std::string StateSheet::heading() const {
 
 void StateSheet::add_lines(std::string_view replay, const Simulation& simulation,
                            std::string& lines) const {
+  each_line(simulation, [&](const Line& line) {
+    form_ == Form::csv ? write_csv(replay, line, lines) : write_json(replay, line, lines);
+    lines += '\n';
+  });
+}
+
+void StateSheet::each_line(const Simulation& simulation,
+                           const std::function<void(const Line&)>& visit) const {
   const StateView state(simulation);
   std::vector<TableRows> tables;
   std::vector<TableRows> of_entities;
@@ -79,15 +87,14 @@ void StateSheet::add_lines(std::string_view replay, const Simulation& simulation
       of_entities.push_back(tables.back());
     }
   }
-  Line line{replay, simulation.ticks() - 1};
+  Line line{simulation.ticks() - 1};
   const auto write = [&](std::uint32_t entity) {
     line.rows.clear();
     for (const TableRows& table : tables) {
       const auto index = table.find(table.description()->scope == Scope::entity ? entity : 0);
       line.rows.push_back(index ? table.row(*index) : nullptr);
     }
-    form_ == Form::csv ? write_csv(line, lines) : write_json(line, lines);
-    lines += '\n';
+    visit(line);
   };
   if (of_entities.empty()) {
     write(0);
@@ -109,9 +116,9 @@ void StateSheet::add_lines(std::string_view replay, const Simulation& simulation
   }
 }
 
-void StateSheet::write_json(const Line& line, std::string& text) const {
+void StateSheet::write_json(std::string_view replay, const Line& line, std::string& text) const {
   JsonWriter json(text);
-  json.begin_object().field("replay", line.replay).field("tick", line.tick);
+  json.begin_object().field("replay", replay).field("tick", line.tick);
   json.field("entity", line.entity).field("class", line.type).field("player", line.player);
   for (std::size_t at = 0; const FieldChoice& choice : choices_) {
     json.key(choice.name);
@@ -124,8 +131,8 @@ void StateSheet::write_json(const Line& line, std::string& text) const {
   json.end_object();
 }
 
-void StateSheet::write_csv(const Line& line, std::string& text) const {
-  append_text_cell(line.replay, text);
+void StateSheet::write_csv(std::string_view replay, const Line& line, std::string& text) const {
+  append_text_cell(replay, text);
   text += ',' + std::to_string(line.tick) + ',' + (line.entity ? std::to_string(*line.entity) : "");
   for (const auto& name : {std::optional<std::string_view>(line.type), line.player}) {
     text += ',';

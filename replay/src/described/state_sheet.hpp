@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "described/field_choice.hpp"
 #include "described/state_view.hpp"
 
@@ -11,16 +13,7 @@ class StateSheet {
  public:
   enum class Form : std::uint8_t { json_lines, csv };
 
-  /// Rejects a field that is neither an entity's nor the match's. `description` must outlive it.
-  StateSheet(const Description& description, std::span<const std::string> fields, Form form);
-
-  /// The line that names the columns. JSON has none.
-  std::string heading() const;
-  void add_lines(std::string_view replay, const Simulation& simulation, std::string& lines) const;
-
- private:
   struct Line {
-    std::string_view replay;
     Tick tick = 0;
     std::optional<std::uint32_t> entity;
     std::optional<std::string> type;
@@ -28,8 +21,19 @@ class StateSheet {
     std::vector<const std::byte*> rows;  ///< for each choice; null where the entity lacks it
   };
 
-  void write_json(const Line& line, std::string& text) const;
-  void write_csv(const Line& line, std::string& text) const;
+  /// Rejects a field that is neither an entity's nor the match's. `description` must outlive it.
+  StateSheet(const Description& description, std::span<const std::string> fields, Form form);
+
+  /// The line that names the columns. JSON has none.
+  std::string heading() const;
+  void add_lines(std::string_view replay, const Simulation& simulation, std::string& lines) const;
+
+  const std::vector<FieldChoice>& choices() const { return choices_; }
+  void each_line(const Simulation& simulation, const std::function<void(const Line&)>& visit) const;
+
+ private:
+  void write_json(std::string_view replay, const Line& line, std::string& text) const;
+  void write_csv(std::string_view replay, const Line& line, std::string& text) const;
 
   const Description* description_;
   std::vector<FieldChoice> choices_;

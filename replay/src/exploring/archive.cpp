@@ -13,6 +13,12 @@ namespace {
 constexpr std::size_t most_cells_of_a_fact = 4096;
 constexpr std::size_t bytes_of_a_cell = 96;
 
+enum ProbeGroup : std::uint8_t { mere_places, of_engine, of_game };
+
+ProbeGroup group_of(std::uint64_t probe) {
+  return probe == 0 ? mere_places : is_games_own(probe) ? of_game : of_engine;
+}
+
 }  // namespace
 
 std::int64_t roughly(std::int64_t value) {
@@ -63,8 +69,7 @@ bool Archive::claim(const Sighting& sighting, std::optional<StopId> stop) {
       facts_[place].fact = sighting.fact;
       const std::uint64_t probe = sighting.fact.probe;
       if (probes_.find(probe) == nullptr) {
-        probe_groups_[is_games_own(probe) ? 2 : std::min<std::uint64_t>(probe, 1)].push_back(
-            probes_.size());
+        probe_groups_[group_of(probe)].push_back(probes_.size());
       }
       probes_[probes_.place_of(probe)].push_back(place);
     }
@@ -117,7 +122,8 @@ void Archive::count_visits(std::uint64_t fact, std::uint32_t legs) {
 // Each probe puts up its least worn fact, so one with endless values gets no more than its share.
 // A worn one is less likely but never passed over, since a hard step takes many legs.
 Archive::KnownFact& Archive::choose_fact(Random& random) {
-  constexpr std::array<std::size_t, 8> shares{0, 1, 1, 2, 2, 2, 2, 2};
+  constexpr std::array shares{mere_places, of_engine, of_engine, of_game,
+                              of_game,     of_game,   of_game,   of_game};
   constexpr int probes_tried = 8;
   constexpr std::uint32_t grain = 1U << 20U;
 

@@ -120,9 +120,8 @@ class Archive {
   void release(StopId id);
   KnownFact& choose_fact(Random& random);
 
-  Indexed<std::vector<std::size_t>> probes_;  ///< the facts of each
-  /// Places in `probes_`: of the fact that always holds, the engine's, and the game's own.
-  std::array<std::vector<std::size_t>, 3> probe_groups_;
+  Indexed<std::vector<std::size_t>> probes_;              ///< the facts of each
+  std::array<std::vector<std::size_t>, 3> probe_groups_;  ///< places in `probes_`, by `ProbeGroup`
   Indexed<KnownFact> facts_;
   Indexed<Cell> cells_;
   std::deque<Stop> stops_;

@@ -15,7 +15,8 @@ Simulation Origins::begin(std::size_t origin) const {
 LegInput::LegInput(const Origins& origins, std::size_t origin, const Leg& leg,
                    const Simulation& simulation) {
   if (leg.recorded) {
-    reader_.emplace(Source::file(origins.replays[origin]));
+    const Source source = Source::file(origins.replays[origin]);
+    comparison_.emplace(source, reader_.emplace(source).header().description, simulation);
   } else {
     improviser_.emplace(leg, origins.players, simulation);
   }
@@ -32,6 +33,21 @@ bool LegInput::next(const Simulation& simulation, TickRecord& record) {
   }
   last_to_act_ = record.events.empty() ? last_to_act_ : record.events.back().seat;
   return true;
+}
+
+void LegInput::compare(const Simulation& simulation) {
+  if (comparison_ && !divergence_ && reader_->ticks() == simulation.ticks() &&
+      comparison_->judge(simulation, *reader_) == Comparison::Outcome::different) {
+    divergence_ = simulation.ticks() - 1;
+  }
+}
+
+std::string LegInput::doubt() const {
+  if (divergence_) {
+    return "this build plays a replay differently from tick " + std::to_string(*divergence_) +
+           ", so its input may lead elsewhere";
+  }
+  return reader_ && reader_->status() == ReplayStatus::incomplete ? "a replay is cut short" : "";
 }
 
 void LegInput::require_sound() const {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "exploring/improviser.hpp"
-#include "file/reader.hpp"
+#include "playback/comparison.hpp"
 
 namespace reprise::exploring {
 
@@ -35,12 +35,18 @@ class LegInput {
   bool next(const Simulation& simulation, TickRecord& record);
   /// The seat that acts most, or that acted last.
   SeatId lead() const { return improviser_ ? improviser_->lead() : last_to_act_; }
+  /// Call it after each tick, for `doubt`.
+  void compare(const Simulation& simulation);
+  /// Why the replay may not have led where its user thinks. Empty if there is no reason.
+  std::string doubt() const;
   /// Throws ReplayError if the replay gave out because it is damaged.
   void require_sound() const;
 
  private:
   std::optional<Improviser> improviser_;
   std::optional<ReplayReader> reader_;
+  std::optional<Comparison> comparison_;
+  std::optional<Tick> divergence_;
   SeatId last_to_act_ = 0;
 };
 

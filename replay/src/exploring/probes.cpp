@@ -31,15 +31,21 @@ bool is_measured(Kind kind, bool own) {
   return kind <= Kind::fixed || kind == Kind::name || (kind == Kind::entity && own);
 }
 
-std::optional<std::int64_t> value_of(const Leaf& leaf, const std::byte* row) {
-  if (row == nullptr || !is_in_use(leaf, row)) {
-    return std::nullopt;
-  }
-  const std::int64_t raw = read_leaf(leaf, row);
-  return leaf.kind == Kind::fixed ? Fixed::from_raw(raw).floor() : raw;
+/// A place counts in whole metres. The game's other fractions may be a bar that fills from 0 to 1.
+unsigned bits_to_drop(const Leaf& leaf, bool own) {
+  const bool is_coordinate =
+      leaf.path.ends_with(".x") || leaf.path.ends_with(".y") || leaf.path.ends_with(".z");
+  return leaf.kind != Kind::fixed ? 0 : own && !is_coordinate ? 8 : 16;
 }
 
 }  // namespace
+
+std::optional<std::int64_t> Probes::Gauge::read(const std::byte* row) const {
+  if (row == nullptr || !is_in_use(leaf, row)) {
+    return std::nullopt;
+  }
+  return read_leaf(leaf, row) >> dropped_bits;
+}
 
 Probes::Probes(const Simulation& simulation)
     : simulation_(&simulation), game_(Name(simulation.game().name).hash) {
@@ -74,6 +80,7 @@ Probes::Layout Probes::layout_of(const Field& row, bool own, bool with_fields) c
     const std::string shared = without_indices(leaf.path);
     const std::string_view path = all.size() > most_leaves_apart ? shared : leaf.path;
     Gauge gauge{leaf, probe_of(own, layout.probe, path)};
+    gauge.dropped_bits = bits_to_drop(leaf, own);
     gauge.is_flag = own && (leaf.kind == Kind::boolean || !leaf.field->enumerators.empty());
     if (leaf.kind != Kind::fixed && leaf.kind != Kind::entity) {
       const std::uint64_t probe = probe_of(own, std::string_view(shared), layout.probe);
@@ -112,7 +119,7 @@ void Probes::hear_events() {
     gathered_.push_back({.probe = layout.probe, .is = -1, .lasts = false});
     for (const Gauge& gauge : layout.gauges) {
       gathered_.push_back(
-          {.probe = gauge.probe, .is = value_of(gauge.leaf, event.packed.data()), .lasts = false});
+          {.probe = gauge.probe, .is = gauge.read(event.packed.data()), .lasts = false});
     }
   }
 }
@@ -163,7 +170,7 @@ std::int64_t Probes::flag_pattern() const {
     for (const Gauge& gauge : table.layout.gauges) {
       for (std::size_t at = 0; gauge.is_flag && at < table.seen.rows.size();
            at += table.layout.row_size) {
-        const std::int64_t value = value_of(gauge.leaf, &table.seen.rows[at]).value_or(0);
+        const std::int64_t value = gauge.read(&table.seen.rows[at]).value_or(0);
         pattern += static_cast<std::uint32_t>(gauge.probe * zigzag(value));
       }
     }
@@ -213,7 +220,7 @@ void Probes::compare_rows(Layout& layout, EntityId owner, const std::byte* was,
     if (comes_or_goes && gauge.leaf.kind != Kind::name) {
       continue;
     }
-    const Reading reading{gauge.probe, value_of(gauge.leaf, was), value_of(gauge.leaf, is), owner};
+    const Reading reading{gauge.probe, gauge.read(was), gauge.read(is), owner};
     if (reading.was != reading.is && (was != nullptr || reading.is != 0)) {
       flags_changed_ = flags_changed_ || gauge.is_flag;
       gathered_.push_back(reading);
@@ -234,7 +241,7 @@ void Probes::compare_totals(Layout& layout, TableView was, TableView is) {
     for (std::size_t side = 0; const TableView& view : {was, is}) {
       for (std::size_t at = 0; at < view.rows.size(); at += layout.row_size) {
         for (const std::size_t gauge : total.gauges) {
-          if (const auto value = value_of(layout.gauges[gauge].leaf, view.rows.data() + at)) {
+          if (const auto value = layout.gauges[gauge].read(view.rows.data() + at)) {
             const auto bits = static_cast<std::uint64_t>(*value);
             sums[total.by_value ? bits : 0][side] += total.by_value ? 1 : bits;
           }

@@ -22,7 +22,7 @@ struct Reading {
 /// own, and not the engine's.
 constexpr bool is_games_own(std::uint64_t probe) { return (probe & 1U) != 0; }
 
-/// Measures any game by its description: each field in whole units, sums over rows, how many rows
+/// Measures any game by its description: each field, sums over rows, how many rows
 /// have each name or enumerator, the pattern of all its flags, events, `sometimes` conditions, the
 /// seats and the clock.
 class Probes {
@@ -39,9 +39,13 @@ class Probes {
 
  private:
   struct Gauge {
+    /// None for no row, and for an item that is not in use.
+    std::optional<std::int64_t> read(const std::byte* row) const;
+
     Leaf leaf;
     std::uint64_t probe = 0;
     std::optional<std::size_t> total{};
+    unsigned dropped_bits = 0;
     bool is_flag = false;  ///< a boolean or an enum of the game's own
   };
   /// Over all rows, and all items of an array.

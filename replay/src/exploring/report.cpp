@@ -64,7 +64,7 @@ std::string Report::pack() const {
   pack_checkmarks(seen, out);
   out.varint(static_cast<std::uint64_t>(status));
   out.text(problem);
-  out.text(unloadable);
+  out.text(warning);
   return std::string(text_of(bytes));
 }
 
@@ -87,7 +87,7 @@ Report Report::unpack(std::string_view packed, std::span<const Outing> outings) 
   report.seen = unpack_checkmarks(in);
   report.status = static_cast<ReplayStatus>(in.varint());
   report.problem = in.text();
-  report.unloadable = in.text();
+  report.warning = in.text();
   return report;
 }
 

@@ -38,7 +38,7 @@ struct Report {
   /// What is wrong with the replay that the round followed, if it followed one.
   ReplayStatus status = ReplayStatus::ok;
   std::string problem;
-  std::string unloadable;  ///< why the engine refused to load a state that the game had reached
+  std::string warning;
 };
 
 }  // namespace reprise::exploring

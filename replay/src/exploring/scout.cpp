@@ -53,7 +53,9 @@ class Scout {
     try {
       go_to(outing.from);
     } catch (const InputError& error) {
-      report_->unloadable = error.what();
+      report_->warning =
+          "the game reaches a state that cannot be loaded, here or from a keyframe: ";
+      report_->warning += error.what();
       return true;
     }
     LegInput input(*origins_, outing.origin, outing.leg, simulation_);
@@ -63,7 +65,7 @@ class Scout {
     visited_.clear();
     const Tick first = simulation_.ticks();
     const Tick last =
-        outing.leg.recorded ? UINT32_MAX : origins_->longest.value_or(30 * 60 * second_);
+        outing.leg.recorded ? outing.leg.until : origins_->longest.value_or(30 * 60 * second_);
     const Tick period = std::max<Tick>(second_ / looks_a_second, 1);
     Tick until = outing.leg.recorded ? last : first + (outing.tenths * second_ / 10) + 1;
     for (TickRecord record; simulation_.ticks() < std::min(until, last) && !simulation_.over() &&
@@ -77,12 +79,14 @@ class Scout {
         return true;
       }
       ++report_->ticks;
+      input.compare(simulation_);
       probes_.hear_events();
       checklist_.hear_events();
       if (((tick + 1 - first) % period == 0 || simulation_.over()) && look(input.lead())) {
         until = std::max(until, tick + second_);
       }
     }
+    report_->warning += input.doubt();
     input.require_sound();
     return true;
   }

@@ -18,8 +18,13 @@ Search::Search(const Origins& origins, std::uint64_t seed)
 }
 
 std::vector<Outing> Search::plan() {
+  if (!to_follow_again_.empty()) {
+    const Outing outing = to_follow_again_.back();
+    to_follow_again_.pop_back();
+    return {outing};
+  }
   if (followed_ < origins_->replays.size() && (starts_.empty() || ++rounds_ % 2 == 0)) {
-    return {{.origin = followed_++, .leg = {.recorded = true}}};
+    return {{.origin = followed_++, .leg = {.recorded = true, .until = UINT32_MAX}}};
   }
   // Small rounds build on each other sooner, but a fork costs more as the archive grows.
   std::vector<Outing> outings(
@@ -94,9 +99,17 @@ void Search::credit(std::span<const Outing> survivors) {
   }
 }
 
-void Search::blame(std::span<const Outing> outings, std::size_t fatal) {
+void Search::blame(std::span<const Outing> outings, std::size_t fatal, Tick tick) {
+  if (const Outing& outing = outings[fatal]; outing.leg.recorded) {
+    // What comes before the failure is still worth going on from.
+    if (outing.leg.until == UINT32_MAX && tick > 0) {
+      to_follow_again_.push_back(
+          {.origin = outing.origin, .leg = {.recorded = true, .until = tick}});
+    }
+    return;
+  }
   credit(outings.first(fatal));
-  for (std::size_t move = 0; move < moves::count && !outings[fatal].leg.recorded; ++move) {
+  for (std::size_t move = 0; move < moves::count; ++move) {
     const Fixed factor = outings[fatal].leg.moves[move] ? 0.5_fx : 1.25_fx;
     trust_[move] = clamp(trust_[move] * factor, 0.001_fx, 1);
   }

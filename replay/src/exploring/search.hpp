@@ -16,7 +16,7 @@ class Search {
   std::vector<Outing> plan();
   void absorb(std::span<const Outing> outings, Report report);
   /// For a round that was lost with its worker, on the outing of this index.
-  void blame(std::span<const Outing> outings, std::size_t fatal);
+  void blame(std::span<const Outing> outings, std::size_t fatal, Tick tick);
 
   /// From tick 0 to the end of `last_tick`.
   Route route_of(const Outing& outing, Tick last_tick) const;
@@ -39,6 +39,7 @@ class Search {
   Archive archive_;
   std::vector<std::size_t> starts_;  ///< the origins that are known to begin
   std::size_t followed_ = 0;
+  std::vector<Outing> to_follow_again_;
   std::size_t rounds_ = 0;
   /// Both fall with each worker that dies, so that one easy crash does not end all progress.
   std::array<Fixed, moves::count> trust_;

@@ -146,6 +146,27 @@ void OutputFile::close() {
   }
 }
 
+void prepare_folder(const std::string& folder) {
+  if (std::error_code error; !std::filesystem::create_directories(folder, error) && error) {
+    throw IoError("cannot make the folder " + quoted_path(folder), error.value());
+  }
+  if (::access(folder.c_str(), W_OK) != 0) {
+    throw IoError("cannot write in " + quoted_path(folder), errno);
+  }
+}
+
+std::string reserve_file(const std::string& stem, int& last_number, std::string_view suffix) {
+  for (;;) {
+    std::string path = stem + std::to_string(++last_number) + std::string(suffix);
+    if (Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666))) {
+      return path;
+    }
+    if (errno != EEXIST) {
+      throw IoError("cannot write " + quoted_path(path), errno);
+    }
+  }
+}
+
 std::string make_temporary_folder(const std::string& prefix) {
   std::string path = std::filesystem::temp_directory_path() / (prefix + "-XXXXXX");
   if (::mkdtemp(path.data()) == nullptr) {

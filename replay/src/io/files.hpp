@@ -67,6 +67,13 @@ class OutputFile {
   int error_ = 0;
 };
 
+/// Makes a folder if need be. Throws IoError unless files can be written in it.
+void prepare_folder(const std::string& folder);
+
+/// Makes the first empty file `STEM<number>SUFFIX` past `last_number` that there is none of yet,
+/// and gives its path. Throws IoError.
+std::string reserve_file(const std::string& stem, int& last_number, std::string_view suffix);
+
 /// A new folder under the system's temporary one. Throws IoError.
 std::string make_temporary_folder(const std::string& prefix);
 

@@ -72,6 +72,14 @@ JsonWriter& JsonWriter::value(Vec3 vector) {
   return begin_array().value(vector.x).value(vector.y).value(vector.z).end_array();
 }
 
+JsonWriter& JsonWriter::values(std::span<const std::string> texts) {
+  begin_array();
+  for (const std::string& text : texts) {
+    value(text);
+  }
+  return end_array();
+}
+
 JsonWriter& JsonWriter::raw(std::string_view json) {
   if (follows_value_) {
     *out_ += ", ";

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -45,6 +46,8 @@ class JsonWriter {
   JsonWriter& value(const std::optional<T>& maybe) {
     return maybe ? value(*maybe) : null();
   }
+  /// As an array.
+  JsonWriter& values(std::span<const std::string> texts);
   /// A value that is JSON already.
   JsonWriter& raw(std::string_view json);
 

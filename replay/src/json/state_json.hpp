@@ -4,6 +4,7 @@
 
 #include "described/state_view.hpp"
 #include "described/table_rows.hpp"
+#include "json/json_value.hpp"
 #include "json/json_writer.hpp"
 #include "state/packed_rows.hpp"
 
@@ -13,6 +14,9 @@ namespace reprise {
 /// as numbers, names and enumerators as text, and an empty optional or handle as null.
 void write_packed(JsonWriter& json, const Description& description, const Field& field,
                   const std::byte* packed);
+/// The reverse, into zeroed bytes. It skips members that the field lacks, and rejects a value of
+/// another kind.
+void read_packed(const JsonValue& json, const Field& field, std::byte* packed);
 /// One leaf of a packed row, in the same way.
 void write_leaf_value(JsonWriter& json, const Description& description, const Leaf& leaf,
                       const std::byte* row);

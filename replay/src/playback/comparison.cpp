@@ -72,9 +72,14 @@ Comparison::Outcome Comparison::judge(const Simulation& simulation, ReplayReader
 
 Comparison::Outcome Comparison::judge(const Simulation& simulation, const ReplayReader& reader,
                                       const StateImage& recorded) {
-  Guess certain{{&recorded}, true};
+  Guess certain{{&recorded}, Guess::Takes::whole_tables};
   hash_ = hash_under(certain, simulation);
   return reader.matches(hash_) ? Outcome::same : Outcome::different;
+}
+
+bool Comparison::leaves_out_only_constants() const {
+  return left_out_.missing.empty() && !guesses_.empty() &&
+         std::ranges::all_of(spots_, &BlindSpot::seems_constant);
 }
 
 void Comparison::forget() { donor_ticks_ = {}; }
@@ -99,14 +104,16 @@ void Comparison::find_donors(Tick ticks) {
     }
   }
   guesses_.clear();
-  for (std::size_t first = 0; first < donors.size(); ++first, std::ranges::reverse(donors)) {
-    guesses_.push_back({donors});
+  // Each donor has its turn at coming first.
+  for (std::size_t turn = 0; turn < donors.size(); ++turn) {
+    guesses_.push_back({donors, Guess::Takes::parts});
     if (std::ranges::any_of(spots_, &BlindSpot::whole)) {
-      guesses_.push_back({donors, true});
+      guesses_.push_back({donors, Guess::Takes::whole_tables});
     }
     if (!left_out_.ignored.empty()) {
-      guesses_.push_back({donors, false, true});
+      guesses_.push_back({donors, Guess::Takes::still_parts});
     }
+    std::ranges::reverse(donors);
   }
 }
 
@@ -128,7 +135,7 @@ Projection::Hashes Comparison::spot_hashes(std::size_t index, Guess& guess,
                                            const Simulation& simulation) {
   BlindSpot& spot = spots_[index];
   const std::optional<std::size_t> source = projection_.tables()[spot.table()].source;
-  const bool taken = spot.whole() && (guess.takes_whole_tables || !source);
+  const bool taken = spot.whole() && (guess.takes == Guess::Takes::whole_tables || !source);
   const std::uint64_t revision = taken ? 0 : inspection::table_revision(simulation, *source);
   auto& known = guess.known[index];
   if (known && known->first == revision) {
@@ -139,7 +146,9 @@ Projection::Hashes Comparison::spot_hashes(std::size_t index, Guess& guess,
     const TableImage& table = guess.donors.front()->tables[spot.table()];
     known->second = detail::StateHash::of_table({table.keys, table.rows});
   } else if (const std::optional<TableView> own = projection_.view(spot.table(), simulation)) {
-    known->second = spot.filled(*own, guess.donors, simulation, guess.only_still);
+    known->second = guess.takes == Guess::Takes::still_parts
+                        ? spot.filled_where_still(*own, guess.donors)
+                        : spot.filled(*own, guess.donors, simulation);
   }
   return known->second;
 }

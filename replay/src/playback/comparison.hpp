@@ -42,14 +42,18 @@ class Comparison {
   std::uint64_t hash() const { return hash_; }
   /// Whether, on the last tick, what is left out was already as on the next keyframe.
   bool settled() const { return settled_; }
+  /// Whether all that is left out is ignored state that has never been seen to change, and so is
+  /// unlikely to be why a tick is unchecked.
+  bool leaves_out_only_constants() const;
   /// Whether every tick so far would have matched with nothing left out.
   bool verbatim() const { return verbatim_; }
 
  private:
   struct Guess {
+    enum class Takes : std::uint8_t { parts, whole_tables, still_parts };
+
     std::vector<const StateImage*> donors;
-    bool takes_whole_tables = false;
-    bool only_still = false;  ///< see `BlindSpot::filled`
+    Takes takes = Takes::parts;
     /// Beside `spots_`: the hashes, and the revision of the table for which they hold.
     std::vector<std::optional<std::pair<std::uint64_t, Projection::Hashes>>> known{};
   };

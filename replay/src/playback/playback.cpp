@@ -15,8 +15,10 @@ struct Playback::State {
   }
 };
 
-Playback::Playback(const std::string& path, std::span<const Game> games)
-    : state_(std::make_unique<State>(State{ReplayPlayer(Source::file(path), games)})) {}
+Playback::Playback(const std::string& path, std::span<const Game> games,
+                   const std::vector<std::string>& ignored)
+    : state_(std::make_unique<State>(
+          State{ReplayPlayer(Source::file(path), games, {.ignored = ignored})})) {}
 
 Playback::Playback(Playback&&) noexcept = default;
 Playback& Playback::operator=(Playback&&) noexcept = default;

@@ -124,6 +124,7 @@ void ReplayPlayer::compare_with(const StateImage& recorded) {
 
 void ReplayPlayer::conclude_tick(Comparison::Outcome outcome) {
   outcome_ = outcome;
+  unproved_since_ = outcome == Comparison::Outcome::same && !divergence_ ? ticks_ : unproved_since_;
   if (outcome == Comparison::Outcome::different) {
     divergence_ = std::min(ticks_ - 1, divergence_.value_or(ticks_));
   }
@@ -160,6 +161,14 @@ void ReplayPlayer::reach(Tick tick) {
 }
 
 void ReplayPlayer::require_faithful() const {
+  if (divergence_ && unproved_since_ < *divergence_) {
+    throw ReplayError(
+        ReplayStatus::diverged,
+        "this build plays differently from the one that recorded it, beginning between "
+        "ticks " +
+            std::to_string(unproved_since_) + " and " + std::to_string(*divergence_) +
+            ", so those ticks may be wrong here too; `verify` says how");
+  }
   if (divergence_) {
     refuse_divergence(*divergence_);
   }
@@ -191,6 +200,7 @@ void ReplayPlayer::rewind(Tick ticks) {
   }
   comparison_.forget();
   ticks_ = reader_.ticks();
+  unproved_since_ = divergence_ ? unproved_since_ : ticks_;
 }
 
 bool ReplayPlayer::load_keyframe() {

@@ -37,6 +37,8 @@ class ReplayPlayer {
   bool step();
   /// Settles a tick that was left unchecked, given all that was recorded for it.
   void compare_with(const StateImage& recorded);
+  /// Settles it as different, where that is all but certain.
+  void presume_different() { conclude_tick(Comparison::Outcome::different); }
   /// Reaches the state after `tick`, from a keyframe where that gives the same as playing from the
   /// start would if nothing diverged on the way. Gives false if the replay ends sooner.
   bool seek(Tick tick);
@@ -89,6 +91,7 @@ class ReplayPlayer {
   bool commands_fit_;
   Tick ticks_ = 0;
   Comparison::Outcome outcome_ = Comparison::Outcome::unchecked;
+  Tick unproved_since_ = 0;  ///< until a divergence, the tick after the last that matched
   std::size_t salvaged_ = 0;
   std::optional<TickRecord> fault_record_;
   std::optional<Tick> divergence_;

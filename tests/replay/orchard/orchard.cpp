@@ -61,11 +61,6 @@ struct Basket8 {
 REPRISE_NAMED(Basket8, "Basket", lined, fruit, mood)
 REPRISE_RENAMED(Basket8, fruit was apples)
 
-struct Age {
-  std::int32_t years = 12;
-};
-REPRISE_COMPONENT(Age, years)
-
 struct Tree : Actor {
   static constexpr std::string_view name = "Tree";
 };

@@ -4,6 +4,11 @@
 
 namespace reprise::test {
 
+struct Age {
+  std::int32_t years = 12;
+};
+REPRISE_COMPONENT(Age, years)
+
 /// A game through ten ordinary edits, each on top of the last. `edits` is how many it has had:
 ///
 ///    1  a field is added           6  the trees get another colour

@@ -23,7 +23,7 @@ constexpr std::array<Vec3, 10> spots{{{-9, 0, -9},
                                       {1, 0, 9}}};
 
 struct Progress {
-  std::int32_t done = 0;
+  Fixed done;  ///< a sixteenth for each step
 };
 REPRISE_COMPONENT(Progress, done)
 
@@ -148,8 +148,8 @@ Game plates(std::string name) {
     each_human(world, [&](ControllerId player, const MoveIntent& /*intent*/) {
       for (int number = 0; const Vec3 spot : spots) {
         if (stands_at(world, player, spot)) {
-          std::int32_t& done = world.state<Progress>().done;
-          done = after_step(world, done, number);
+          Fixed& done = world.state<Progress>().done;
+          done = Fixed(after_step(world, static_cast<int>((done * 16).round()), number)) / 16;
         }
         ++number;
       }
@@ -313,6 +313,8 @@ std::vector<Game> trap_games() {
   return {plates("plates"), lamps(), safe(),    grind(), levers(),
           relay(),          gap(),   shallow(), fickle()};
 }
+
+Game shallow_game() { return shallow(); }
 
 const Game& trap_game(std::string_view name) {
   static const std::vector<Game> games = trap_games();

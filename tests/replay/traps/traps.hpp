@@ -17,6 +17,7 @@ namespace reprise::test {
 ///   shallow  has three bugs at the press of a key, one of them a crash, and `plates` behind them
 ///   fickle   throws only in a process that has gone back in time, which no replay does
 std::vector<Game> trap_games();
+Game shallow_game();
 const Game& trap_game(std::string_view name);
 
 }  // namespace reprise::test

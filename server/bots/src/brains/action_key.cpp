@@ -2,6 +2,10 @@
 
 namespace reprise {
 
+bool is_menu_action(std::string_view action) {
+  return action == "confirm" || action == "back" || action == "pause" || action == "mute";
+}
+
 ActionKey::ActionKey(const Bindings& bindings, std::string_view action) {
   const int index = bindings.find(Name(action));
   if (index < 0) {

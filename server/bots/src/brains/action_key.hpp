@@ -7,6 +7,9 @@
 
 namespace reprise {
 
+/// Whether it is one of those that a touch layout adds for menus.
+bool is_menu_action(std::string_view action);
+
 /// Holds one action down and lets it go: by the first key that is bound to it, or else by name.
 /// For an action that the game lacks, it does nothing.
 class ActionKey {

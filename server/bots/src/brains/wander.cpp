@@ -1,8 +1,5 @@
 #include "brains/wander.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "brains/action_key.hpp"
 #include "reprise/math/random.hpp"
 
@@ -16,8 +13,7 @@ struct Rhythm {
 };
 
 std::optional<Rhythm> rhythm_for(std::string_view action) {
-  constexpr std::array<std::string_view, 4> menus{"confirm", "back", "pause", "mute"};
-  if (action.starts_with("look-") || std::ranges::find(menus, action) != menus.end()) {
+  if (action.starts_with("look-") || is_menu_action(action)) {
     return std::nullopt;
   }
   if (action == "move-up") {

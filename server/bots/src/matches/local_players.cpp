@@ -16,6 +16,7 @@ std::vector<SeatId> seats_for_brains(const Simulation& simulation, const LocalPl
       barred[seat] = true;
     }
   };
+  std::ranges::for_each(plan.others_seats, bar);
   if (plan.script) {
     for (const Script::Entry& entry : plan.script->entries) {
       bar(entry.seat());

@@ -21,6 +21,7 @@ struct LocalPlan {
   /// In all. Without it, a match ends with `script`, or with its brains if they are all scripts
   /// or have all gone.
   std::optional<Tick> ticks;
+  std::vector<SeatId> others_seats{};  ///< which the brains leave alone
 };
 
 /// A script and brains that play on from wherever a simulation stands. The brains see and act as
@@ -42,6 +43,10 @@ class LocalPlayers final : hosting::Players {
   /// Tells the brains the result, and finishes the recording.
   void finish(ReplayWriter* writer);
 
+  /// For a loop in which others play too.
+  void collect(TickRecord& record, bool their_turn) override;
+  void after_tick() override;
+
   bool reached_end() const { return reached_end_; }
   const Simulation& simulation() const { return *simulation_; }
   /// In the order in which they happened.
@@ -53,9 +58,6 @@ class LocalPlayers final : hosting::Players {
     LocalFeed feed;
     std::vector<Observation::Event> events{};  ///< since its last decision
   };
-
-  void collect(TickRecord& record, bool their_turn) override;
-  void after_tick() override;
 
   void seat_brains();
   Tick length() const;

@@ -35,10 +35,10 @@ std::vector<std::string> not_compared(const Coverage& coverage, const SideWords&
   add(coverage.left_out.added, sides.added);
   std::vector<std::string> sentences;
   if (!fields.empty()) {
-    sentences.push_back("Not compared: " + fields + '.');
+    sentences.push_back("Fields not compared: " + fields + '.');
   }
   if (coverage.unchecked != 0) {
-    sentences.push_back("Not compared at all: " + counted(coverage.unchecked, "tick") + " (" +
+    sentences.push_back("Ticks not compared: " + with_commas(coverage.unchecked) + " (" +
                         gaps_text(coverage) + ").");
   }
   return sentences;
@@ -59,18 +59,10 @@ void write_coverage(JsonWriter& json, const Coverage& coverage) {
   for (const auto [first, last] : coverage.gaps) {
     json.begin_array().value(first).value(last).end_array();
   }
-  write_texts(json.end_array().key("ignored"), coverage.left_out.ignored);
-  write_texts(json.key("missing"), coverage.left_out.missing);
-  write_texts(json.key("added"), coverage.left_out.added);
+  json.end_array().key("ignored").values(coverage.left_out.ignored);
+  json.key("missing").values(coverage.left_out.missing);
+  json.key("added").values(coverage.left_out.added);
   json.end_object();
-}
-
-void write_texts(JsonWriter& json, const std::vector<std::string>& texts) {
-  json.begin_array();
-  for (const std::string& text : texts) {
-    json.value(text);
-  }
-  json.end_array();
 }
 
 }  // namespace reprise::cli

@@ -23,6 +23,4 @@ void warn_if_partly_compared(const std::string& path, const std::vector<std::str
 /// The member "compared", into an open object.
 void write_coverage(JsonWriter& json, const Coverage& coverage);
 
-void write_texts(JsonWriter& json, const std::vector<std::string>& texts);
-
 }  // namespace reprise::cli

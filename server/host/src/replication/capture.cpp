@@ -20,21 +20,10 @@ void copy_masked(const std::byte* __restrict from, std::span<const std::byte> ma
   }
 }
 
-/// Rounds so that every difference between two such rows is coarse, which halves what a walker
-/// costs.
 void round_transform(std::byte* row) {
-  const auto nearest = [](std::int64_t value, Kind kind) {
-    return detail::wrapping_add(value, coarse_step(kind) / 2) & -coarse_step(kind);
-  };
   Transform transform;
   detail::Codec<Transform>::unpack(transform, row);
-  for (Fixed* axis : {&transform.position.x, &transform.position.y, &transform.position.z}) {
-    *axis = Fixed::from_raw(nearest(axis->raw(), Kind::fixed));
-  }
-  for (Angle* angle : {&transform.yaw, &transform.pitch}) {
-    *angle = Angle::from_steps(nearest(angle->steps(), Kind::angle));
-  }
-  detail::Codec<Transform>::pack(transform, row);
+  detail::Codec<Transform>::pack(as_others_see(transform), row);
 }
 
 bool same_bytes(std::span<const std::byte> a, std::span<const std::byte> b) {
@@ -47,6 +36,20 @@ bool same_contents(const CapturedTable& a, const CapturedTable& b) {
 }
 
 }  // namespace
+
+// Every difference between two of these is coarse, which halves what a walker costs.
+Transform as_others_see(Transform transform) {
+  const auto nearest = [](std::int64_t value, Kind kind) {
+    return detail::wrapping_add(value, coarse_step(kind) / 2) & -coarse_step(kind);
+  };
+  for (Fixed* axis : {&transform.position.x, &transform.position.y, &transform.position.z}) {
+    *axis = Fixed::from_raw(nearest(axis->raw(), Kind::fixed));
+  }
+  for (Angle* angle : {&transform.yaw, &transform.pitch}) {
+    *angle = Angle::from_steps(nearest(angle->steps(), Kind::angle));
+  }
+  return transform;
+}
 
 bool visible_to(const Simulation& simulation, Seats seats, std::uint32_t key, std::size_t table) {
   const auto sees = [&](SeatId seat) {

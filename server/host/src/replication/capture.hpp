@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "reprise/state/handles.hpp"
+#include "reprise/gameplay/components.hpp"
 #include "snapshot/layout.hpp"
 
 namespace reprise {
@@ -49,6 +49,9 @@ struct Capture {
   /// Rows are also numbered through all tables. These are each table's first, and then the total.
   std::vector<std::size_t> first_row;
 };
+
+/// A driven character is sent rounded to all but its owner.
+Transform as_others_see(Transform transform);
 
 /// Whether the game lets a connection be sent this entity's row of a table.
 bool visible_to(const Simulation& simulation, Seats seats, std::uint32_t key, std::size_t table);

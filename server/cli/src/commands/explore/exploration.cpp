@@ -1,10 +1,13 @@
 #include "commands/explore/exploration.hpp"
 
+#include <algorithm>
 #include <cstdio>
+#include <filesystem>
 
 #include "console/log.hpp"
 #include "console/terminal.hpp"
 #include "exploring/scout.hpp"
+#include "io/files.hpp"
 #include "io/quantities.hpp"
 #include "process/interrupt.hpp"
 
@@ -17,14 +20,18 @@ Exploration::Exploration(const exploring::Origins& origins, std::uint64_t seed,
     : origins_(&origins), options_(std::move(options)), search_(origins, seed) {}
 
 void Exploration::run() {
+  const auto settle_findings = [this] {
+    status_.clear();
+    std::ranges::for_each(findings_, &Finding::read_replay);
+  };
   try {
     run_workers(options_.workers, [this] { return next_job(); });
-  } catch (const Interrupted&) {
-    for (Finding& finding : findings_) {
-      finding.read_replay();
-    }
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): what was found is reported
+  } catch (...) {
+    settle_findings();
+    throw;
   }
-  status_.clear();
+  settle_findings();
 }
 
 double Exploration::elapsed() const {
@@ -33,9 +40,9 @@ double Exploration::elapsed() const {
 
 std::optional<WorkerJob> Exploration::next_job() {
   show_progress();
-  if (!unwritten_.empty()) {
-    Finding& finding = *unwritten_.front();
-    unwritten_.pop_front();
+  if (!unshrunk_.empty()) {
+    Finding& finding = *unshrunk_.front();
+    unshrunk_.pop_front();
     return job_for(finding);
   }
   if (elapsed() >= options_.seconds || findings_.size() >= options_.most_findings) {
@@ -46,10 +53,9 @@ std::optional<WorkerJob> Exploration::next_job() {
 }
 
 WorkerJob Exploration::job_for(Finding& finding) {
-  finding.reserve_replay(options_.out);
   const auto work = [this, &finding](Pulse& pulse) {
     pulse.rest();
-    finding.write_replay(*origins_, options_.workers.timeout, options_.shrink_seconds);
+    finding.shrink_replay(*origins_, options_.workers.timeout, options_.shrink_seconds);
     return std::string();
   };
   const auto done = [this, &finding](const WorkerResult& /*result*/) {
@@ -90,10 +96,12 @@ void Exploration::take_report(const Round& round, Report report) {
     bad_replays_.push_back(
         {origins_->replays[round.front().origin], report.status, report.problem});
   }
-  if (!report.unloadable.empty() && !std::exchange(warned_of_loading_, true)) {
+  if (!report.warning.empty() && round.front().leg.recorded) {
     status_.clear();
-    log_warning("the game reaches a state that cannot be loaded, from a keyframe or here",
-                {{"why", report.unloadable}});
+    log_warning(report.warning, {{"replay", origins_->replays[round.front().origin]}});
+  } else if (!report.warning.empty() && !std::exchange(warned_of_loading_, true)) {
+    status_.clear();
+    log_warning(report.warning);
   }
   for (auto& [outing, failure] : report.failures) {
     take_failure(round[outing], std::move(failure));
@@ -104,7 +112,7 @@ void Exploration::take_report(const Round& round, Report report) {
 void Exploration::take_death(const Round& round, const WorkerResult& result) {
   const exploring::Outing& outing = round[result.part];
   if (result.tick) {
-    search_.blame(round, result.part);
+    search_.blame(round, result.part, *result.tick);
     take_failure(outing, failure_of(result));
     return;
   }
@@ -115,14 +123,23 @@ void Exploration::take_death(const Round& round, const WorkerResult& result) {
   bad_replays_.push_back({origins_->replays[outing.origin], ReplayStatus::crashed, problem});
 }
 
+// The replay is written here and now, since every worker may be busy for a long time.
 void Exploration::take_failure(const exploring::Outing& outing, exploring::Failure failure) {
-  if (findings_.size() < options_.most_findings && signatures_.insert(failure.signature()).second) {
-    status_.clear();
-    log_info("found", {{"what", failure.message}, {"after", as_duration(elapsed())}});
-    exploring::Route route = search_.route_of(outing, failure.tick);
-    findings_.push_back({std::move(failure), std::move(route), elapsed()});
-    unwritten_.push_back(&findings_.back());
+  if (findings_.size() >= options_.most_findings ||
+      !signatures_.insert(failure.signature()).second) {
+    return;
   }
+  const exploring::Route route = search_.route_of(outing, failure.tick);
+  findings_.push_back({std::move(failure), route.origin, elapsed()});
+  Finding& finding = findings_.back();
+  finding.replay =
+      reserve_file(std::filesystem::path(options_.out) / "finding-", last_file_, ".rpl");
+  if (finding.write_replay(*origins_, route, options_.workers.timeout)) {
+    unshrunk_.push_back(&finding);
+  }
+  status_.clear();
+  log_info("found",
+           {{"what", finding.failure.message}, {"after", as_duration(finding.seconds_in)}});
 }
 
 void Exploration::show_progress() {

@@ -56,9 +56,10 @@ class Exploration {
   ExplorationOptions options_;
   exploring::Search search_;
   std::list<Finding> findings_;
-  std::deque<Finding*> unwritten_;
+  std::deque<Finding*> unshrunk_;
   std::set<std::string> signatures_;
   std::vector<BadReplay> bad_replays_;
+  int last_file_ = 0;
   bool warned_of_loading_ = false;
 
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();

@@ -1,19 +1,14 @@
-#include <unistd.h>
-
-#include <filesystem>
-
 #include "commands/commands.hpp"
 #include "commands/explore/exploration.hpp"
 #include "commands/replay/batch.hpp"
 #include "commands/replay/replay_files.hpp"
-#include "console/coverage_report.hpp"
 #include "console/terminal.hpp"
 #include "io/files.hpp"
 #include "io/quantities.hpp"
+#include "json/json_writer.hpp"
 #include "options/match_options.hpp"
 #include "playback/games.hpp"
 #include "process/interrupt.hpp"
-#include "reprise/io_error.hpp"
 #include "text/utf8.hpp"
 
 namespace reprise::cli {
@@ -49,16 +44,6 @@ exploring::Origins origins_of(const Program& program, const ExploreArguments& ar
   return origins;
 }
 
-/// Before the search, so that a wrong folder does not lose what it finds.
-void prepare_folder(const std::string& folder) {
-  if (std::error_code error; !std::filesystem::create_directories(folder, error) && error) {
-    throw IoError("cannot make the folder " + quoted_path(folder), error.value());
-  }
-  if (::access(folder.c_str(), W_OK) != 0) {
-    throw IoError("cannot write in " + quoted_path(folder), errno);
-  }
-}
-
 std::string exploration_json(const Exploration& exploration) {
   const exploring::Search& search = exploration.search();
   std::string text;
@@ -72,8 +57,8 @@ std::string exploration_json(const Exploration& exploration) {
     json.field("reproduces", finding.reproduces).field("input_lines", finding.input_lines);
     json.field("found_after", finding.seconds_in).end_object();
   }
-  write_texts(json.end_array().key("never_reached"), names_in(search.reached(), false));
-  write_texts(json.key("never_seen"), names_in(search.seen(), false));
+  json.end_array().key("never_reached").values(names_in(search.reached(), false));
+  json.key("never_seen").values(names_in(search.seen(), false));
   json.field("replays_followed", search.followed()).key("bad_replays").begin_array();
   for (const auto& [path, status, problem] : exploration.bad_replays()) {
     json.begin_object().field("path", path).field("status", name_of(status));
@@ -89,8 +74,11 @@ std::string finding_text(const Finding& finding) {
     text += "  " + printable(finding.replay) + ": " + counted(finding.input_lines, "input line") +
             ", at tick " + std::to_string(finding.failure.tick) + '\n';
   }
+  if (finding.replay.empty()) {
+    text += "  Its replay could not be made.\n";
+  }
   if (!finding.reproduces) {
-    text += interrupted() ? "  There was no time to play it again.\n"
+    text += interrupted() ? "  Ctrl-C came before it was played again.\n"
                           : "  It does not happen again in a new process. `check` looks for state "
                             "that the game keeps outside its world.\n";
   }

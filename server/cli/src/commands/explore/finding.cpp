@@ -1,14 +1,11 @@
 #include "commands/explore/finding.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <filesystem>
 
 #include "editing/shrink.hpp"
 #include "file/writer.hpp"
 #include "process/child_process.hpp"
-#include "reprise/io_error.hpp"
 
 namespace reprise::cli {
 namespace {
@@ -131,26 +128,16 @@ Failure failure_of(const WorkerResult& death) {
           death.tick.value_or(0)};
 }
 
-void Finding::reserve_replay(const std::string& folder) {
-  for (int number = 1;; ++number) {
-    replay = std::filesystem::path(folder) / ("finding-" + std::to_string(number) + ".rpl");
-    if (Descriptor(::open(replay.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666))) {
-      return;
-    }
-    if (errno != EEXIST) {
-      throw IoError("cannot write " + quoted_path(replay), errno);
-    }
-  }
+bool Finding::write_replay(const exploring::Origins& origins, const exploring::Route& route,
+                           double timeout) const {
+  return Retrial(origins, origin).record(feed_of(origins, route), failure, false, replay, timeout);
 }
 
-void Finding::write_replay(const exploring::Origins& origins, double timeout,
-                           double seconds) const {
+void Finding::shrink_replay(const exploring::Origins& origins, double timeout,
+                            double seconds) const {
   // Each try that hangs costs all of its timeout, so the smallest is proved again in full.
   const double hasty = failure.kind == Failure::Kind::hung ? std::min(timeout, 0.2) : timeout;
-  const Retrial retrial(origins, route.origin);
-  if (!retrial.record(feed_of(origins, route), failure, false, replay, timeout)) {
-    return;
-  }
+  const Retrial retrial(origins, origin);
   ReplayReader reader(Source::file(replay));
   Script best = input_of(reader);
   const auto keep_best = [&] {

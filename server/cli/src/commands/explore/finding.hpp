@@ -11,17 +11,18 @@ exploring::Failure failure_of(const WorkerResult& death);
 
 /// One way in which the game fails, and the replay that shows it.
 struct Finding {
-  /// Takes the first name in `folder` that no file has. Throws IoError.
-  void reserve_replay(const std::string& folder);
-  /// Writes the replay at once, then looks for so many `seconds` for less input that fails alike,
-  /// and writes that. All game code runs in forked processes.
-  void write_replay(const exploring::Origins& origins, double timeout, double seconds) const;
-  /// Learns what the replay now holds, however `write_replay` ended. With no replay, it drops
-  /// the name.
+  /// These two run all game code in forked processes. This gives false if the route cannot be
+  /// played again.
+  bool write_replay(const exploring::Origins& origins, const exploring::Route& route,
+                    double timeout) const;
+  /// Sees whether the replay fails alike, looks for so many `seconds` for less input that does, and
+  /// writes that. The file says what is known, since this may be killed at any moment.
+  void shrink_replay(const exploring::Origins& origins, double timeout, double seconds) const;
+  /// Learns what the replay now holds. With no replay, it drops the name.
   void read_replay();
 
   exploring::Failure failure;
-  exploring::Route route;
+  std::size_t origin = 0;
   double seconds_in = 0;  ///< when it was found
   std::string replay{};   ///< a path
   bool reproduces = false;

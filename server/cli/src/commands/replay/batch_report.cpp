@@ -78,7 +78,7 @@ std::string reports_as_json(const std::vector<FileReport>& reports) {
       json.value(report.path);
     }
   }
-  write_texts(json.end_array().key("never_reached"), never_reached(reports));
+  json.end_array().key("never_reached").values(never_reached(reports));
   json.end_object();
   return text + '\n';
 }

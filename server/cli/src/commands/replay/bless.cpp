@@ -110,6 +110,7 @@ FileReport bless_file(const Program& program, const BlessArguments& arguments,
   verdict.ticks = simulation.ticks();
   verdict.hash = simulation.hash();
   FileReport report = FileReport::of(path, verdict);
+  report.headline.insert(0, verdict.status == ReplayStatus::diverged ? "it diverged " : "");
   report.label = arguments.dry_run ? "to bless" : "blessed";
   report.json += R"(, "blessed": true)";
   report.exit = Exit::success;

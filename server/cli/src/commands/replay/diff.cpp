@@ -28,7 +28,7 @@ bool results_differ(const ReplayDifference& difference) {
 void write_input_difference(JsonWriter& json, const ReplayDifference::Input& input) {
   json.begin_object().field("tick", input.tick);
   for (std::size_t side = 0; side < side_keys.size(); ++side) {
-    write_texts(json.key(side_keys[side]), input.lines[side]);
+    json.key(side_keys[side]).values(input.lines[side]);
   }
   json.end_object();
 }

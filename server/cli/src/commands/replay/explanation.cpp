@@ -171,6 +171,15 @@ std::string explain(const Verdict& verdict) {
   for (const std::string& sentence : not_compared(verdict.coverage)) {
     text += "  " + sentence + '\n';
   }
+  const LeftOut& left_out = verdict.coverage.left_out;
+  if (verdict.status == ReplayStatus::ok && verdict.coverage.unchecked != 0 &&
+      !(left_out.missing.empty() && left_out.ignored.empty())) {
+    text +=
+        "  A difference may hide in those ticks: `verify --against OLD_BINARY` compares them.\n";
+  }
+  if (!left_out.missing.empty() && !left_out.added.empty()) {
+    text += "  If a field was renamed, REPRISE_RENAMED has it compared again.\n";
+  }
   return text + advice_on_ignoring(verdict);
 }
 
@@ -181,7 +190,7 @@ void write_verdict(JsonWriter& json, const Verdict& verdict) {
     json.field("message", verdict.message);
   }
   if (verdict.tick) {
-    write_texts(json.field("tick", *verdict.tick).key("inputs"), verdict.inputs);
+    json.field("tick", *verdict.tick).key("inputs").values(verdict.inputs);
   }
   if (verdict.between) {
     json.key("between").begin_array().value(verdict.between->first);
@@ -189,7 +198,7 @@ void write_verdict(JsonWriter& json, const Verdict& verdict) {
   }
   write_coverage(json, verdict.coverage);
   if (!verdict.states.empty()) {
-    write_texts(json.key("reached"), names_in(verdict.states, true));
+    json.key("reached").values(names_in(verdict.states, true));
   }
   if (verdict.status == ReplayStatus::diverged) {
     const bool found = verdict.evidence != Evidence::none;
@@ -197,7 +206,7 @@ void write_verdict(JsonWriter& json, const Verdict& verdict) {
     json.field("fields_total", verdict.difference.total)
         .field("fields_tick", found ? std::optional(verdict.fields_tick) : std::nullopt)
         .field("fields_from", evidence_name(verdict.evidence));
-    write_texts(json.key("suggested_ignores"), verdict.worth_ignoring);
+    json.key("suggested_ignores").values(verdict.worth_ignoring);
   }
   if (verdict.status == ReplayStatus::diverged || verdict.recorded_result) {
     json.field("result_changed", verdict.recorded_result.has_value());

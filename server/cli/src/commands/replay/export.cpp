@@ -2,6 +2,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/replay/export_state.hpp"
+#include "commands/replay/ignore_option.hpp"
 #include "commands/replay/replay_files.hpp"
 #include "console/coverage_report.hpp"
 #include "console/terminal.hpp"
@@ -155,7 +156,7 @@ void export_replay(const Program& program, const ExportArguments& arguments) {
   } else if (arguments.what == "result") {
     export_result(program, source);
   } else {
-    ReplayPlayer player(source, program.games);
+    ReplayPlayer player(source, program.games, {.ignored = arguments.state.ignored});
     warn_if_partly_compared(arguments.paths.front(), player.comparison().left_out().missing);
     (arguments.what == "actions" ? export_actions : export_events)(player);
   }
@@ -178,6 +179,7 @@ void add_export_command(CommandLine& line) {
       .range(1, 1'000'000);
   command.option("--fields LIST", arguments.state.fields,
                  "For `state`: such as Health,Transform.position.y (default Transform.position)");
+  declare_ignore_option(command, arguments.state.ignored);
   command.flag("--csv", arguments.state.csv, "For `state`: print CSV");
   command.flag("--json", arguments.json, "Accepted, as everywhere; it changes nothing");
   command.run = [&arguments](const Program& program) {
@@ -188,6 +190,7 @@ void add_export_command(CommandLine& line) {
     if (arguments.paths.size() > 1 || state.every || !state.fields.empty() || state.csv) {
       reject("only --what state takes several replays, --every, --fields or --csv");
     }
+    check_ignored(program, state.ignored, arguments.paths);
     about_replay(arguments.paths.front(), [&] { export_replay(program, arguments); });
     return Exit::success;
   };

@@ -3,6 +3,7 @@
 #include <boost/algorithm/string.hpp>
 #include <utility>
 
+#include "commands/replay/ignore_option.hpp"
 #include "commands/replay/replay_files.hpp"
 #include "console/coverage_report.hpp"
 #include "console/log.hpp"
@@ -26,6 +27,7 @@ class StateExporter {
       : games_(program.games),
         fields_(fields_in(options.fields)),
         form_(options.csv ? StateSheet::Form::csv : StateSheet::Form::json_lines),
+        ignored_(options.ignored),
         every_(options.every.value_or(1)) {
     if (fields_.empty()) {
       reject("--fields takes names such as Transform.position,Health");
@@ -55,7 +57,7 @@ class StateExporter {
     std::optional<Playback> playback;
     std::string lines;
     try {
-      const StateSheet sheet = sheet_for(playback.emplace(file, games_));
+      const StateSheet sheet = sheet_for(playback.emplace(file, games_, ignored_));
       if (sheet.heading() != heading_) {
         throw ReplayError(ReplayStatus::incompatible, "its game gives those fields other columns");
       }
@@ -92,6 +94,7 @@ class StateExporter {
   std::span<const Game> games_;
   std::vector<std::string> fields_;
   StateSheet::Form form_;
+  std::vector<std::string> ignored_;
   Tick every_;
   std::string heading_;
 };
@@ -101,6 +104,7 @@ class StateExporter {
 Exit export_state(const Program& program, const std::vector<std::string>& paths,
                   const StateExport& options) {
   const std::vector<std::string> files = find_replays(paths);
+  check_ignored(program, options.ignored, files);
   StateExporter exporter(program, options);
   exporter.print_heading(files);
   Exit exit = Exit::success;

@@ -11,6 +11,7 @@ namespace reprise::cli {
 struct StateExport {
   std::optional<Tick> every;
   std::vector<std::string> fields;  ///< each may be several, with commas between
+  std::vector<std::string> ignored;
   bool csv = false;
 };
 

@@ -1,6 +1,7 @@
 #include "commands/replay/ignore_option.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string.hpp>
 #include <map>
 
 #include "described/field_choice.hpp"
@@ -27,8 +28,14 @@ std::vector<Description> descriptions_of(const Program& program, const std::stri
 }  // namespace
 
 void declare_ignore_option(Command& command, std::vector<std::string>& ignored) {
-  command.option("--ignore COMPONENT[.FIELD]", ignored,
-                 "Leave a known change out of the comparison; repeatable");
+  command
+      .option("--ignore COMPONENT[.FIELD]", ignored,
+              "Leave a known change out of the comparison; repeatable")
+      .store = [&ignored](const Option& option, const std::string& text) {
+    std::vector<std::string> names;
+    boost::split(names, option.read_text(text), boost::is_any_of(","));
+    ignored.insert(ignored.end(), names.begin(), names.end());
+  };
 }
 
 void check_ignored(const Program& program, const std::vector<std::string>& ignored,

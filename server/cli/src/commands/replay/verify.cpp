@@ -24,6 +24,7 @@ struct VerifyArguments {
   Tick from = 0;
   bool allow_incomplete = false;
   bool current_rules = false;
+  bool every_tick = false;
   BatchOptions batch;
 };
 
@@ -80,8 +81,13 @@ FileReport verify_file(const Program& program, const VerifyArguments& arguments,
       return cut_by_other_build(arguments.against, path, tick, traced);
     };
   }
-  FileReport report = FileReport::of(path, verify_replay(source, program.games, options));
-  if (arguments.allow_incomplete && report.status == ReplayStatus::incomplete &&
+  Verdict verdict = verify_replay(source, program.games, options);
+  const bool has_gaps = arguments.every_tick && verdict.coverage.unchecked != 0;
+  if (has_gaps && verdict.status == ReplayStatus::ok) {
+    verdict.status = ReplayStatus::incomplete;
+  }
+  FileReport report = FileReport::of(path, verdict);
+  if (arguments.allow_incomplete && report.status == ReplayStatus::incomplete && !has_gaps &&
       report.ticks > report.unchecked) {
     report.exit = Exit::success;
   }
@@ -142,6 +148,8 @@ void add_verify_command(CommandLine& line) {
   command.option("--shard I/N", arguments.shard, "Take one of N shares; count from 0 or from 1");
   command.flag("--allow-incomplete", arguments.allow_incomplete,
                "Pass a replay that is cut short if what it holds matches");
+  command.flag("--every-tick", arguments.every_tick,
+               "Call a replay incomplete if any of its ticks could not be compared");
   command.flag("--current-rules", arguments.current_rules,
                "Play under this build's newest rules, whichever were recorded");
   arguments.batch.declare(command);
