@@ -24,12 +24,13 @@ def rows_of(bench: Workbench, game: str, players: int, least: float) -> Iterator
         digests.add(steps["digest"])
         return float(steps["rate"])
 
-    def bare() -> float:
-        return float(run(bench.program("bare_ticks"), *sorted(folder.iterdir())).output)
+    def bare(at_once: int) -> float:
+        return float(run(bench.program("bare_ticks"), at_once, *sorted(folder.iterdir())).output)
 
     work = f"Python, {MATCHES} matches of `{game}` for {players}"
-    one, engine = bench.median_turn(lambda: rate_on(1), bare, runs=5)
-    yield Figure(f"{work}: steps", one, "/s", engine, "the engine's ticks", at_least=least)
+    for at_once, name in ((MATCHES, "the engine on as many"), (1, "the engine on one at a time")):
+        one, engine = bench.median_turn(lambda: rate_on(1), lambda: bare(at_once), runs=5)
+        yield Figure(f"{work}: steps", one, "/s", engine, name, at_least=least)
     two, one = bench.median_turn(lambda: rate_on(2), lambda: rate_on(1), runs=5)
     yield Figure(f"{work}: on two threads", two, "/s", one, "one", at_least=1.7)
     if len(digests) != 1:

@@ -14,7 +14,7 @@ import reprise
 
 
 class Curve(BaseCallback):
-    """Notes the share of games won, once in 500 games."""
+    """Notes the share of games won, once in 100 games."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -24,7 +24,7 @@ class Curve(BaseCallback):
 
     def _on_step(self) -> bool:
         self.wins += [info["won"] for info in self.locals["infos"] if "won" in info]
-        if len(self.wins) >= 500:
+        if len(self.wins) >= 100:
             share, self.wins = float(np.mean(self.wins)), []
             self.points.append((self.num_timesteps, share))
             seconds = time.monotonic() - self.began
@@ -52,7 +52,7 @@ def draw(points: list[tuple[int, float]], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=2_000_000)
+    parser.add_argument("--steps", type=int, default=600_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=Path("paddles.npz"), help="for the weights")
     parser.add_argument("--curve", type=Path, help="a picture to draw, which needs Matplotlib")

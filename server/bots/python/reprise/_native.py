@@ -92,6 +92,11 @@ def load(path: FilePath | None) -> Library:
     return _library_at(BUNDLED if path is None else Path(path).resolve())
 
 
+def address_of(array: NDArray[Any]) -> int:
+    """Of a writable, contiguous array. `array.ctypes.data` takes four times as long."""
+    return ctypes.addressof(ctypes.c_char.from_buffer(array.data))
+
+
 def as_json(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False).encode()
 
@@ -119,11 +124,15 @@ def space_options(actions: Any, continuous: bool, nearest: int) -> dict[str, obj
     }
 
 
-def action_array(actions: ArrayLike, shape: tuple[int, ...]) -> Floats:
-    """The library checks the numbers themselves."""
+def shaped(actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
     array = np.asarray(actions)
     if array.dtype.kind not in "biuf":
         raise ValueError(f"actions must be numbers, not {array.dtype}")
     if array.shape != shape:
         raise ValueError(f"actions must have the shape {shape}, not {array.shape}")
-    return np.ascontiguousarray(array, np.float32)
+    return array
+
+
+def action_array(actions: ArrayLike, shape: tuple[int, ...]) -> Floats:
+    """The library checks the numbers themselves."""
+    return shaped(actions, shape).astype(np.float32, "C")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from reprise import _native
-from reprise._native import FilePath, Floats, whole_number
+from reprise._native import FilePath, Floats, address_of, whole_number
 
 Flags = NDArray[np.bool_]
 Seeds = int | Sequence[int | None] | None
@@ -110,7 +110,7 @@ class Batch:
         self._shape = (self.matches, self.learners)
         self._observations = np.zeros((*self._shape, self.observation_size), np.float32)
         self._outcomes = np.zeros((*self._shape, 3), np.int32)
-        self._outcomes_address = self._outcomes.ctypes.data
+        self._outcomes_address = address_of(self._outcomes)
 
     def _seeds_from(self, seed: Seeds) -> list[int | None]:
         if seed is None:
@@ -148,7 +148,7 @@ class Batch:
             if all(first is None for first in self._first_seeds):
                 self._first_seeds = []
         observations = self._observations.copy()
-        self._call("reset", resets.ctypes.data, seeds.ctypes.data, observations.ctypes.data)
+        self._call("reset", address_of(resets), address_of(seeds), address_of(observations))
         self._observations = observations
         return observations
 
@@ -164,8 +164,7 @@ class Batch:
             np.empty(self.matches, np.bool_),
             np.empty(self.matches, np.bool_),
         )
-        addresses = [array.ctypes.data for array in (rows, *step)]
-        self._call("step", *addresses, self._outcomes_address)
+        self._call("step", address_of(rows), *map(address_of, step), self._outcomes_address)
         self._observations = step.observations
         return step
 

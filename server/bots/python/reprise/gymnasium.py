@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from reprise._native import Floats, action_array
+from reprise._native import Floats, shaped
 from reprise.batch import Batch, Flags, Options, Seeds, outcome_of
 
 
@@ -51,7 +51,7 @@ class Env(gymnasium.Env[Floats, NDArray[Any]]):
     def step(self, action: NDArray[Any]) -> tuple[Floats, float, bool, bool, Info]:
         if not self._playing:
             raise gymnasium.error.ResetNeeded("call reset() to begin an episode")
-        row = action_array(action, (len(self.batch.action_names),))
+        row = shaped(action, (len(self.batch.action_names),))
         observations, rewards, terminated, truncated = self.batch.step(row.reshape(1, 1, -1))
         ended = terminated | truncated
         self._playing = not ended[0]
@@ -83,8 +83,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[Any], NDArray[Any]]):
         return observations[:, 0], {}
 
     def step(self, actions: NDArray[Any]) -> tuple[Floats, Floats, Flags, Flags, Info]:
-        rows = action_array(actions, self._action_shape)
-        observations, rewards, terminated, truncated = self.batch.step(rows[:, np.newaxis])
+        rows = shaped(actions, self._action_shape)[:, np.newaxis]
+        observations, rewards, terminated, truncated = self.batch.step(rows)
         infos: Info = {}
         ended = terminated | truncated
         if np.count_nonzero(ended):

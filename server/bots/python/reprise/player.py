@@ -46,7 +46,7 @@ def play(
             if decided_at is None or not 0 <= message["tick"] - decided_at < decide_every:
                 decided_at = message["tick"]
                 observation = np.empty(spaces["observation_size"], np.float32)
-                native.call("observe", player, line.encode(), observation.ctypes.data)
+                native.call("observe", player, line.encode(), _native.address_of(observation))
                 row = _native.action_array(policy(observation), (len(spaces["actions"]),))
-                events = native.call("act", player, row.ctypes.data)
+                events = native.call("act", player, _native.address_of(row))
             print(json.dumps({"events": events}), file=answers, flush=True)
