@@ -51,9 +51,11 @@ class Stepping(InFolder):
     def test_a_reset_of_some_leaves_the_others(self):
         batch = reprise.Batch("paddles", 2, seed=1)
         first = batch.reset()
-        last = play_out(batch, 90)[0][-1]
-        mixed = batch.reset(only=np.array([True, False]))
-        assert_array_equal(mixed, [first[0], last[1]])
+        play_out(batch, 90)
+        kept = batch.step(np.zeros((2, 1, 4))).observations
+        last = kept.copy()
+        kept[:] = 7
+        assert_array_equal(batch.reset(only=np.array([True, False])), [first[0], last[1]])
 
     def test_every_episode_is_a_replay_and_none_is_overwritten(self):
         for _ in range(2):
@@ -89,13 +91,36 @@ class Stepping(InFolder):
         batch.step([[[0, 0, 0, 0]]])
 
     def test_a_forked_process_goes_on_without_the_threads(self):
-        batch = reprise.Batch("paddles", 8, threads=2)
+        batch = reprise.Batch("paddles", 8, threads=2, record=self.folder)
         batch.reset()
         if (child := os.fork()) == 0:
             play_out(batch, 5)
             batch.close()
             os._exit(0)
         self.assertEqual(os.waitpid(child, 0)[1], 0)
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_closing_is_safe_at_exit_and_from_a_signal(self):
+        program = """if True:
+            import reprise, signal, sys, threading, time, numpy as np
+            batch = reprise.Batch("arena", 64, threads=2)
+            batch.reset()
+            def train():
+                try:
+                    while True:
+                        batch.step(np.zeros((64, 1, len(batch.action_names))))
+                except RuntimeError as error:
+                    assert "closed" in str(error)
+            if sys.argv[1] == "thread":
+                threading.Thread(target=train, daemon=True).start()
+                time.sleep(0.05)
+            else:
+                signal.signal(signal.SIGALRM, lambda *_: batch.close())
+                signal.setitimer(signal.ITIMER_REAL, 0.05)
+                train()
+        """
+        for way in ("thread", "signal") * 3:
+            subprocess.run([sys.executable, "-c", program, way], check=True, timeout=120)
 
     def test_only_numpy_is_imported(self):
         program = (
@@ -151,13 +176,17 @@ class OwnGames(InFolder):
             self.assertEqual((verdict["status"], verdict["tick"]), ("crashed", 2))
             with self.assertRaisesRegex(RuntimeError, "reset"):
                 batch.step(np.zeros((3, 1, 1)))
+            with self.assertRaisesRegex(RuntimeError, "reset every"):
+                batch.reset(only=np.array([False, False, True]))
             batch.reset()
             batch.step(np.zeros((3, 1, 1)))
             batch.close()
 
     def test_a_library_of_another_release_or_kind_is_refused(self):
         (self.folder / "text.so").write_text("no library")
+        (self.folder / "cut.so").write_bytes(Path(TEST_GAMES).read_bytes()[:200_000])
         for path, why in (
+            (self.folder / "cut.so", "cut short"),
             (os.environ["OTHER_RELEASE"], "built with Reprise 0.0.1"),
             (self.folder / "text.so", "cannot load"),
             (self.folder / "none.so", "cannot load"),

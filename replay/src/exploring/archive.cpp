@@ -147,9 +147,12 @@ Archive::KnownFact& Archive::choose_fact(Random& random) {
 Archive::Choice Archive::choose(Random& random) {
   constexpr int cells_tried = 8;
   KnownFact& known = choose_fact(random);
-  Cell* cell = &cells_[known.cells.back()];
+  // The first two are where the fact came about, which is often where the next one does.
+  const std::size_t count = known.cells.size();
+  const std::size_t among = random.below(4) == 0 ? std::min<std::size_t>(count, 2) : count;
+  Cell* cell = &cells_[known.cells[among - 1]];
   for (int tried = 0; tried < cells_tried; ++tried) {
-    Cell& other = cells_[known.cells[random.below(known.cells.size())]];
+    Cell& other = cells_[known.cells[random.below(among)]];
     cell = other.choices <= cell->choices ? &other : cell;
   }
   ++known.choices;

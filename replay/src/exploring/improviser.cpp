@@ -41,9 +41,13 @@ Improviser::Improviser(const Leg& leg, int players, const Simulation& simulation
   longest_pause_ = 2 + any_of(std::array{0U, second / 4, second, 3 * second});
   crowded_ = one_in(3);
   seeks_targets_ = one_in(3) && allowed_[moves::turning];
+  carries_on_ = one_in(8) && !simulation.world().seats().empty();
 }
 
 void Improviser::next(const Simulation& simulation, TickRecord& record) {
+  if (carries_on_) {
+    return;
+  }
   if (!std::exchange(begun_, true)) {
     cast_players(simulation, record);
   } else if (allowed_[moves::coming_and_going] && one_in(4 * std::uint64_t{longest_pause_})) {

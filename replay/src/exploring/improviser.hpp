@@ -48,6 +48,7 @@ class Improviser {
   std::uint32_t longest_pause_ = 0;
   bool crowded_ = false;
   bool seeks_targets_ = false;
+  bool carries_on_ = false;  ///< with whatever is held, since that may be what was working
   bool begun_ = false;
   std::vector<Player> players_;
 };

@@ -6,6 +6,13 @@
 namespace reprise::python {
 namespace {
 
+training::MatchBatch& open_batch(void* handle) {
+  if (handle == nullptr) {
+    fail("this environment has been closed");
+  }
+  return *static_cast<training::MatchBatch*>(handle);
+}
+
 training::BatchOptions batch_options_from(const JsonValue& options, const Training& training) {
   constexpr int usual_seconds = 600;
   const auto count = [&](std::string_view key) {
@@ -27,7 +34,7 @@ training::BatchOptions batch_options_from(const JsonValue& options, const Traini
   if (const std::string opponent = options["opponent"].text(); opponent == "ai") {
     episodes.setup.bots = count("opponents");
   } else {
-    choose_brain(opponent, training.brains);
+    choose_brain(opponent, training.brains, "opponent");
     episodes.opponents = choose_brains(std::vector(count("opponents"), opponent), training.brains);
   }
   return {space_options_from(options), std::move(episodes), count("matches"), count("threads"),
@@ -56,7 +63,7 @@ const char* reprise_python_open_batch(const char* options, void** batch) {
 const char* reprise_python_reset(void* batch, const std::uint8_t* resets,
                                  const std::uint64_t* seeds, float* observations) {
   return answering([&] {
-    auto& matches = *static_cast<MatchBatch*>(batch);
+    auto& matches = python::open_batch(batch);
     const std::size_t count = matches.options().matches;
     std::vector<MatchBatch::Reset> asked(count);
     std::transform(resets, resets + count, asked.begin(),
@@ -69,7 +76,7 @@ const char* reprise_python_reset(void* batch, const std::uint8_t* resets,
 const char* reprise_python_step(void* batch, const float* actions, float* observations,
                                 float* rewards, bool* terminated, bool* truncated, void* outcomes) {
   return answering([&] {
-    auto& matches = *static_cast<MatchBatch*>(batch);
+    auto& matches = python::open_batch(batch);
     const std::size_t rows = matches.options().matches * matches.options().episodes.learners;
     matches.step({actions, rows * matches.spaces().actions.size()},
                  {observations, rewards, terminated, truncated,
@@ -81,7 +88,7 @@ const char* reprise_python_step(void* batch, const float* actions, float* observ
 const char* reprise_python_replay_of(void* batch, std::size_t match) {
   return answering([&] {
     std::string text;
-    JsonWriter(text).value(static_cast<MatchBatch*>(batch)->replay(match));
+    JsonWriter(text).value(python::open_batch(batch).replay(match));
     return text;
   });
 }

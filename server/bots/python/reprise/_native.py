@@ -5,6 +5,7 @@ import functools
 import json
 import operator
 import os
+import struct
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +35,20 @@ _ARGUMENTS: dict[str, list[Any]] = {
 }
 
 
+def _is_cut_short(path: Path) -> bool:
+    """To load such a file would kill the process. A whole one ends with its table of sections."""
+    with path.open("rb") as file:
+        header = file.read(64)
+    if len(header) < 64 or not header.startswith(b"\x7fELF\x02"):
+        return False
+    offset, size, count = struct.unpack_from("=Q10xHH", header, 40)
+    return bool(offset + size * count > path.stat().st_size)
+
+
 def _open(path: Path) -> tuple[ctypes.CDLL, str]:
     try:
+        if _is_cut_short(path):
+            raise OSError("it is cut short")
         library = ctypes.CDLL(str(path))
         release = library.reprise_python_release
     except OSError as error:
@@ -68,11 +81,11 @@ class Library:
             raise _exception_for(answer)
         return answer
 
-    def open(self, kind: str, options: dict[str, object]) -> tuple[int | None, Any]:
+    def open(self, kind: str, options: dict[str, object]) -> tuple[ctypes.c_void_p, Any]:
         """Makes a "batch" or a "player". Gives its handle, and what it observes and does."""
         handle = ctypes.c_void_p()
         spaces = self.call(f"open_{kind}", as_json(options), ctypes.byref(handle))
-        return handle.value, spaces
+        return handle, spaces
 
 
 def _exception_for(answer: dict[str, Any]) -> Exception:

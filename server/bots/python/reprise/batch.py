@@ -1,10 +1,13 @@
 """Many matches, stepped together into NumPy arrays. Each kind of environment is a face of this."""
 
+from __future__ import annotations
+
 import os
 import secrets
 import threading
 import weakref
 from collections.abc import Mapping, Sequence
+from ctypes import c_void_p
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
@@ -36,6 +39,7 @@ class Options(TypedDict, total=False):
     nearest: int
     threads: int
     record: FilePath | None
+    render_mode: None
 
 
 class Step(NamedTuple):
@@ -47,6 +51,14 @@ class Step(NamedTuple):
 
 def _setting_text(value: object) -> str:
     return str(value).lower() if isinstance(value, (bool, np.bool_)) else str(value)
+
+
+def _close(library: _native.Library, handle: c_void_p, lock: threading.RLock, owner: int) -> None:
+    # A forked process has a copy, whose replays are its parent's to write.
+    if os.getpid() == owner:
+        with lock:
+            address, handle.value = handle.value, None
+            library.call("close_batch", address)
 
 
 class Batch:
@@ -71,6 +83,7 @@ class Batch:
         nearest: int = 2,
         threads: int = 1,
         record: FilePath | None = None,
+        render_mode: None = None,
     ) -> None:
         self.matches = whole_number("the number of matches", matches, 1, 65_536)
         self.learners = whole_number("the number of learners", learners, 1, 256)
@@ -91,13 +104,18 @@ class Batch:
         }
         if max_ticks is not None:
             options["max_ticks"] = whole_number("max_ticks", max_ticks, 2, 10_000_000)
-        # Until a match has been given a seed, a reset without one uses these.
-        self._first_seeds = self._seeds_from(secrets.randbits(63) if seed is None else seed)
+        if render_mode is not None:
+            raise ValueError("nothing is rendered: pass record=DIR, and use `reprise view`")
+        seed = secrets.randbits(63) if seed is None else whole_number("a seed", seed, 0, _MOST_SEED)
+        self._first_seed: int | None = seed
 
         self._library = _native.load(library)
         self._handle, spaces = self._library.open("batch", options)
-        self._close = weakref.finalize(self, self._library.call, "close_batch", self._handle)
-        self._lock = threading.Lock()
+        # A signal handler may close it from within a call.
+        self._lock = threading.RLock()
+        self._close = weakref.finalize(
+            self, _close, self._library, self._handle, self._lock, os.getpid()
+        )
 
         self.game: str = spaces["game"]
         self.tick_rate: int = spaces["tick_rate"]
@@ -109,6 +127,7 @@ class Batch:
         self.observation_size: int = spaces["observation_size"]
         self._shape = (self.matches, self.learners)
         self._observations = np.zeros((*self._shape, self.observation_size), np.float32)
+        self._observations_address = address_of(self._observations)
         self._outcomes = np.zeros((*self._shape, 3), np.int32)
         self._outcomes_address = address_of(self._outcomes)
 
@@ -124,33 +143,24 @@ class Batch:
 
     def _call(self, name: str, *arguments: object) -> Any:
         with self._lock:
-            if not self._close.alive:
-                raise RuntimeError("this environment has been closed")
             return self._library.call(name, self._handle, *arguments)
 
     def reset(self, seed: Seeds = None, only: Flags | None = None) -> Floats:
         """Begins a new episode in every match, or in `only` these. Match N gets `seed` plus N."""
+        if only is not None and np.shape(only) != (self.matches,):
+            raise ValueError(f"the mask of a reset must have the shape {(self.matches,)}")
         resets = np.full(self.matches, _NEXT_SEED, np.uint8)
-        if only is not None:
-            if np.shape(only) != resets.shape:
-                raise ValueError(f"the mask of a reset must have the shape {resets.shape}")
-            resets[np.logical_not(only)] = _KEEP
         seeds = np.zeros(self.matches, np.uint64)
-        if seed is not None or self._first_seeds:
-            given = self._seeds_from(seed)
-            for match in np.flatnonzero(resets):
-                chosen = given[match]
-                if self._first_seeds:
-                    chosen = self._first_seeds[match] if chosen is None else chosen
-                    self._first_seeds[match] = None
-                if chosen is not None:
-                    resets[match], seeds[match] = _GIVEN_SEED, chosen
-            if all(first is None for first in self._first_seeds):
-                self._first_seeds = []
-        observations = self._observations.copy()
-        self._call("reset", address_of(resets), address_of(seeds), address_of(observations))
-        self._observations = observations
-        return observations
+        # A seed that is given replaces the constructor's.
+        for choice in (self._first_seed, seed):
+            for match, number in enumerate([] if choice is None else self._seeds_from(choice)):
+                if number is not None:
+                    resets[match], seeds[match] = _GIVEN_SEED, number
+        if only is not None:
+            resets[np.logical_not(only)] = _KEEP
+        self._call("reset", address_of(resets), address_of(seeds), self._observations_address)
+        self._first_seed = None
+        return self._observations.copy()
 
     def step(self, actions: ArrayLike) -> Step:
         """Takes a row of actions for each learner of each match.
@@ -158,15 +168,16 @@ class Batch:
         A match whose episode ended on the last step begins the next, and ignores its actions.
         """
         rows = _native.action_array(actions, (*self._shape, len(self.action_names)))
-        step = Step(
-            np.empty_like(self._observations),
-            np.empty(self._shape, np.float32),
-            np.empty(self.matches, np.bool_),
-            np.empty(self.matches, np.bool_),
+        rewards = np.empty(self._shape, np.float32)
+        terminated, truncated = np.empty(self.matches, np.bool_), np.empty(self.matches, np.bool_)
+        self._call(
+            "step",
+            address_of(rows),
+            self._observations_address,
+            *map(address_of, (rewards, terminated, truncated)),
+            self._outcomes_address,
         )
-        self._call("step", address_of(rows), *map(address_of, step), self._outcomes_address)
-        self._observations = step.observations
-        return step
+        return Step(self._observations.copy(), rewards, terminated, truncated)
 
     def outcomes(self, ended: Flags, learner: int = 0) -> dict[str, NDArray[Any]]:
         """How the episodes of these matches ended on the last step. It is 0 for the others."""
@@ -180,8 +191,7 @@ class Batch:
 
     def close(self) -> None:
         """Also writes the replays of the episodes that are under way."""
-        with self._lock:
-            self._close()
+        self._close()
 
 
 def outcome_of(outcomes: dict[str, NDArray[Any]], match: int) -> dict[str, Any]:

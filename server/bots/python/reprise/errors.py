@@ -6,7 +6,7 @@ class LibraryError(RuntimeError):
 
 
 class GameError(RuntimeError):
-    """Game code threw in one match. `replay` reproduces it, unless the match did not begin."""
+    """Game code threw in one match. `replay` holds the match up to then, if it had begun."""
 
     def __init__(self, message: str, match: int = 0, replay: str | None = None) -> None:
         super().__init__(message)

@@ -15,6 +15,11 @@ from reprise.batch import Batch, Flags, Options, Seeds, outcome_of
 Info = dict[str, Any]
 
 
+def _plain(seed: Seeds) -> int | None:
+    """The seed of `np_random`, which only wrappers draw from."""
+    return int(seed) if isinstance(seed, (int, np.integer)) else None
+
+
 def observation_space_of(batch: Batch) -> gymnasium.spaces.Box:
     bound = float(np.finfo(np.float32).max) if batch.observation_names is None else 1.0
     return gymnasium.spaces.Box(-bound, bound, (batch.observation_size,), np.float32)
@@ -33,7 +38,7 @@ class Env(gymnasium.Env[Floats, NDArray[Any]]):
     metadata = {"render_modes": []}
 
     def __init__(self, game: str, **options: Unpack[Options]) -> None:
-        self.batch = Batch(game, **options)
+        self.batch = Batch(game, 1, 1, **options)
         self.observation_space = observation_space_of(self.batch)
         self.action_space = action_space_of(self.batch)
         # With this, Gymnasium's tools can make another like it.
@@ -41,10 +46,11 @@ class Env(gymnasium.Env[Floats, NDArray[Any]]):
             "reprise/Game-v0", "reprise.gymnasium:Env", kwargs={"game": game, **options}
         )
         self._playing = False
+        super().reset(seed=_plain(options.get("seed")))
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
-        super().reset(seed=seed)
         observation = self.batch.reset(seed)[0, 0]
+        super().reset(seed=_plain(seed))
         self._playing = True
         return observation, {}
 
@@ -68,18 +74,18 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[Any], NDArray[Any]]):
     metadata = {"render_modes": [], "autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(self, game: str, num_envs: int = 1, **options: Unpack[Options]) -> None:
-        self.batch = Batch(game, num_envs, **options)
+        self.batch = Batch(game, num_envs, 1, **options)
         self.num_envs = self.batch.matches
         self.single_observation_space = observation_space_of(self.batch)
         self.single_action_space = action_space_of(self.batch)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._action_shape = (self.num_envs, len(self.batch.action_names))
+        super().reset(seed=_plain(options.get("seed")))
 
     def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Floats, Info]:
         observations = self.batch.reset(seed, (options or {}).get("reset_mask"))
-        if isinstance(seed, int):
-            super().reset(seed=seed)
+        super().reset(seed=_plain(seed))
         return observations[:, 0], {}
 
     def step(self, actions: NDArray[Any]) -> tuple[Floats, Floats, Flags, Flags, Info]:

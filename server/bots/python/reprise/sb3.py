@@ -16,7 +16,7 @@ class VecEnv(vec_env.VecEnv):
     """One learner in each of many matches. One that ends is reset within the same step."""
 
     def __init__(self, game: str, num_envs: int = 1, **options: Unpack[Options]) -> None:
-        self.batch = batch = Batch(game, num_envs, **options)
+        self.batch = batch = Batch(game, num_envs, 1, **options)
         self.render_mode = None
         super().__init__(batch.matches, observation_space_of(batch), action_space_of(batch))
 

@@ -65,7 +65,8 @@ std::vector<BrainType> all_brains(std::span<const BrainType> own) {
   return brains;
 }
 
-BrainChoice choose_brain(std::string_view text, std::span<const BrainType> own) {
+BrainChoice choose_brain(std::string_view text, std::span<const BrainType> own,
+                         const std::string& option) {
   const std::size_t colon = std::min(text.find(':'), text.size());
   const std::string_view name = text.substr(0, colon);
   const std::string argument(text.substr(std::min(colon + 1, text.size())));
@@ -78,7 +79,7 @@ BrainChoice choose_brain(std::string_view text, std::span<const BrainType> own) 
     }
     names.emplace_back(type.name);
   }
-  reject("--brain: " + unknown_word("brain", name, names));
+  reject(option + ": " + unknown_word("brain", name, names));
 }
 
 std::vector<BrainChoice> choose_brains(std::span<const std::string> texts,

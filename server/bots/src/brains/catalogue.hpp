@@ -20,8 +20,9 @@ struct BrainChoice {
 /// The built-in brains, then a program's own, which replace those of the same name.
 std::vector<BrainType> all_brains(std::span<const BrainType> own);
 
-/// Rejects an unknown brain, and gives the nearest.
-BrainChoice choose_brain(std::string_view text, std::span<const BrainType> own);
+/// Rejects an unknown brain, and gives the nearest, in the name of `option`.
+BrainChoice choose_brain(std::string_view text, std::span<const BrainType> own,
+                         const std::string& option = "--brain");
 /// As `choose_brain`, and numbers the players who would share a name: "chase-1", "chase-2".
 std::vector<BrainChoice> choose_brains(std::span<const std::string> texts,
                                        std::span<const BrainType> own);

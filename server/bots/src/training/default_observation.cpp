@@ -8,6 +8,14 @@ namespace {
 /// So that a grid or a long list does not swamp the rest.
 constexpr std::size_t most_features_of_a_component = 32;
 
+/// What each part begins with, in the order in which it is written.
+constexpr std::array<std::string_view, 2> match_numbers{"playing", "countdown"};
+constexpr std::array<std::string_view, 12> self_numbers{
+    "score",   "alive",     "x",          "y",          "z",          "yaw.sin",
+    "yaw.cos", "pitch.sin", "velocity.x", "velocity.y", "velocity.z", "grounded"};
+constexpr std::array<std::string_view, 6> actor_numbers{"present", "x",       "y",
+                                                        "z",       "yaw.sin", "yaw.cos"};
+
 float real(Fixed number) { return static_cast<float>(number.raw()) / Fixed::raw_one; }
 
 /// Nothing says how large a game's numbers get. This is nearly linear for those below 8.
@@ -65,17 +73,13 @@ DefaultObservation::DefaultObservation(const Simulation& sample, std::size_t nea
       offer(of_others_, Audience::everyone);
     }
   }
-  add_names("match.", {"playing", "countdown"}, of_match_);
-  add_names("self.",
-            {"score", "alive", "x", "y", "z", "yaw.sin", "yaw.cos", "pitch.sin", "velocity.x",
-             "velocity.y", "velocity.z", "grounded"},
-            of_self_);
+  add_names("match.", match_numbers, of_match_);
+  add_names("self.", self_numbers, of_self_);
   for (const std::string& name : classes_of(sample)) {
     classes_.emplace_back(name);
     for (std::size_t rank = 0; rank < nearest; ++rank) {
       const std::size_t before = names_.size();
-      add_names(name + '[' + std::to_string(rank) + "].",
-                {"present", "x", "y", "z", "yaw.sin", "yaw.cos"}, of_others_);
+      add_names(name + '[' + std::to_string(rank) + "].", actor_numbers, of_others_);
       slot_size_ = names_.size() - before;
     }
   }
@@ -109,7 +113,7 @@ DefaultObservation::Component DefaultObservation::component_of(const Description
 }
 
 void DefaultObservation::add_names(const std::string& prefix,
-                                   std::initializer_list<std::string_view> fixed,
+                                   std::span<const std::string_view> fixed,
                                    const Components& components) {
   for (const std::string_view name : fixed) {
     names_.push_back(prefix + std::string(name));
@@ -196,7 +200,7 @@ void DefaultObservation::write_nearest(const Sight& sight, std::span<const Entit
     out[2] = squashed(real(place.position.y));
     out[3] = squashed((x * sine) + (z * cosine));
     std::tie(out[4], out[5]) = turn_of(place.yaw);
-    out = write(sight, of_others_, id, {}, out + 6);
+    out = write(sight, of_others_, id, {}, out + actor_numbers.size());
   }
 }
 
@@ -210,7 +214,7 @@ void DefaultObservation::observe(const Sight& sight, Memory& memory,
     out[0] = match->phase == Phase::playing ? 1 : 0;
     out[1] = squashed(static_cast<float>(left) / static_cast<float>(tick_rate_));
   }
-  out = write(sight, of_match_, {}, {}, out + 2);
+  out = write(sight, of_match_, {}, {}, out + match_numbers.size());
 
   const ControllerId player = sight.player();
   ActorId pawn;
@@ -229,7 +233,7 @@ void DefaultObservation::observe(const Sight& sight, Memory& memory,
       *write_vector(character->velocity, out + 8) = character->grounded ? 1 : 0;
     }
   }
-  out = write(sight, of_self_, pawn, player, out + 12);
+  out = write(sight, of_self_, pawn, player, out + self_numbers.size());
 
   find_actors(sight, memory);
   for (const std::vector<EntityId>& actors : memory.actors) {

@@ -51,7 +51,7 @@ class DefaultObservation {
   using Components = std::vector<Component>;
 
   static Component component_of(const Description& description, std::size_t table, Audience least);
-  void add_names(const std::string& prefix, std::initializer_list<std::string_view> fixed,
+  void add_names(const std::string& prefix, std::span<const std::string_view> fixed,
                  const Components& components);
   template <class Sight>
   static float* write(const Sight& sight, const Components& components, EntityId entity,

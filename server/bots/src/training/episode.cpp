@@ -1,5 +1,8 @@
 #include "training/episode.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "file/game_error.hpp"
 
 namespace reprise::training {
@@ -8,6 +11,13 @@ namespace {
 MatchSetup seeded(MatchSetup setup, std::uint64_t seed) {
   setup.seed = seed;
   return setup;
+}
+
+/// One such number would spoil a whole network, long after.
+void require_finite(std::span<const float> numbers, const std::string& what) {
+  if (!std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); })) {
+    fail("the game's own " + what + " is NaN or infinite");
+  }
 }
 
 }  // namespace
@@ -79,7 +89,7 @@ void Episode::collect(TickRecord& record, bool their_turn) {
       throw std::runtime_error(opponents_->forfeits().front().explanation());
     }
   }
-  if (actions_.empty()) {
+  if (simulation_.ticks() == 0) {
     for (const Learner& learner : learners_) {
       const std::string name = numbered_name("learner", learner.seat - learners_.front().seat);
       const auto later =
@@ -110,8 +120,11 @@ void Episode::after_tick() {
   if (opponents_) {
     opponents_->after_tick();
   }
-  for (std::size_t index = 0; index < rewards_.size() && learners_[index].reward; ++index) {
-    rewards_[index] += learners_[index].reward(simulation_, learners_[index].seat);
+  if (spaces_->training->reward) {
+    for (std::size_t index = 0; index < rewards_.size(); ++index) {
+      rewards_[index] += learners_[index].reward(simulation_, learners_[index].seat);
+    }
+    require_finite(rewards_, "reward");
   }
 }
 
@@ -122,6 +135,7 @@ void Episode::observe(std::span<float> observations) {
     if (learner.observe) {
       std::ranges::fill(numbers, 0.F);
       learner.observe(learner.feed->update(), learner.seat, numbers);
+      require_finite(numbers, "observation");
     } else {
       const DefaultObservation& observation = spaces_->observation;
       observation.observe(MatchSight(simulation_, observation.tables(), learner.seat),

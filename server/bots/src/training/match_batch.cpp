@@ -8,8 +8,20 @@
 namespace reprise::training {
 namespace {
 
+constexpr std::string_view reset_needed = "reset every match at first, and after a failure";
+
+Simulation first_match(const Game& game, const MatchSetup& setup) {
+  try {
+    return {game, setup};
+  } catch (const InputError&) {
+    throw;
+  } catch (...) {
+    throw MatchFailure("a match of " + game.name + " cannot begin: " + current_error(), 0, "");
+  }
+}
+
 Simulation sample_match(const Training& training, const EpisodeOptions& options) {
-  Simulation sample(training.game, options.setup);
+  Simulation sample = first_match(training.game, options.setup);
   if (const std::size_t seats = options.learners + options.opponents.size();
       std::cmp_greater(seats, sample.seat_count())) {
     reject("these players need " + counted(seats, "seat") + ", and the setting `seats` gives " +
@@ -48,7 +60,6 @@ void MatchBatch::for_each_match(Work work) {
   std::exception_ptr first;
   for (std::size_t match = 0; match < slots_.size(); ++match) {
     if (const std::exception_ptr failure = std::exchange(slots_[match].failure, {})) {
-      slots_[match].ready = false;
       try {
         settle_failure(match, failure, !first);
       } catch (...) {
@@ -83,6 +94,9 @@ void MatchBatch::settle_failure(std::size_t match, const std::exception_ptr& fai
 
 void MatchBatch::reset(std::span<const Reset> resets, std::span<const std::uint64_t> seeds,
                        float* observations) {
+  if (!all_ready_ && std::ranges::count(resets, Reset::none) != 0) {
+    fail(reset_needed);
+  }
   for_each_match([&](std::size_t match) {
     Slot& slot = slots_[match];
     if (resets[match] == Reset::none) {
@@ -95,7 +109,7 @@ void MatchBatch::reset(std::span<const Reset> resets, std::span<const std::uint6
     begin_episode(match, resets[match] == Reset::given_seed ? seeds[match] : slot.seeds.bits(),
                   observations);
   });
-  all_ready_ = std::ranges::all_of(slots_, &Slot::ready);
+  all_ready_ = true;
 }
 
 void MatchBatch::begin_episode(std::size_t match, std::uint64_t seed, float* observations) {
@@ -105,12 +119,11 @@ void MatchBatch::begin_episode(std::size_t match, std::uint64_t seed, float* obs
   slot.episode = std::make_unique<Episode>(spaces_, options_.episodes, seed);
   slot.episode->begin();
   slot.episode->observe({observations + (match * size), size});
-  slot.ready = true;
 }
 
 void MatchBatch::step(std::span<const float> actions, const Results& results) {
   if (!all_ready_) {
-    fail("reset every match before the first step, and after a failure");
+    fail(reset_needed);
   }
   spaces_.actions.check(actions);
   const std::size_t size = actions.size() / slots_.size();

@@ -51,8 +51,7 @@ class MatchBatch {
   void reset(std::span<const Reset> resets, std::span<const std::uint64_t> seeds,
              float* observations);
   /// A match whose episode has ended begins the next one instead, and ignores its actions.
-  /// Rejects a wrong action before any match has moved. After a MatchFailure, that match must be
-  /// reset.
+  /// Rejects a wrong action before any match has moved. After a MatchFailure, all must be reset.
   void step(std::span<const float> actions, const Results& results);
   /// Writes the replays of the episodes that are under way.
   void close();
@@ -65,7 +64,6 @@ class MatchBatch {
  private:
   struct alignas(128) Slot {
     std::unique_ptr<Episode> episode;  ///< none once it has ended
-    bool ready = false;                ///< it has been reset, and has not failed since
     std::uint64_t seed = 0;
     Random seeds;
     int replays = 0;

@@ -22,28 +22,24 @@ void await_change(const std::atomic<std::uint32_t>& value, std::uint32_t old) {
 
 ThreadTeam::ThreadTeam(std::size_t size) : shares_(size), process_(::getpid()) {
   try {
-    while (threads_->size() + 1 < size) {
-      threads_->emplace_back(&ThreadTeam::serve, this, threads_->size() + 1);
+    while (threads_.size() + 1 < size) {
+      threads_.emplace_back(&ThreadTeam::serve, this, threads_.size() + 1);
     }
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer give the same results
   }
 }
 
 ThreadTeam::~ThreadTeam() {
-  if (!threads_->empty() && !has_threads()) {
-    [[maybe_unused]] const auto* const leaked = threads_.release();
-    return;
-  }
   work_ = nullptr;
   ++round_;
   round_.notify_all();
-  for (std::thread& thread : *threads_) {
+  for (std::thread& thread : threads_) {
     thread.join();
   }
 }
 
 // A forked process has the objects, but none of the threads.
-bool ThreadTeam::has_threads() const { return !threads_->empty() && ::getpid() == process_; }
+bool ThreadTeam::has_threads() const { return !threads_.empty() && ::getpid() == process_; }
 
 void ThreadTeam::for_each(std::size_t count, const std::function<void(std::size_t)>& work) {
   for (std::size_t member = 0; member < shares_.size(); ++member) {
@@ -51,7 +47,7 @@ void ThreadTeam::for_each(std::size_t count, const std::function<void(std::size_
     shares_[member].end = count * (member + 1) / shares_.size();
   }
   work_ = &work;
-  busy_ = has_threads() ? static_cast<std::uint32_t>(threads_->size()) : 0;
+  busy_ = has_threads() ? static_cast<std::uint32_t>(threads_.size()) : 0;
   ++round_;
   round_.notify_all();
   take_part(0);

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <functional>
-#include <memory>
 #include <thread>
 #include <vector>
 
@@ -11,7 +10,7 @@ namespace reprise::training {
 /// Threads that do one short job together, again and again.
 class ThreadTeam {
  public:
-  /// The caller's thread is one of them.
+  /// The caller's thread is one of them. A forked process may use its copy, but not destroy it.
   explicit ThreadTeam(std::size_t size);
   ThreadTeam(const ThreadTeam&) = delete;
   ThreadTeam& operator=(const ThreadTeam&) = delete;
@@ -36,7 +35,7 @@ class ThreadTeam {
   std::atomic<std::uint32_t> round_ = 0;
   std::atomic<std::uint32_t> busy_ = 0;
   int process_;
-  std::unique_ptr<std::vector<std::thread>> threads_ = std::make_unique<std::vector<std::thread>>();
+  std::vector<std::thread> threads_;
 };
 
 }  // namespace reprise::training
