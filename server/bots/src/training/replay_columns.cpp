@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "described/state_sheet.hpp"
 #include "described/table_rows.hpp"
+#include "json/state_sheet.hpp"
 #include "script/script_verbs.hpp"
 #include "text/words.hpp"
 

@@ -8,7 +8,7 @@
 #include "console/coverage_report.hpp"
 #include "console/log.hpp"
 #include "console/terminal.hpp"
-#include "described/state_sheet.hpp"
+#include "json/state_sheet.hpp"
 #include "reprise/playback.hpp"
 
 namespace reprise::cli {

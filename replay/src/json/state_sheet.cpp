@@ -1,4 +1,4 @@
-#include "described/state_sheet.hpp"
+#include "json/state_sheet.hpp"
 
 #include <algorithm>
 #include <map>
