@@ -29,6 +29,16 @@ function(reprise_write_games file)
 ${declarations}std::vector<reprise::Game> reprise_linked_games() { return {${calls}}; }\n")
 endfunction()
 
+# Hides all of a shared library's names but those with this prefix.
+function(reprise_export_only target folder prefix)
+  file(CONFIGURE OUTPUT ${folder}/exports.map CONTENT "{ global: ${prefix}*; local: *; };\n")
+  target_link_options(${target} PRIVATE LINKER:--version-script=${folder}/exports.map)
+  # A sanitizer's own functions come from the program that loads it.
+  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  endif()
+endfunction()
+
 function(reprise_check_client_arguments call)
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "${call} does not take ${arg_UNPARSED_ARGUMENTS}")
@@ -59,9 +69,7 @@ function(reprise_add_c_client target)
   if(WIN32)
     set_target_properties(${target} PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
   else()
-    file(CONFIGURE OUTPUT ${folder}/exports.map CONTENT "{ global: reprise_*; local: *; };\n")
-    target_link_options(${target} PRIVATE
-      LINKER:--version-script=${folder}/exports.map LINKER:--no-undefined)
+    reprise_export_only(${target} ${folder} reprise_)
     # A game may ship libsodium beside it.
     set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN)
   endif()

@@ -23,16 +23,12 @@ ${games}${trainings}std::vector<reprise::Training> reprise_python_games() {
   }
   return all;
 }\n")
-  # Each library has an engine of its own, which must not meet another's in one process.
-  file(CONFIGURE OUTPUT ${folder}/exports.map CONTENT "{ global: reprise_python_*; local: *; };\n")
   add_library(${target} MODULE ${folder}/games.cpp ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE
     $<LINK_LIBRARY:WHOLE_ARCHIVE,reprise::python_api> ${arg_LIBRARIES} reprise::bots)
-  target_link_options(${target} PRIVATE LINKER:--version-script=${folder}/exports.map
-    LINKER:--gc-sections LINKER:--as-needed)
-  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-    target_link_options(${target} PRIVATE LINKER:--no-undefined)
-  endif()
+  # Each library has an engine of its own, which must not meet another's in one process.
+  reprise_export_only(${target} ${folder} reprise_python_)
+  target_link_options(${target} PRIVATE LINKER:--gc-sections LINKER:--as-needed)
   # A static library of rules has to be fit to go into this one.
   foreach(library IN LISTS arg_LIBRARIES)
     if(TARGET ${library} AND NOT library MATCHES "::")
