@@ -3,6 +3,7 @@
 #include <reprise/level_file.hpp>
 #include <reprise/world.hpp>
 
+#include "embedded/page.hpp"
 #include "orchard/orchard.hpp"
 #include "workbench.hpp"
 
@@ -224,10 +225,15 @@ TEST_CASE("events and state are still read from a replay that has a lost field")
 TEST_CASE("a misspelt field to ignore names the nearest") {
   const Orchard bench;
   const std::string path = "all/picking.rpl";
-  Arguments arguments = GENERATE_COPY(Arguments{"verify", path}, Arguments{"bless", path},
-                                      Arguments{"diff", path, path}, Arguments{"view", path});
-  arguments.insert(arguments.end(), {"--ignore", "Basket.aples"});
-  CHECK_THAT(bench.purse(build_after(0), arguments).expect(2).errors, contains("apples"));
+  std::vector<Arguments> commands = {{"verify", path}, {"bless", path}, {"diff", path, path}};
+  if (has_page()) {
+    commands.push_back({"view", path});
+  }
+  for (Arguments& arguments : commands) {
+    CAPTURE(arguments);
+    arguments.insert(arguments.end(), {"--ignore", "Basket.aples"});
+    CHECK_THAT(bench.purse(build_after(0), arguments).expect(2).errors, contains("apples"));
+  }
 }
 
 }  // namespace reprise::test

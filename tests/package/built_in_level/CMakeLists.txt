@@ -3,10 +3,8 @@ cmake_minimum_required(VERSION 3.25)
 project(built_in_level LANGUAGES CXX)
 find_package(reprise CONFIG REQUIRED)
 
-set(flags ${CMAKE_CURRENT_SOURCE_DIR}/../../../docs/examples/flags)
-add_subdirectory(${flags} flags EXCLUDE_FROM_ALL)
+add_executable(yard main.cpp yard.cpp)
+target_link_libraries(yard PRIVATE reprise::server)
 
-reprise_add_c_client(flags_c GAMES flags::game SOURCES ${flags}/rules.cpp)
-target_include_directories(flags_c PRIVATE ${PROJECT_BINARY_DIR}/flags)
-reprise_add_wasm_client(flags_wasm GAMES flags::game SOURCES ${flags}/rules.cpp
-  INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/flags)
+reprise_add_c_client(yard_c GAMES yard::make_game SOURCES yard.cpp)
+reprise_add_wasm_client(yard_wasm GAMES yard::make_game SOURCES yard.cpp)

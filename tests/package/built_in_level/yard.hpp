@@ -1,0 +1,9 @@
+#pragma once
+
+#include <reprise/game.hpp>
+
+namespace yard {
+
+reprise::Game make_game();
+
+}  // namespace yard
