@@ -18,7 +18,7 @@ endif()
 add_custom_target(threaded_tests)
 
 # Makes the Catch2 program <name>_tests from the current folder's *.cpp, and tests that run it.
-# Cases tagged [slow] run only when optimised, and those tagged [threads] under TSan too.
+# Cases tagged [slow] run only in a release build, and those tagged [threads] under TSan too.
 # A suite may include the private headers of the libraries that it links.
 function(reprise_add_suite name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)

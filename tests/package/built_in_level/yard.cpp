@@ -22,12 +22,6 @@ Collider.shape.core = [30, 0.5, 30]
 class = "SpawnPoint"
 )";
 
-struct Walker : Actor {
-  static constexpr std::string_view name = "Walker";
-
-  void construct(World& world, ActorId self) const override { world.make_character(self); }
-};
-
 struct Stroll : GameMode {
   using Pawn = Walker;
 };
