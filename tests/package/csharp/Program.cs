@@ -20,9 +20,9 @@ Until(first, () => !first.IsActive);
 Holds(first.Status == Status.Failed && first.Farewell == "replaced");
 first.Dispose();
 
-Until(client, () => client.GetView(0, 1) != null && client.Stats.Predictions > 0);
+Until(client, () => client.GetView(0, 1) != null && client.Stats is { Predictions: > 0, FramesSent: > 0, RoundTrip: > 0 });
 Holds(client is { Match: "sofa", Game: "arena", TickRate: 60, Tick: >= 0, IsPaused: false });
-Holds(client.Stats is { Reconnects: 0, RoundTrip: >= 0.05, FramesSent: > 0, BytesDown: > 1000 });
+Holds(client.Stats is { Reconnects: 0, RoundTrip: >= 0.05, BytesDown: > 1000 });
 Holds(client.GetActions().Single(action => action.Name == "move-up") is { Analog: true, Controls: ["KeyW", _, "LeftStickY-"] });
 Holds(client.GetFields().Single(field => field.Path == "ammo") is
 { Component: "Weapon", Kind: FieldKind.WholeNumber, Scope: "entity", Audience: "owner" });
