@@ -16,9 +16,12 @@ dependencies:
   - xxhash
   - zstd
   - libsodium
+  - libcurl
   - catch2 >=3
   - benchmark
   - nodejs >=18
   - python >=3.11
   - python-flatbuffers
   - numpy
+  - pyjwt
+  - pyyaml

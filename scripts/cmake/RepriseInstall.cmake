@@ -66,7 +66,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What building a game against the libraries needs. The binary runs without them.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libboost-dev (>= 1.81) | libboost1.81-dev, \
 libboost-url-dev (>= 1.81) | libboost-url1.81-dev, libspdlog-dev, \
-libtomlplusplus-dev, libzstd-dev, libsodium-dev, pkg-config")
+libtomlplusplus-dev, libzstd-dev, libsodium-dev, libcurl4-openssl-dev | libcurl-dev, pkg-config")
 # What the example bots need.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, python3-flatbuffers, flatbuffers-compiler")
 include(CPack)

@@ -38,6 +38,7 @@ endif()
 
 if("server" IN_LIST reprise_wanted AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/reprise-server.cmake)
   find_dependency(Boost 1.81 CONFIG COMPONENTS url)
+  find_dependency(CURL)
   find_dependency(Threads)
   find_dependency(spdlog CONFIG)
   find_dependency(tomlplusplus CONFIG)

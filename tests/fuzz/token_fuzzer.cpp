@@ -35,8 +35,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     std::abort();
   }
   for (const std::string& payload :
-       {text, R"({"exp":1,")" + text + '}', R"({"exp":1,"name":")" + text + "\"}"}) {
-    const std::optional<Claims> claims = test::signed_claims(payload);
+       {text, R"({"exp":1,")" + text + '}', R"({"exp":1,"name":")" + text + "\"}",
+        R"({"exp":1,"loadout":{")" + text + "}}"}) {
+    std::optional<Claims> claims = test::signed_claims(payload);
+    if (claims) {
+      claims->unusable.clear();
+    }
     if (claims && test::claims_in(mint_token(test::secret, *claims)) != claims) {
       std::abort();
     }

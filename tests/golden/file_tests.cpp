@@ -21,7 +21,9 @@ TEST_CASE("a released token still gives its claims") {
 }
 
 TEST_CASE("a token's unknown claims are skipped, unless it marks something as critical") {
-  CHECK(golden_claims("newer-optional") == Claims{golden_expiry, "", "Ada"});
+  Claims claims = golden_claims("newer-optional");
+  CHECK(claims.unusable.erase("team") == 1);
+  CHECK(claims == Claims{golden_expiry, "", "Ada"});
   CHECK_THROWS_WITH(golden_claims("newer-critical"),
                     contains("watch_only") && contains("update the server"));
 }

@@ -31,6 +31,35 @@ ServerConfig configured_by(const Arguments& arguments) {
 
 }  // namespace
 
+TEST_CASE("a flag can take back what the file has switched on") {
+  const TempFolder folder;
+  const std::string file = folder.write("server.toml", "open = true\n");
+  CHECK(configured_by({"--config", file}).host.open);
+  CHECK_FALSE(configured_by({"--config", file, "--open=false"}).host.open);
+  CHECK(configured_by({"--open=false", "--open"}).host.open);
+  CHECK_THROWS_WITH(configured_by({"--open=perhaps"}), contains("--open"));
+}
+
+TEST_CASE("options for a backend are refused by name, and never with a URL's password") {
+  const auto refusal = [](const Arguments& arguments) -> std::string {
+    try {
+      configured_by(arguments);
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "";
+  };
+  for (const char* url : {"ftp://a:hunter2@b/", "a:hunter2@b/", "http://", "http://a b/hunter2",
+                          "http://a:hunter2@b:99999/", "file:///hunter2"}) {
+    CHECK_THAT(refusal({"--results-url", url}), contains("--results-url") && !contains("hunter2"));
+  }
+  CHECK_THAT(refusal({"--metadata", "a"}), contains("KEY=VALUE"));
+  CHECK_THAT(refusal({"--metadata", "tick_limit=1"}), contains("'tick_limit' is a key that"));
+  CHECK_THAT(refusal({"--trusted-proxy", "10.0.0.0/33"}), contains("--trusted-proxy"));
+  CHECK_THAT(refusal({"--audience", "game"}), contains("--secret-file"));
+  CHECK_THAT(refusal({"--keep-days", "1"}), contains("--record"));
+}
+
 TEST_CASE("a server listens on loopback, and a public address needs a secret or --open") {
   const TempFolder folder;
   CHECK(configured_by({}).listen.text() == "127.0.0.1:7777");

@@ -168,6 +168,94 @@ TEST_CASE("health and metrics follow what the server does", "[threads]") {
   CHECK(server.metric("reprise_recorder_errors_total") == 0);
 }
 
+TEST_CASE("requests are answered as the RFCs for HTTP say", "[threads]") {
+  const LiveServer server;
+  const auto answer_to = [&](const std::string& request) {
+    const RawSocket socket(server.http());
+    socket.write(bytes_of(request + "\r\n\r\n"));
+    return socket.read_headers();
+  };
+  CHECK_THAT(answer_to("GET http://localhost:1/api/matches?a=b HTTP/1.1\r\nHost: other.example"),
+             contains("200 OK") && contains("\r\nDate: ") && contains(" GMT\r\n"));
+  CHECK_THAT(answer_to("GET http://other.example/api/matches HTTP/1.1\r\nHost: localhost"),
+             contains("403"));
+  CHECK_THAT(answer_to("GET /ws HTTP/1.1\r\nHost: localhost"),
+             contains("426") && contains("Upgrade: websocket") && contains("Connection: Upgrade"));
+  for (const std::string path : {"/metrics", "/healthz"}) {
+    CHECK_THAT(answer_to("GET " + path + " HTTP/1.1\r\nHost: reprise:8080"), contains("200 OK"));
+  }
+
+  const std::string head = "POST /api/matches HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue";
+  CHECK_THAT(answer_to(head + "\r\nContent-Length: 99999"), contains("413"));
+  const RawSocket socket(server.http());
+  socket.write(bytes_of(head + "\r\nContent-Length: 2\r\n\r\n"));
+  CHECK(socket.read_headers() == "HTTP/1.1 100 Continue\r\n\r\n");
+  socket.write(bytes_of("{}"));
+  CHECK_THAT(socket.read_headers(), contains("201 Created"));
+}
+
+TEST_CASE("a WebSocket closes with a code that says why", "[threads]") {
+  ServerConfig config;
+  config.host.plan.ticks = 2;
+  const LiveServer server(config);
+  const auto code_after = [&](ByteView message) {
+    RawSocket page(server.http());
+    page.upgrade();
+    page.write_message(message);
+    page.await<wire::Goodbye>();
+    const Bytes frame = page.read(4);
+    REQUIRE(frame.at(0) == std::byte{0x88});
+    return (std::to_integer<int>(frame.at(2)) * 256) + std::to_integer<int>(frame.at(3));
+  };
+  wire::Encoder encoder;
+  CHECK(code_after(encoder.encode(wire::Hello{.seats = {{"Ada"}}})) == 1000);
+  CHECK(code_after(encoder.encode(wire::Ping{})) == 1002);
+  CHECK(code_after(encoder.encode(wire::Hello{.seats = {{"a\nb"}}})) == 1008);
+  CHECK(code_after(bytes_of("too large a size")) == 1009);
+}
+
+TEST_CASE("a matchmaker's request is checked, made once, and shown only to the operator",
+          "[threads]") {
+  ServerConfig config;
+  config.host.secret = "sixteen bytes or more";
+  config.host.open = true;
+  const LiveServer server(config);
+  const std::string admin =
+      "Bearer " + mint_token(config.host.secret, {.expires = INT32_MAX, .admin = true});
+  const auto post = [&](const std::string& path, const std::string& body,
+                        const std::string& key = {}) {
+    return server.call("POST", "/api/matches" + path, body,
+                       {{"Authorization", admin}, {"Idempotency-Key", key}});
+  };
+  const auto refusal = [&](const std::string& body) { return error_of(post("", body), 400); };
+  CHECK_THAT(refusal(R"({"users": ["a", "b", "c"], "settings": {"seats": 2}})"),
+             contains("roster of 3 is larger than the match's 2 seats"));
+  CHECK_THAT(refusal(R"({"users": ["a", {"user": "a"}]})"), contains("'a' is in the roster twice"));
+  CHECK_THAT(refusal(R"({"users": [{"user": "a", "team": "red"}]})"), contains("'team'"));
+  CHECK_THAT(refusal(R"({"wait": 5})"), contains("no 'users'"));
+  CHECK_THAT(refusal(R"({"metadata": {"a": 1}})"), contains("'a' must be text"));
+  CHECK_THAT(refusal(R"({"metadata": {"a": ")" + std::string(5000, 'x') + "\"}}"),
+             contains("metadata's 'a' is longer"));
+
+  const std::string body = R"({"users": ["ada", "bob"], "wait": 600, "metadata": {"t": "<1>"}})";
+  const JsonValue made = json_of(post("", body, "k1"), 201);
+  CHECK(made["waiting"].boolean());
+  CHECK(made["metadata"]["t"].text() == "<1>");
+  CHECK(json_of(post("", body, "k1"))["id"] == made["id"]);
+  CHECK_THAT(error_of(post("", "{}", "k1"), 422), contains("another body"));
+  const std::string listed = server.call("GET", "/api/matches").body;
+  CHECK_THAT(listed, contains(made["id"].text()) && !contains("ada") && !contains("<1>"));
+
+  const std::string path = '/' + made["id"].text();
+  CHECK(post(path + "/kick", R"({"user": "bob"})").status == 404);
+  CHECK(post(path + "/kick", R"({"seat": 1, "ban": true})").status == 409);
+  CHECK(json_of(post(path + "/kick", R"({"user": "bob", "ban": true})"))["free_seats"].integer() ==
+        made["free_seats"].integer() + 1);
+  json_of(post(path + "/end", ""));
+  CHECK(json_of(post("", body, "k1"))["ended"].boolean());
+  CHECK(server.metric("reprise_started_matches_total") == 1);
+}
+
 TEST_CASE("an HTTP connection past the limit is told so", "[threads]") {
   HttpServer http({.max_connections = 1});
   http.start();

@@ -19,6 +19,17 @@ TEST_CASE("a target that is no path, or has a broken escape, is refused") {
   CHECK_FALSE(parse_target(GENERATE("", "*", "?a=1", "/%", "/%4?1", "/?a=%zz"), request));
 }
 
+TEST_CASE("only a trusted proxy is believed as to who a client is") {
+  const HttpOptions options{
+      .trusted_proxies = {IpRange::parse("10.0.0.0/9"), IpRange::parse("::1")}};
+  CHECK(client_address(options, "192.0.2.9", "192.0.2.1") == "192.0.2.9");
+  CHECK(client_address(options, "10.128.0.1", "192.0.2.1") == "10.128.0.1");
+  CHECK(client_address(options, "10.127.0.1", "198.51.100.1, 192.0.2.1") == "192.0.2.1");
+  CHECK(client_address(options, "::1", "198.51.100.1,[2001:db8::1]:80 , 10.0.0.2") ==
+        "2001:db8::1");
+  CHECK(client_address(options, "::1", "192.0.2.1, <script>") == "::1");
+}
+
 TEST_CASE("a host's name may start as an address does") {
   const HttpOptions options{.hosts = {"10.0.0.1.example.org"}};
   CHECK_FALSE(caller_problem(options, "10.0.0.1.example.org:8080", ""));

@@ -115,6 +115,46 @@ TEST_CASE("SIGINT and SIGTERM tell the clients and close the recording as comple
   CHECK(log[1]["name"].text() == "\" level=error \\n");
 }
 
+TEST_CASE("a server that requires its key takes only clients that have it, and keeps it") {
+  const TempFolder folder;
+  const Arguments arguments{"--record", folder.path(), "--require-key", "--ticks", "5"};
+  const std::string key = Serve(arguments).server_key();
+  const Serve server(arguments);
+  const auto bot = [&](Arguments more) {
+    more.insert(more.begin(), {"bot", "--connect", server.listen()});
+    return Background(reprise_with(more));
+  };
+  // Two of these keep trying until their time is up.
+  Background wrong = bot({"--udp", "--server-key", std::string(42, 'B') + 'A'});
+  Background keyless = bot({"--udp"});
+  bot({"--udp", "--server-key=" + key}).finish().expect(0);
+  bot({"--udp", "--token=~" + key}).finish().expect(0);
+  CHECK_THAT(bot({}).finish().expect(4).errors, contains("use UDP and have its key"));
+  CHECK_THAT(bot({"--token=a~" + key}).finish().expect(2).errors, contains("TCP would show"));
+  CHECK_THAT(bot({"--udp", "--token=a~b"}).finish().expect(2).errors, contains("43 characters"));
+  CHECK_THAT(wrong.finish().expect(4).errors, contains("does not hold the server's key"));
+  CHECK_THAT(keyless.finish().expect(4).errors, contains("have been given its key"));
+}
+
+TEST_CASE("on every address, UDP answers from the one that was asked") {
+  // In a network namespace, where every address is still only loopback.
+  const std::string script = R"(ip link set lo up
+    "$0" serve --open --listen "$1:7777" --matches 1 --ticks 5 &
+    "$0" bot --udp --connect 127.0.0.2:7777 || { kill $!; exit 1; })";
+  const std::string everywhere = GENERATE("0.0.0.0", "[::]");
+  const Arguments isolated{"/usr/bin/unshare", "--map-root-user", "--net", "/bin/sh", "-c"};
+  const auto run = [&](const std::string& text) {
+    Arguments words = isolated;
+    words.insert(words.end(), {text, REPRISE_BINARY, everywhere});
+    return run_program({.arguments = words});
+  };
+  if (run("ip link set lo up").exit_code != 0) {
+    WARN("not tried: this system lets no network namespace be made");
+    return;
+  }
+  run(script).expect(0);
+}
+
 TEST_CASE("two servers can share neither a folder nor a port") {
   const TempFolder folder;
   Serve first({"--record", folder.path()});

@@ -1,4 +1,6 @@
+#include "access/keyring.hpp"
 #include "access/keys.hpp"
+#include "access/secret_file.hpp"
 #include "access/tokens.hpp"
 #include "reprise/error.hpp"
 #include "support/catch.hpp"
@@ -10,10 +12,17 @@ namespace {
 
 constexpr std::string_view token_secret = "sixteen bytes or more";
 
+std::string token_of(const std::string& claims) {
+  const std::string content =
+      to_base64url(R"({"alg":"HS256"})") + '.' + to_base64url(R"({"exp":100,)" + claims + '}');
+  return content + '.' + to_base64url(keyed_hash(token_secret, content));
+}
+
 }  // namespace
 
 TEST_CASE("a token gives back its claims until it expires") {
-  const Claims claims{100, std::string(64, '"'), std::string(64, '\\'), true};
+  const User user{std::string_view(std::string(255, '"')), 3, {{"hat", "0.5"}, {"a b", ""}}};
+  const Claims claims{100, std::string(64, '"'), std::string(64, '\\'), true, user, {{"a", "b"}}};
   const std::string token = mint_token(token_secret, claims);
   CHECK(check_token(token_secret, token, 99) == claims);
   CHECK_THROWS_WITH(check_token(token_secret, token, 100), contains("expired"));
@@ -34,7 +43,7 @@ TEST_CASE("tokens that were signed with Python's hmac module are judged by their
   const std::string good =
       "eyJ0eXAiOiJKV1QiLCJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJ4IiwibmFtZSI6IlpvXHUwMGViIiwibmJ"
       "mIjo1MCwiZXhwIjoxMDB9.mRTioOomHYN7tp8pcJ0DDIw1qt5hVyR7C1tZ_-SBulY";
-  CHECK(check_token(token_secret, good, 50) == Claims{100, "", "Zo\u00eb"});
+  CHECK(check_token(token_secret, good, 50) == Claims{100, "", "Zo\u00eb", false, {.id = "x"}});
   CHECK_THROWS_WITH(check_token(token_secret, good, 49), contains("not valid yet"));
   const std::string other_algorithm =
       "eyJhbGciOiJub25lIn0.eyJleHAiOjEwMH0.LN2EGAQwXOU1ToEo_HuqVDrWmqwZrIAWamTBeoQGa48";
@@ -66,6 +75,57 @@ TEST_CASE("a matchmaker's token, with a UUID, many claims and a fractional time,
   const JsonValue joined = server.await_event("joined");
   CHECK(joined["match"].text() == match);
   CHECK(joined["name"].text() == name);
+}
+
+TEST_CASE("a token for another audience is refused, and with none configured is warned of once") {
+  Arguments warnings;
+  const auto warn = [&](const std::string& what) { warnings.push_back(what); };
+  const Keyring strict({std::string(token_secret)}, "game", warn);
+  CHECK_NOTHROW(strict.check(token_of(R"("aud":"game")") + "~key", 0));
+  CHECK_NOTHROW(strict.check(token_of(R"("aud":["billing",1,"game"])"), 0));
+  for (const char* claim : {R"("aud":"billing")", R"("aud":[])", R"("aud":7)", R"("sub":"ada")"}) {
+    CHECK_THROWS_WITH(strict.check(token_of(claim), 0), contains("audience"));
+  }
+  CHECK(warnings.empty());
+
+  const Keyring lax({std::string(token_secret)}, "", warn);
+  lax.check(token_of(R"("aud":"billing")"), 0);
+  lax.check(token_of(R"("aud":"shop")"), 0);
+  REQUIRE(warnings.size() == 1);
+  CHECK_THAT(warnings[0], contains("--audience"));
+}
+
+TEST_CASE("a token that a released server took is still taken, whatever it says of its user") {
+  const std::string claim =
+      GENERATE(as<std::string>(), R"("sub":"a\nb")", R"("sub":{})",
+               R"("sub":")" + std::string(256, 'x') + '"', R"("team":"red")", R"("team":-1)",
+               R"("team":1e99)", R"("loadout":[1])", R"("loadout":{"a":1,"b":{}})");
+  Arguments warnings;
+  const Keyring keyring({std::string(token_secret)}, "",
+                        [&](const std::string& what) { warnings.push_back(what); });
+  CHECK(keyring.check(token_of(claim), 0).user == User());
+  REQUIRE(warnings.size() == 1);
+  CHECK_THAT(warnings[0], contains(claim.substr(1, 3)) && contains("is ignored"));
+}
+
+TEST_CASE("a secret that was saved as UTF-16 keeps its key, with a warning") {
+  const TempFolder folder;
+  std::string saved = "\xFF\xFE";
+  for (const char letter : token_secret) {
+    saved += {letter, '\0'};
+  }
+  const Outcome minted =
+      run_reprise({"token", "--json", "--secret-file", folder.write("secret", saved)}).expect(0);
+  CHECK(is_signed_with(saved, minted.json()["token"].text()));
+  CHECK_THAT(minted.errors, contains("is UTF-16"));
+}
+
+TEST_CASE("an option whose value is missing does not swallow the next") {
+  const TempFolder folder;
+  const std::string secret = folder.write("secret", token_secret);
+  const std::string match = GENERATE("--match=", "--match");
+  CHECK_THAT(run_reprise({"token", "--secret-file", secret, match, "--admin"}).expect(2).errors,
+             contains("--match needs a value"));
 }
 
 TEST_CASE("a secret reads the same however its file was saved, and a weak one is refused") {

@@ -37,8 +37,10 @@ udp::PeerAddress test_address(std::uint8_t host, std::uint32_t port) {
 
 /// A dialer and a listener, joined by a simulated network.
 struct UdpPair : ConnectionHandler {
-  explicit UdpPair(const LinkConditions& conditions = {})
-      : up(conditions, true, 0), down(conditions, true, 1) {}
+  explicit UdpPair(const LinkConditions& conditions = {}, const udp::ServerKey& key = {})
+      : listener(*this, std::size_t{256} << 10, {}, {}, key),
+        up(conditions, true, 0),
+        down(conditions, true, 1) {}
 
   void accept(std::unique_ptr<Connection> connection) override {
     REQUIRE_FALSE(server);
@@ -88,7 +90,7 @@ struct UdpPair : ConnectionHandler {
 
   Instant now = 1h;
   udp::PeerAddress address = test_address(1, 1000);
-  udp::Listener listener{*this, std::size_t{256} << 10};
+  udp::Listener listener;
   udp::Dialer client;
   std::unique_ptr<Connection> server;
   DelayLine up;
@@ -277,14 +279,46 @@ TEST_CASE("The server keeps nothing and says little until a challenge is answere
 
 TEST_CASE("One host cannot take every handshake") {
   UdpPair pair;
-  for (std::uint32_t port = 0; port < udp::Listener::max_handshakes_per_host + 5; ++port) {
+  const bool has_a_subnet = GENERATE(false, true);
+  for (std::uint8_t port = 0; port < udp::Listener::max_handshakes_per_host + 5; ++port) {
     udp::Dialer dialer;
-    const udp::PeerAddress from = test_address(9, port);
+    const udp::PeerAddress from = has_a_subnet
+                                      ? udp::PeerAddress{{0x20, 1, 0xD, 0xB8, 0, 0, 0, 0, port}}
+                                      : test_address(9, port);
     pair.listener.take(from, answered_challenge(pair, dialer, from), pair.now);
   }
   CHECK(pair.listener.stats().count(Verdict::refused) == 5);
   pair.from_server();
   pair.connect();
+}
+
+TEST_CASE("A client with a server's key tells nothing to whoever lacks the other half") {
+  const udp::ServerKey key{udp::KeyPair::derive("sixteen bytes or more")};
+  UdpPair genuine({}, key);
+  genuine.client = udp::Dialer(udp::parse_key(udp::key_text(key.keys.open)));
+  genuine.connect();
+
+  udp::ServerKey stolen;
+  stolen.keys.open = key.keys.open;
+  UdpPair impostor({}, stolen);
+  udp::Dialer dialer(key.keys.open);
+  dialer.send(numbered_message(40, 0), reliably);
+  Bytes request = answered_challenge(impostor, dialer, impostor.address);
+  request[1] = std::byte{GENERATE(udp::version, udp::keyed_version)};
+  impostor.listener.take(impostor.address, request, impostor.now);
+  CHECK(dialer.take(impostor.from_server().at(0), impostor.now) == Verdict::forged);
+  CHECK(dialer.met_impostor());
+  dialer.flush(impostor.now + 1s,
+               [](ByteView sent) { CHECK(udp::kind_of(sent) == udp::PacketKind::request); });
+}
+
+TEST_CASE("A server that requires its key turns others away before they say anything") {
+  UdpPair pair({}, {.required = true});
+  pair.client.send(numbered_message(40, 0), reliably);
+  pair.run(1s);
+  CHECK_FALSE(pair.client.connected());
+  CHECK(pair.client.foreign_version() == udp::keyed_version);
+  CHECK(pair.listener.stats().peers == 0);
 }
 
 TEST_CASE("A crowd that dials at one moment is let in within a second") {

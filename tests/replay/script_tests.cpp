@@ -33,7 +33,8 @@ Script parsed(std::string_view text, const ScriptContext& context = {.seat_count
 
 TEST_CASE("a script with every verb prints as it was read") {
   const std::string text =
-      "0 0 join Ada Lovelace\n0 1 join \"#1 \\\"fan\\\"\"\n1 0 down KeyW\n1 0 repeat KeyW\n"
+      "0 0 join Ada Lovelace\n0 1 join \"#1 \\\"fan\\\"\"\n"
+      "0 1 user id=\"a b\" team=1 loadout=[{name=hat value=red}]\n1 0 down KeyW\n1 0 repeat KeyW\n"
       "1 0 up KeyW\n2 0 axis LeftStickX -0.5\n3 0 set fire 1\n3 0 set @0000002a 0.25\n"
       "4 0 look 1.5 -0.25\n5 0 aim 180 0\n6 0 rewind 6.5\n7 0 release\n"
       "7 0 repeat-axis LeftTrigger 0.5\n7 0 repeat-set fire 1\n8 - command restart now\n"

@@ -62,6 +62,13 @@ class FakeDisk::FileRecording final : public hosting::Recording {
     file_->disk.later(
         [file = file_, kept = Bytes(bytes.begin(), bytes.end())] { file->write(kept); });
   }
+  void keep(hosting::Paper paper, std::string text) override {
+    file_->disk.later([file = file_, paper, kept = std::move(text)] {
+      if (kept.size() <= file->disk.room) {
+        file->disk.papers[paper][file->id] = kept;
+      }
+    });
+  }
   std::uint64_t written() const override {
     if (file_->failed) {
       return abandoned;
@@ -90,7 +97,9 @@ std::unique_ptr<hosting::Recording> FakeDisk::open(const std::string& id,
 }
 
 void FakeDisk::later(std::function<void()> work) {
-  queue_.push_back({now_ + latency, std::move(work)});
+  const Instant after_last =
+      queue_.empty() || spacing == Instant() ? Instant() : queue_.back().due + spacing;
+  queue_.push_back({std::max(now_ + latency, after_last), std::move(work)});
   advance();
 }
 
@@ -113,6 +122,16 @@ std::vector<std::string> FakeDisk::ids() const {
     all.push_back(id);
   }
   return all;
+}
+
+std::vector<std::string> FakeDisk::requests() const {
+  std::vector<std::string> texts;
+  if (const auto kept = papers.find(hosting::Paper::request); kept != papers.end()) {
+    for (const auto& [id, text] : kept->second) {
+      texts.push_back(text);
+    }
+  }
+  return texts;
 }
 
 Bytes& FakeDisk::only_file() {

@@ -25,6 +25,7 @@ class FakeDisk final : public hosting::Storage {
   std::vector<std::string> ids() const override;
   Source read(const std::string& id) const override { return Source::memory(files.at(id)); }
   bool is_abandoned(const std::string& id) const override { return abandoned.contains(id); }
+  std::vector<std::string> requests() const override;
   std::string path(const std::string& id) const override { return id + ".rpl"; }
 
   /// Carries out the work whose time has come.
@@ -38,7 +39,9 @@ class FakeDisk final : public hosting::Storage {
 
   std::map<std::string, Bytes> files;  ///< what the kernel has
   std::set<std::string> abandoned;
+  std::map<hosting::Paper, std::map<std::string, std::string>> papers;  ///< by their match's id
   Instant latency{};
+  Instant spacing{};  ///< the least time between two pieces of work
   Instant stalled_until{};
   /// So many more bytes fit. The write that passes it is cut short, and fails.
   std::size_t room = SIZE_MAX;

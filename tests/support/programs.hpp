@@ -76,6 +76,7 @@ class Serve : public Background {
 
   std::string listen() const { return ready_["listen"].text(); }  ///< "HOST:PORT"
   std::string http() const { return ready_["http"].text(); }
+  std::string server_key() const { return ready_["server_key"].text(); }
   /// Reads on to the next line whose "event" is this.
   JsonValue await_event(std::string_view name);
   /// Sends SIGTERM, and waits for the end.

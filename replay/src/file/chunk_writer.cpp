@@ -11,11 +11,14 @@ void ChunkWriter::write_header(const chunk::Blob& setup) { write(chunk::Header{s
 
 void ChunkWriter::add_record(const TickRecord& record) {
   // So that a reader that does not know them asks for a newer build, and does not see damage.
-  if (!noted_typed_commands_ &&
-      std::ranges::count(record.changes, SeatChange::Verb::send, &SeatChange::verb) != 0) {
-    noted_typed_commands_ = true;
-    write(chunk::Note{.kind = chunk::Note::Kind::typed_commands, .tick = written_.ticks});
-  }
+  const auto announce = [&](bool& noted, SeatChange::Verb verb, chunk::Note::Kind kind) {
+    if (!noted && std::ranges::count(record.changes, verb, &SeatChange::verb) != 0) {
+      noted = true;
+      write(chunk::Note{.kind = kind, .tick = written_.ticks});
+    }
+  };
+  announce(noted_typed_commands_, SeatChange::Verb::send, chunk::Note::Kind::typed_commands);
+  announce(noted_users_, SeatChange::Verb::user, chunk::Note::Kind::users);
   records_.add(record);
 }
 

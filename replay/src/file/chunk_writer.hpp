@@ -60,6 +60,7 @@ class ChunkWriter {
   ReplaySink sink_;
   AppendPoint written_;
   bool noted_typed_commands_ = false;
+  bool noted_users_ = false;
 
   // The ticks that wait.
   RecordPacker records_;

@@ -7,6 +7,7 @@
 #include "file/status.hpp"
 #include "file/writer.hpp"
 #include "io/source.hpp"
+#include "reprise/users.hpp"
 
 namespace reprise {
 
@@ -75,6 +76,8 @@ struct ReplaySummary {
     Tick joined = 0;
     std::optional<Tick> left;
     std::uint32_t commands = 0;  ///< of text, and typed
+    std::string user{};          ///< as it is recorded
+    bool forfeited = false;
   };
 
   ReplayStatus status = ReplayStatus::ok;
@@ -84,6 +87,9 @@ struct ReplaySummary {
   std::vector<Stay> players;         ///< one for each join, in order
   std::optional<Tick> last_absence;  ///< the last tick on which a player dropped or came back
 };
+
+/// What a replay says of a user. Text that makes no sense gives an empty one.
+User recorded_user(std::string_view text);
 
 /// Reads from the start to as far as can be trusted.
 ReplaySummary summarise(ReplayReader& reader);

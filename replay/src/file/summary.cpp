@@ -1,6 +1,15 @@
 #include "file/reader.hpp"
+#include "game/user_text.hpp"
 
 namespace reprise {
+
+User recorded_user(std::string_view text) {
+  try {
+    return text.empty() ? User() : read_user(text);
+  } catch (const InputError&) {
+    return {};
+  }
+}
 
 ReplaySummary summarise(ReplayReader& reader) {
   ReplaySummary summary;
@@ -16,6 +25,10 @@ ReplaySummary summarise(ReplayReader& reader) {
       } else if (change.verb == SeatChange::Verb::leave && stay_at[change.seat]) {
         summary.players[*stay_at[change.seat]].left = tick;
         stay_at[change.seat].reset();
+      } else if (change.verb == SeatChange::Verb::user && stay_at[change.seat]) {
+        summary.players[*stay_at[change.seat]].user = change.text;
+      } else if (change.verb == SeatChange::Verb::forfeit && stay_at[change.seat]) {
+        summary.players[*stay_at[change.seat]].forfeited = true;
       } else if (change.is_command() && change.seat != no_seat && stay_at[change.seat]) {
         ++summary.players[*stay_at[change.seat]].commands;
       } else if (change.verb == SeatChange::Verb::stand_in ||

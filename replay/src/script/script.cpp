@@ -4,6 +4,7 @@
 #include <charconv>
 #include <utility>
 
+#include "game/user_text.hpp"
 #include "io/files.hpp"
 #include "io/text_format.hpp"
 #include "packed/packed_records.hpp"
@@ -46,6 +47,9 @@ SeatChange read_change(SeatChange::Verb verb, SeatId seat, LineWords& words,
     static const Description no_commands;
     const std::string_view text = std::exchange(words, LineWords("")).left();
     return {verb, seat, checked_command(description != nullptr ? *description : no_commands, text)};
+  }
+  if (verb == SeatChange::Verb::user) {
+    return {verb, seat, spell_user(read_user(std::exchange(words, LineWords("")).left()))};
   }
   SeatChange change{verb, seat, takes_text(verb) ? words.rest() : ""};
   if (verb == SeatChange::Verb::join) {

@@ -14,7 +14,7 @@ std::string line_start(Tick tick, SeatId seat) {
 
 std::string format_change(const SeatChange& change) {
   const std::string verb(change_verbs[static_cast<std::size_t>(change.verb)]);
-  if (change.verb == SeatChange::Verb::send) {
+  if (change.verb == SeatChange::Verb::send || change.verb == SeatChange::Verb::user) {
     return verb + ' ' + printable(change.text);  // It has its own quotes.
   }
   return change.text.empty() || !takes_text(change.verb) ? verb

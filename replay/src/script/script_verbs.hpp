@@ -11,8 +11,8 @@ namespace reprise {
 inline constexpr std::array<std::string_view, 11> event_verbs{
     "down", "up",      "repeat", "axis",        "set",       "look",
     "aim",  "release", "rewind", "repeat-axis", "repeat-set"};
-inline constexpr std::array<std::string_view, 7> change_verbs{
-    "join", "leave", "command", "forfeit", "stand-in", "take-back", "send"};
+inline constexpr std::array<std::string_view, 8> change_verbs{
+    "join", "leave", "command", "forfeit", "stand-in", "take-back", "send", "user"};
 
 constexpr bool takes_text(SeatChange::Verb verb) {
   using enum SeatChange::Verb;

@@ -2,6 +2,7 @@
 
 #include "codec/common.hpp"
 #include "replay_generated.h"
+#include "state/command_text.hpp"
 #include "text/utf8.hpp"
 
 namespace reprise {
@@ -53,9 +54,10 @@ struct ChunkEncoder {
     return wrap(file::CreateEnd(builder, end.ticks, end.hash, result, index, fault));
   }
   auto operator()(const chunk::Note& note) const {
-    return wrap(file::CreateNote(builder, static_cast<file::NoteKind>(note.kind), note.tick,
-                                 note.seat, note.join_number, encode_text(builder, note.text)),
-                note.kind == chunk::Note::Kind::typed_commands);
+    return wrap(
+        file::CreateNote(builder, static_cast<file::NoteKind>(note.kind), note.tick, note.seat,
+                         note.join_number, encode_text(builder, note.text)),
+        note.kind == chunk::Note::Kind::typed_commands || note.kind == chunk::Note::Kind::users);
   }
   auto operator()(const chunk::Unknown& unknown) const {
     constexpr auto unassigned = static_cast<file::Body>(UINT8_MAX);
@@ -106,7 +108,7 @@ chunk::End decode_end(const file::End& end) {
 
 chunk::Note decode_note(const file::Note& note) {
   return {static_cast<chunk::Note::Kind>(note.kind()), note.tick(), note.seat(), note.join_number(),
-          std::string(checked_text(note.text(), max_command_bytes, "a note's text"))};
+          std::string(checked_text(note.text(), max_typed_command_bytes, "a note's text"))};
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ namespace reprise {
 inline constexpr std::size_t max_chunk_bytes = std::size_t{128} << 20U;
 inline constexpr std::size_t max_chunk_ticks = 65536;
 inline constexpr std::size_t max_fault_bytes = 4096;
+inline constexpr std::size_t max_metadata_key_bytes = 256;
 inline constexpr std::size_t max_metadata_bytes = 4096;
 inline constexpr std::size_t max_level_text_bytes = 256;
 /// Actors and values together, over all of a match's levels.
@@ -85,7 +86,17 @@ struct End {
 
 struct Note {
   /// The numbers are stored in files: add to the end only.
-  enum class Kind : std::uint8_t { joined, exited, paused, unpaused, typed_commands };
+  enum class Kind : std::uint8_t {
+    joined,
+    exited,
+    paused,
+    unpaused,
+    typed_commands,
+    users,
+    identified,  ///< comes just before the `joined` whose user it gives
+    scored,      ///< comes just before the tick on which the seat leaves
+    banned,
+  };
 
   Kind kind = Kind::joined;
   Tick tick = 0;

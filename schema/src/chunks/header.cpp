@@ -8,14 +8,17 @@ namespace {
 
 constexpr std::size_t max_properties = 4096;
 constexpr int max_tick_rate = 240;
+static_assert(max_metadata_key_bytes <= max_identifier_bytes);
 
 template <class Pairs>
 auto encode_properties(flatbuffers::FlatBufferBuilder& builder, const Pairs& pairs) {
   return encode_list(builder, pairs, [&](const auto& pair) {
     const auto& [name, value] = pair;
     const auto encoded_name = encode_text(builder, printable(name, max_identifier_bytes));
-    return fb::file::CreateProperty(builder, encoded_name,
-                                    encode_text(builder, printable(value, max_metadata_bytes)));
+    const bool is_sound = value.size() <= max_metadata_bytes && is_utf8(value);
+    return fb::file::CreateProperty(
+        builder, encoded_name,
+        encode_text(builder, is_sound ? value : printable(value, max_metadata_bytes)));
   });
 }
 

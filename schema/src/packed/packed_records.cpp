@@ -20,8 +20,8 @@ constexpr bool takes_turn(Verb verb) { return verb == Verb::look || verb == Verb
 
 bool is_recordable(const SeatChange& change) {
   const std::size_t most =
-      change.verb == SeatChange::Verb::send ? max_typed_command_bytes : max_command_bytes;
-  return change.verb <= SeatChange::Verb::send && change.text.size() <= most &&
+      change.verb >= SeatChange::Verb::send ? max_typed_command_bytes : max_command_bytes;
+  return change.verb <= SeatChange::Verb::user && change.text.size() <= most &&
          (change.seat < max_seats || (change.seat == no_seat && change.is_command()));
 }
 

@@ -64,6 +64,10 @@ Options::Options(const reprise_options& given) : own_link(given.transport == REP
       own_link && given.address == nullptr ? "the server" : required_text(given.address, "address");
   client.match = optional_text(given.match);
   client.token = optional_text(given.token);
+  client.server_key = optional_text(given.server_key);
+  if (own_link && !client.server_key.empty()) {
+    reject("server_key needs REPRISE_UDP");
+  }
   client.udp = given.transport == REPRISE_UDP;
   client.predict = (given.flags & REPRISE_NO_PREDICTION) == 0;
   client.lag_compensation = (given.flags & REPRISE_NO_LAG_COMPENSATION) == 0;

@@ -24,6 +24,8 @@ namespace Reprise
         /// <summary>Null for any that has room.</summary>
         public string? Match { get; set; }
         public string? Token { get; set; }
+        /// <summary>The public key that the server must prove, unless it is beside the token. It needs <see cref="Udp"/>.</summary>
+        public string? ServerKey { get; set; }
         /// <summary>In place of TCP. A lost packet then stalls nothing.</summary>
         public bool Udp { get; set; }
         /// <summary>If false, the scene is the newest snapshot, just as it came.</summary>
@@ -73,6 +75,7 @@ namespace Reprise
                 var options = Native.Sized<NativeOptions>();
                 options.Transport = Udp ? 1 : 0;
                 (options.Address, options.Match, options.Token) = (Copy(Address), Copy(Match), Copy(Token));
+                options.ServerKey = Copy(ServerKey);
                 (options.Name0, options.Name1, options.Name2, options.Name3) = (Name(0), Name(1), Name(2), Name(3));
                 (options.Claim0, options.Claim1, options.Claim2, options.Claim3) = (Claim(0), Claim(1), Claim(2), Claim(3));
                 options.Flags = (Predict ? 0 : 1) | (LagCompensation ? 0 : 2) | (Listen ? 0 : 4) | (ReconnectTimeout == 0 ? 8 : 0);

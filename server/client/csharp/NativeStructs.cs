@@ -17,6 +17,7 @@ namespace Reprise
         public float ConnectTimeout, ReconnectTimeout;
         public float AddedRoundTrip, AddedJitter, AddedLoss;
         public float InputDelay, MaxAhead;
+        public IntPtr ServerKey;
     }
 
     [StructLayout(LayoutKind.Sequential)]

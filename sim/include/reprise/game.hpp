@@ -116,6 +116,12 @@ struct Condition {
   std::function<bool(const World&)> holds;
 };
 
+/// Set by `keep_users`, so that no other game links its code.
+struct UsersEntry {
+  const RowType* type = nullptr;
+  void (*store)(Table& table, SeatId seat, std::string_view text) = nullptr;
+};
+
 /// All that a game has declared.
 struct Registry {
   std::vector<SettingInfo> settings;
@@ -129,6 +135,7 @@ struct Registry {
   std::vector<CacheEntry> caches;
   std::vector<Condition> always;
   std::vector<Condition> sometimes;
+  UsersEntry users;
   std::shared_ptr<const GameMode> mode;
   Name pawn_class;
   Name player_class;

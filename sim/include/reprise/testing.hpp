@@ -25,6 +25,8 @@ class TestMatch {
 
   /// Plays the tick on which the seat joins, and gives its first controller.
   ControllerId join(SeatId seat, std::string_view name = "Player");
+  /// The same for a user, as a script spells one: `id=ada team=1`.
+  ControllerId join_as(SeatId seat, std::string_view name, std::string_view user);
 
   /// These queue input for the next tick.
   TestMatch& down(SeatId seat, std::string_view control);

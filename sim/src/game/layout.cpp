@@ -54,6 +54,9 @@ void add_game_tables(const Registry& registry, std::vector<TableSpec>& tables) {
     tables.push_back({type, on_entities ? Scope::entity : Scope::match, lifetime});
     tables.back().in_levels = on_entities;
   }
+  if (registry.users.type != nullptr) {
+    tables.push_back({registry.users.type, Scope::seat, Lifetime::match});
+  }
   for (const EventEntry& event : registry.events) {
     const RowType* type = event.type;
     if (!event.handlers.empty() && !is_engine_event(*type)) {

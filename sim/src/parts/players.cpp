@@ -21,9 +21,17 @@ Players::Players(World& world, Store& store, const MatchConfig& config, const La
       controller_states_(store.rows<Controller>()),
       transforms_(store.rows<Transform>()),
       steers_(store.rows<Steer>()),
-      states_(store.rows<PlayerState>()) {}
+      states_(store.rows<PlayerState>()),
+      users_(config.registry().users.type != nullptr ? store.find(*config.registry().users.type)
+                                                     : nullptr) {}
 
-void Players::apply(const SeatChange& change) {
+void Players::apply(std::span<const SeatChange> changes) {
+  for (const SeatChange& change : changes) {
+    apply(change, &change == &changes.back() ? nullptr : &change + 1);
+  }
+}
+
+void Players::apply(const SeatChange& change, const SeatChange* next) {
   using Verb = SeatChange::Verb;
   const SeatId seat = change.seat;
   const bool from_host = change.is_command() && seat == no_seat;
@@ -32,7 +40,10 @@ void Players::apply(const SeatChange& change) {
   }
   switch (change.verb) {
     case Verb::join:
-      join(seat, change.text);
+      join(seat, change.text, next);
+      break;
+    case Verb::user:
+      set_user(change);
       break;
     case Verb::leave:
       leave(seat);
@@ -143,8 +154,17 @@ ControllerId Players::add(Name type, SeatId seat, std::string_view name) {
   return controller;
 }
 
-void Players::join(SeatId seat, const std::string& name) {
+void Players::set_user(const SeatChange& change) {
+  if (users_ != nullptr) {
+    config_.registry().users.store(*users_, change.seat, change.text);
+  }
+}
+
+void Players::join(SeatId seat, const std::string& name, const SeatChange* next) {
   seats_.take(seat, name);
+  if (next != nullptr && next->verb == SeatChange::Verb::user && next->seat == seat) {
+    set_user(*next);
+  }
   for (const ControllerId waiting : controllers_.at_seat(seat)) {
     if (states_.has(waiting.value)) {
       states_.edit(waiting.value).name = std::string_view(name);
@@ -162,6 +182,9 @@ void Players::leave(SeatId seat) {
     remove(controller);
   }
   seats_.vacate(seat);
+  if (const std::uint32_t key = seat; users_ != nullptr) {
+    users_->remove({&key, 1});
+  }
   rules_.seat_left(seat);
 }
 

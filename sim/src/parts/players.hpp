@@ -13,7 +13,7 @@ class Players {
           Entities& entities, Seats& seats, Possessions& possessions, Actors& actors,
           Controllers& controllers, Rules& rules);
 
-  void apply(const SeatChange& change);
+  void apply(std::span<const SeatChange> changes);
   /// Has the mode add a new level's players.
   void populate_level();
 
@@ -27,8 +27,10 @@ class Players {
   PlayerState& overwrite(EntityId entity, const PlayerState& value);
 
  private:
+  void apply(const SeatChange& change, const SeatChange* next);
   ControllerId add(Name type, SeatId seat, std::string_view name);
-  void join(SeatId seat, const std::string& name);
+  void join(SeatId seat, const std::string& name, const SeatChange* next);
+  void set_user(const SeatChange& change);
   void leave(SeatId seat);
   void forfeit(SeatId seat);
   /// With no `pawn_died`.
@@ -47,6 +49,7 @@ class Players {
   const Rows<Transform> transforms_;
   Rows<Steer> steers_;
   Rows<PlayerState> states_;
+  Table* users_;  ///< null unless the game keeps them
 };
 
 }  // namespace reprise::detail

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "game/conditions.hpp"
+#include "game/user_text.hpp"
 #include "state/command_text.hpp"
 #include "text/words.hpp"
 #include "world/engine.hpp"
@@ -15,8 +16,14 @@ TestMatch::TestMatch(Game game, const MatchSetup& setup)
       simulation_(*game_, setup),
       reached_(std::make_shared<detail::ReachedStates>(*game_)) {}
 
-ControllerId TestMatch::join(SeatId seat, std::string_view name) {
-  send({SeatChange::Verb::join, seat, std::string(name)}).step();
+ControllerId TestMatch::join(SeatId seat, std::string_view name) { return join_as(seat, name, ""); }
+
+ControllerId TestMatch::join_as(SeatId seat, std::string_view name, std::string_view user) {
+  send({SeatChange::Verb::join, seat, std::string(name)});
+  if (!user.empty()) {
+    send({SeatChange::Verb::user, seat, spell_user(read_user(user))});
+  }
+  step();
   ControllerId first;
   world().each<const Controller>([&](ControllerId id, const Controller& controller) {
     first = !first && controller.seat == seat ? id : first;

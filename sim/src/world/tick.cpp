@@ -11,9 +11,7 @@ void Engine::step(const TickRecord& record) {
   events_.open_tick();
   seats_.open_tick();
 
-  for (const SeatChange& change : record.changes) {
-    players_.apply(change);
-  }
+  players_.apply(record.changes);
   deliver_events();
   seats_.apply(record.events);
 

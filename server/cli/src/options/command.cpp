@@ -91,7 +91,7 @@ double Option::read_real(const std::string& text) const {
 
 Option& Command::flag(std::string_view usage, bool& target, std::string help) {
   Option& option = add(Option::Form::flag, usage, std::move(help));
-  option.store = [&target](const Option&, const std::string&) { target = true; };
+  option.store = [&target](const Option&, const std::string& text) { target = text == "true"; };
   return option;
 }
 
@@ -106,6 +106,14 @@ Option& Command::add(Option::Form form, std::string_view usage, std::string help
 }
 
 std::string Command::shown(double value) { return plain_number(value); }
+
+std::pair<std::string, std::string> split_assignment(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) {
+    reject("expected KEY=VALUE, but got " + in_quotes(text));
+  }
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
 
 Command& CommandLine::add(std::string name, std::string summary, std::string examples) {
   Command& command = commands_.emplace_back();

@@ -40,7 +40,8 @@ struct Option {
   double low = std::numeric_limits<double>::lowest();
   double high = std::numeric_limits<double>::max();
   std::vector<std::string> words;
-  /// Takes one value as it was typed. An InputError from it is reported with the option's name.
+  /// Takes one value as it was typed, or for a flag "true" or "false". An InputError from it is
+  /// reported with the option's name.
   std::function<void(const Option&, const std::string&)> store;
 
   Option& required();
@@ -138,6 +139,9 @@ class Command {
   std::deque<Option> options_;
   std::vector<std::shared_ptr<void>> kept_;
 };
+
+/// "KEY=VALUE" as its two parts. Rejects text with no `=`.
+std::pair<std::string, std::string> split_assignment(const std::string& text);
 
 class CommandLine {
  public:

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <filesystem>
+#include <span>
 #include <sstream>
 
 #include "console/log.hpp"
@@ -25,7 +26,13 @@ std::string help_of(const Option& option) {
 
 void declare(CLI::App& app, const Option& option) {
   if (option.form == Option::Form::flag) {
-    app.add_flag_callback(option.name, [&option] { option.store(option, ""); }, option.help);
+    // `--open=false` counts as -1.
+    const auto set = [&option](std::int64_t count) {
+      option.store(option, count > 0 ? "true" : "false");
+    };
+    app.add_flag_function(option.name, set, option.help)
+        ->check(CLI::TypeValidator<bool>().description(""))
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     return;
   }
   const auto store = [&option](const CLI::results_t& values) {
@@ -81,6 +88,31 @@ std::string footer_of(const Command& command, const std::string& program) {
                       std::vector<std::string_view>(valid.begin(), valid.end())));
 }
 
+/// CLI11 takes the next word for a missing value, even if that is an option, as it is after
+/// `--match=$UNSET`.
+void reject_missing_values(const Command& command, std::span<const char* const> words) {
+  const auto option_named = [&command](std::string_view word) -> const Option* {
+    const std::string name(word.substr(0, word.find('=')));
+    const auto found = std::ranges::find_if(command.options(), [&](const Option& option) {
+      return name.starts_with("--") && (option.name == name || option.name.ends_with(',' + name));
+    });
+    return found == command.options().end() ? nullptr : &*found;
+  };
+  for (std::size_t at = 0; at < words.size() && words[at] != std::string_view("--"); ++at) {
+    const std::string_view word = words[at];
+    const Option* option = option_named(word);
+    if (option == nullptr || option->form != Option::Form::named) {
+      continue;
+    }
+    const std::size_t equals = word.find('=');
+    if (equals == std::string_view::npos
+            ? at + 1 < words.size() && option_named(words[at + 1]) != nullptr
+            : equals + 1 == word.size()) {
+      reject(std::string(word.substr(0, equals)) + " needs a value: " + option->placeholder);
+    }
+  }
+}
+
 }  // namespace
 
 Exit CommandLine::run(const Program& program, int argc, const char* const* argv) {
@@ -99,6 +131,9 @@ Exit CommandLine::run(const Program& program, int argc, const char* const* argv)
     parser->footer(footer_of(command, name));
     for (const Option& option : command.options()) {
       declare(*parser, option);
+    }
+    if (argc > 1 && argv[1] == command.name) {
+      reject_missing_values(command, {argv + 2, argv + argc});
     }
   }
   app.footer("Every command has its own --help. To see it all at work:\n  " + name + " demo");

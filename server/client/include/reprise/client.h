@@ -89,6 +89,8 @@ typedef struct reprise_options {
   /* Under rollback. */
   float input_delay; /* the player's own input shows so much later; at most 1 */
   float max_ahead;   /* how far it may guess; by default 0.5, and at most 2 */
+  /* For REPRISE_UDP: the public key that the server must prove, unless it is beside the token. */
+  const char* server_key;
 } reprise_options;
 
 /* Starts to connect. It blocks only while a host's name is looked up. */

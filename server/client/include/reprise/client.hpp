@@ -74,6 +74,10 @@ struct ClientOptions {
     std::chrono::milliseconds max_ahead{500};
   };
   Rollback rollback{};
+
+  /// The server's public key, unless `token` ends in `~` and that. With one, the client needs
+  /// `udp`, and tells nothing to whoever cannot prove it.
+  std::string server_key{};
 };
 
 /// How a connection stands.

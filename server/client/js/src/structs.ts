@@ -68,6 +68,7 @@ export const options = new Struct({
   addedLoss: "f32",
   inputDelay: "f32",
   maxAhead: "f32",
+  serverKey: "text",
 });
 
 export const info = new Struct({

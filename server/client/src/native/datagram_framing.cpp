@@ -10,7 +10,8 @@ constexpr std::chrono::milliseconds handshake_patience{1500};
 
 class DatagramFraming final : public Framing {
  public:
-  explicit DatagramFraming(Instant redial_at) : redial_at_(redial_at) {}
+  DatagramFraming(Instant redial_at, const std::optional<udp::Key>& server_key)
+      : dialer_(server_key), redial_at_(redial_at) {}
 
   bool take(ByteView packet, Instant now) override {
     return dialer_.take(packet, now) == udp::Verdict::accepted;
@@ -39,13 +40,20 @@ class DatagramFraming final : public Framing {
 
   std::optional<std::string> fault(Instant now) const override {
     if (const std::optional<int> theirs = dialer_.foreign_version()) {
+      if (*theirs == udp::keyed_version) {
+        return "the server takes only clients that have been given its key";
+      }
+      if (*theirs == udp::version) {
+        return "the server is too old to prove its key; update it";
+      }
       return "the server speaks version " + std::to_string(*theirs) +
              " of the UDP transport and this client version " + std::to_string(udp::version) +
              "; update the " + (*theirs > udp::version ? "client" : "server") + ", or use TCP";
     }
     // The server ignores a port whose last user it has not yet timed out. Another port will do.
     if (!dialer_.connected() && now >= redial_at_) {
-      return "no answer";
+      return dialer_.met_impostor() ? "whoever answers does not hold the server's key"
+                                    : "no answer";
     }
     if (dialer_.status() != Connection::Status::open) {
       return dialer_.status() == Connection::Status::closed ? "the server closed the connection"
@@ -71,9 +79,22 @@ class DatagramFraming final : public Framing {
 
 }  // namespace
 
-std::unique_ptr<Framing> datagram_framing(std::uint64_t attempt, Instant now) {
+std::unique_ptr<Framing> datagram_framing(std::uint64_t attempt, Instant now,
+                                          const std::optional<udp::Key>& server_key) {
   const int patiences = static_cast<int>(std::min<std::uint64_t>(attempt + 1, 4));
-  return std::make_unique<DatagramFraming>(now + (handshake_patience * patiences));
+  return std::make_unique<DatagramFraming>(now + (handshake_patience * patiences), server_key);
+}
+
+std::optional<udp::Key> server_key_of(const ClientOptions& options) {
+  const std::size_t separator = options.token.find(udp::key_separator);
+  if (options.server_key.empty() && separator == std::string::npos) {
+    return std::nullopt;
+  }
+  if (!options.udp) {
+    reject("only UDP can check the server's key, and TCP would show the token to anyone; use UDP");
+  }
+  return udp::parse_key(options.server_key.empty() ? options.token.substr(separator + 1)
+                                                   : options.server_key);
 }
 
 }  // namespace reprise

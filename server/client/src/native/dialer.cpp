@@ -36,7 +36,8 @@ void Dialer::flush(Instant now, const Emit& emit) {
     channel_->flush(now, emit);
   } else if (now >= next_deadline()) {
     next_request_ = now + retry_wait(now);
-    emit(bytes_of_packet(Request{.key = keys_.open, .cookie = cookie_}));
+    emit(bytes_of_packet(Request{
+        .protocol = server_key_ ? keyed_version : version, .key = keys_.open, .cookie = cookie_}));
   }
 }
 
@@ -82,8 +83,12 @@ Verdict Dialer::take_challenge(const Challenge& challenge) {
 
 Verdict Dialer::take_accept(const Accept& accept) {
   constexpr Channel::Limits limits{wire::max_server_message_bytes, std::size_t{1} << 20};
-  const std::optional<PacketCipher> cipher = PacketCipher::for_client(keys_, accept.key);
+  std::optional<PacketCipher> cipher = PacketCipher::for_client(keys_, accept.key);
+  if (server_key_) {
+    cipher = PacketCipher::joined(cipher, PacketCipher::for_client(keys_, *server_key_));
+  }
   if (!cipher || !cipher->is_proof(accept.proof)) {
+    met_impostor_ = server_key_.has_value();
     return Verdict::forged;
   }
   keys_.secret = {};

@@ -9,6 +9,10 @@ namespace reprise::udp {
 /// A client's end of one connection, from the handshake on. It does no I/O.
 class Dialer {
  public:
+  Dialer() = default;
+  /// With a key, it connects to none but the holder of that key.
+  explicit Dialer(const std::optional<Key>& server_key) : server_key_(server_key) {}
+
   /// Reliable messages wait for the handshake. Others are dropped until it is done.
   void send(ByteView message, Connection::Delivery delivery);
   void close();
@@ -16,6 +20,8 @@ class Dialer {
   bool connected() const { return channel_.has_value(); }
   /// Set if the server has said that it speaks another version.
   std::optional<int> foreign_version() const { return foreign_version_; }
+  /// Whether an answer has come that does not prove the server's key.
+  bool met_impostor() const { return met_impostor_; }
   void flush(Instant now, const Emit& emit);
   Instant next_deadline() const;
   bool finished() const { return channel_ ? channel_->finished() : closed_; }
@@ -35,6 +41,8 @@ class Dialer {
   Verdict take_mismatch(const Mismatch& mismatch);
 
   KeyPair keys_ = KeyPair::generate();
+  std::optional<Key> server_key_;
+  bool met_impostor_ = false;
   Cookie cookie_{};
   Instant next_request_{};
   Bytes waiting_;

@@ -200,7 +200,8 @@ class StreamSocket final : public SystemSocket {
 
 class DatagramSocket final : public SystemSocket {
  public:
-  explicit DatagramSocket(const Udp::endpoint& server) {
+  DatagramSocket(const Udp::endpoint& server, const std::optional<udp::Key>& server_key)
+      : server_key_(server_key) {
     open(socket_, server.protocol());
     if (SocketError error; socket_.connect(server, error)) {
       throw IoError(error.message());
@@ -214,7 +215,7 @@ class DatagramSocket final : public SystemSocket {
   }
 
   std::unique_ptr<Framing> framing(std::uint64_t attempt, Instant now) const override {
-    return datagram_framing(attempt, now);
+    return datagram_framing(attempt, now, server_key_);
   }
 
   void watch() override { watch_for(socket_, Udp::socket::wait_read); }
@@ -237,6 +238,7 @@ class DatagramSocket final : public SystemSocket {
   }
 
   Udp::socket socket_{reactor->context};
+  std::optional<udp::Key> server_key_;
 };
 
 }  // namespace
@@ -250,22 +252,23 @@ ClientLink::Dial dial_server(const ClientOptions& options) {
   asio::io_context context;
   const auto found = Tcp::resolver(context).resolve(address.host, std::to_string(address.port),
                                                     Tcp::resolver::numeric_service, error);
-  return
-      [servers = std::vector<Tcp::endpoint>(found.begin(), found.end()), error, host = address.host,
-       udp = options.udp, tries = std::size_t{0}]() mutable -> std::unique_ptr<ClientSocket> {
-        if (servers.empty()) {
-          throw IoError("cannot find " + in_quotes(host) + ": " + error.message());
-        }
-        const Tcp::endpoint& server = servers[tries++ % servers.size()];
-        try {
-          if (udp) {
-            return std::make_unique<DatagramSocket>(Udp::endpoint(server.address(), server.port()));
-          }
-          return std::make_unique<StreamSocket>(server);
-        } catch (const boost::system::system_error& failure) {
-          throw IoError("cannot open a socket: " + failure.code().message());
-        }
-      };
+  return [servers = std::vector<Tcp::endpoint>(found.begin(), found.end()), error,
+          host = address.host, udp = options.udp, key = server_key_of(options),
+          tries = std::size_t{0}]() mutable -> std::unique_ptr<ClientSocket> {
+    if (servers.empty()) {
+      throw IoError("cannot find " + in_quotes(host) + ": " + error.message());
+    }
+    const Tcp::endpoint& server = servers[tries++ % servers.size()];
+    try {
+      if (udp) {
+        return std::make_unique<DatagramSocket>(Udp::endpoint(server.address(), server.port()),
+                                                key);
+      }
+      return std::make_unique<StreamSocket>(server);
+    } catch (const boost::system::system_error& failure) {
+      throw IoError("cannot open a socket: " + failure.code().message());
+    }
+  };
 }
 
 void wait_for_clients(std::span<const ClientCore* const> clients, std::chrono::microseconds limit) {

@@ -3,8 +3,10 @@
 #include <arpa/inet.h>
 
 #include <bit>
+#include <charconv>
 #include <optional>
 
+#include "reprise/error.hpp"
 #include "text/words.hpp"
 
 namespace reprise {
@@ -50,6 +52,34 @@ std::string subscriber_of(std::string_view host) {
     return std::string(host);
   }
   return {six->s6_addr, six->s6_addr + (IN6_IS_ADDR_V4MAPPED(&*six) ? 16 : 8)};
+}
+
+IpRange IpRange::parse(std::string_view text) {
+  const std::string_view host = text.substr(0, text.find('/'));
+  const unsigned most = host.find(':') == std::string_view::npos ? 32 : 128;
+  unsigned bits = most;
+  const char* const end = text.data() + text.size();
+  const std::optional<in6_addr> six = as_ipv6(host);
+  if (!six ||
+      (host.size() != text.size() && std::from_chars(text.data() + host.size() + 1, end, bits) !=
+                                         std::from_chars_result{end, std::errc()}) ||
+      bits > most) {
+    reject("expected an IP address, or a range such as 10.0.0.0/8, but got " + in_quotes(text));
+  }
+  IpRange range;
+  range.start_ = std::bit_cast<decltype(start_)>(*six);
+  range.bits_ = 128 - most + bits;
+  return range;
+}
+
+bool IpRange::holds(std::string_view host) const {
+  const std::optional<in6_addr> six = as_ipv6(host);
+  for (unsigned bit = 0; six && bit < bits_; ++bit) {
+    if (((six->s6_addr[bit / 8] ^ start_[bit / 8]) & (0x80U >> (bit % 8))) != 0) {
+      return false;
+    }
+  }
+  return six.has_value();
 }
 
 }  // namespace reprise

@@ -17,4 +17,17 @@ bool is_ip_address(std::string_view host);
 /// single subscriber has all of that.
 std::string subscriber_of(std::string_view host);
 
+/// An address, or all that begin alike: "10.0.0.0/8".
+class IpRange {
+ public:
+  /// Rejects other text.
+  static IpRange parse(std::string_view text);
+
+  bool holds(std::string_view host) const;
+
+ private:
+  std::array<std::uint8_t, 16> start_{};
+  unsigned bits_ = 0;
+};
+
 }  // namespace reprise

@@ -43,6 +43,13 @@ std::string keyed_hash(std::string_view key, std::string_view message) {
   return hash;
 }
 
+std::string to_hex(std::string_view bytes) {
+  std::string text((2 * bytes.size()) + 1, '\0');
+  sodium_bin2hex(text.data(), text.size(), unsigned_data(bytes), bytes.size());
+  text.pop_back();
+  return text;
+}
+
 bool same_secret(std::string_view a, std::string_view b) {
   return !a.empty() && a.size() == b.size() && sodium_memcmp(a.data(), b.data(), a.size()) == 0;
 }

@@ -14,6 +14,7 @@ std::uint64_t random_number();
 
 /// HMAC-SHA-256.
 std::string keyed_hash(std::string_view key, std::string_view message);
+std::string to_hex(std::string_view bytes);
 /// Takes the same time wherever the two differ.
 bool same_secret(std::string_view a, std::string_view b);
 bool same_secret(const wire::Secret& a, const wire::Secret& b);

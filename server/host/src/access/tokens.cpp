@@ -3,14 +3,10 @@
 #include <sodium.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <fstream>
 
 #include "access/keys.hpp"
-#include "io/files.hpp"
-#include "json/json_value.hpp"
-#include "json/json_writer.hpp"
+#include "json/user_json.hpp"
 #include "reprise/error.hpp"
 #include "wire/messages.hpp"
 
@@ -44,6 +40,42 @@ std::int64_t whole_seconds(const JsonValue& time) {
   return static_cast<std::int64_t>(std::floor(std::clamp(time.number(), -limit, limit)));
 }
 
+std::vector<std::string> audiences_in(const JsonValue& claim) {
+  std::vector<std::string> names;
+  for (const JsonValue& name : claim.is_array() ? claim.items() : std::vector{claim}) {
+    if (name.is_text()) {
+      names.push_back(name.text());
+    }
+  }
+  return names;
+}
+
+void read_user_claims(const JsonValue& payload, Claims& claims) {
+  using Reader = std::pair<const char*, void (*)(User&, const JsonValue&)>;
+  for (const auto& [claim, read] :
+       {Reader{"sub", read_user_id}, {"team", read_team}, {"loadout", read_loadout}}) {
+    try {
+      if (payload.has(claim) && !payload[claim].is_null()) {
+        read(claims.user, payload[claim]);
+      }
+    } catch (const InputError& error) {
+      claims.unusable[claim] = error.what();
+    }
+  }
+}
+
+void write_user_claims(JsonWriter& json, const User& user) {
+  if (!user.id.view().empty()) {
+    json.field("sub", user.id.view());
+  }
+  if (user.team) {
+    json.field("team", *user.team);
+  }
+  if (!user.loadout.empty()) {
+    write_loadout(json.key("loadout"), user);
+  }
+}
+
 /// Only what bears our signature gets this far.
 Claims read_claims(std::string_view header, std::string_view body, std::int64_t unix_time) {
   const JsonValue parameters = JsonValue::parse(from_base64url(header));
@@ -58,8 +90,13 @@ Claims read_claims(std::string_view header, std::string_view body, std::int64_t 
   if (payload.has("nbf") && whole_seconds(payload["nbf"]) > unix_time) {
     reject("it is not valid yet");
   }
-  return {whole_seconds(payload["exp"]), optional_name(payload, "match"),
-          optional_name(payload, "name"), payload.has("admin") && payload["admin"].boolean()};
+  Claims claims{whole_seconds(payload["exp"]), optional_name(payload, "match"),
+                optional_name(payload, "name"), payload.has("admin") && payload["admin"].boolean()};
+  read_user_claims(payload, claims);
+  if (payload.has("aud")) {
+    claims.audiences = audiences_in(payload["aud"]);
+  }
+  return claims;
 }
 
 }  // namespace
@@ -70,32 +107,6 @@ std::string to_base64url(std::string_view bytes) {
                     bytes.size(), base64_variant);
   text.pop_back();
   return text;
-}
-
-std::string read_secret_file(const std::string& path) {
-  constexpr std::size_t max_file_bytes = 4096;
-  const std::string hint = "; make one with: head -c 32 /dev/urandom | base64 > FILE";
-  std::string secret(max_file_bytes + 1, '\0');
-  std::ifstream file(path, std::ios::binary);
-  file.read(secret.data(), static_cast<std::streamsize>(secret.size()));
-  if (!file.is_open() || file.bad()) {
-    reject("cannot read the secret file " + quoted_path(path) + ": " +
-           std::generic_category().message(errno) + hint);
-  }
-  secret.resize(static_cast<std::size_t>(file.gcount()));
-  if (secret.size() > max_file_bytes) {
-    reject("the secret file " + quoted_path(path) + " is larger than 4,096 bytes" + hint);
-  }
-  if (constexpr std::string_view mark = "\xEF\xBB\xBF"; secret.starts_with(mark)) {
-    secret.erase(0, mark.size());
-  }
-  secret.erase(secret.find_last_not_of(" \t\r\n") + 1);
-  secret.erase(0, secret.find_first_not_of(" \t\r\n"));
-  if (secret.size() < min_secret_bytes) {
-    reject("the secret in " + quoted_path(path) + " is shorter than " +
-           std::to_string(min_secret_bytes) + " bytes" + hint);
-  }
-  return secret;
 }
 
 std::string mint_token(std::string_view secret, const Claims& claims) {
@@ -111,10 +122,22 @@ std::string mint_token(std::string_view secret, const Claims& claims) {
   if (claims.admin) {
     json.field("admin", true);
   }
+  write_user_claims(json, claims.user);
+  if (claims.audiences) {
+    json.key("aud");
+    claims.audiences->size() == 1 ? json.value(claims.audiences->front())
+                                  : json.values(*claims.audiences);
+  }
   json.end_object();
   const std::string content =
       to_base64url(R"({"alg":"HS256","typ":"JWT"})") + '.' + to_base64url(payload);
   return content + '.' + to_base64url(keyed_hash(secret, content));
+}
+
+bool is_signed_with(std::string_view secret, std::string_view token) {
+  const std::size_t last_dot = token.rfind('.');
+  return !secret.empty() && same_secret(to_base64url(keyed_hash(secret, token.substr(0, last_dot))),
+                                        token.substr(last_dot + 1));
 }
 
 Claims check_token(std::string_view secret, std::string_view token, std::int64_t unix_time) {
@@ -130,7 +153,7 @@ Claims check_token(std::string_view secret, std::string_view token, std::int64_t
     reject("the token is malformed");
   }
   const std::string_view content = token.substr(0, last_dot);
-  if (!same_secret(to_base64url(keyed_hash(secret, content)), token.substr(last_dot + 1))) {
+  if (!is_signed_with(secret, token)) {
     reject("the token was not signed with this server's secret");
   }
   Claims claims;

@@ -4,8 +4,13 @@
 // mint them from the same secret.
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "reprise/users.hpp"
 
 namespace reprise {
 
@@ -15,19 +20,19 @@ struct Claims {
   std::string match;         ///< the only match that it may join; empty for any
   std::string name;          ///< the name that it plays under; empty for any
   bool admin = false;
+  User user{};
+  std::optional<std::vector<std::string>> audiences{};
+  /// Why each claim was passed over that a User cannot hold. Released servers took any such token.
+  std::map<std::string, std::string> unusable{};
 
   friend bool operator==(const Claims&, const Claims&) = default;
 };
-
-inline constexpr std::size_t min_secret_bytes = 16;
-
-/// The file's bytes, less a byte-order mark and the white space round them. Throws InputError.
-std::string read_secret_file(const std::string& path);
 
 /// With no padding, as each part of a token is written.
 std::string to_base64url(std::string_view bytes);
 
 std::string mint_token(std::string_view secret, const Claims& claims);
+bool is_signed_with(std::string_view secret, std::string_view token);
 /// Throws InputError, with a reason that the bearer may be told.
 Claims check_token(std::string_view secret, std::string_view token, std::int64_t unix_time);
 

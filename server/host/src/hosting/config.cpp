@@ -53,13 +53,23 @@ void check_config(const ServerConfig& config, std::span<const Game> games) {
   if (config.resume && config.record.empty()) {
     reject("--resume needs --record, to say which folder holds the matches");
   }
+  if (config.record.empty() && (config.retention.days != 0 || config.retention.megabytes != 0)) {
+    reject("--keep-days and --keep-megabytes need --record");
+  }
+  if (host.secret.empty() && !(host.audience.empty() && config.other_secret_file.empty())) {
+    reject("--audience and --other-secret-file need --secret-file");
+  }
+  if (config.results.url.empty() && !config.results.ca_file.empty()) {
+    reject("--results-ca-file needs --results-url");
+  }
   // Built whole, so that a wrong level is found now and not by the first player.
   const int seats = Simulation(game_of(host.plan, games), host.plan.setup).seat_count();
   if (host.step.players > seats) {
     reject("--players " + std::to_string(host.step.players) + " is more than the match's " +
            std::to_string(seats) + " seats");
   }
-  if (!host.create_on_join && host.start.empty() && !config.http && !config.resume) {
+  if (!host.create_on_join && host.start.empty() && !config.http && !config.resume &&
+      !config.agones) {
     reject("no match could ever start: --no-create needs --start or --http");
   }
   for (const std::string& name : host.start) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "access/ip_address.hpp"
+#include "hosting/booking.hpp"
 #include "reprise/setup.hpp"
 #include "reprise/state/handles.hpp"
 #include "transport/address.hpp"
@@ -24,6 +27,7 @@ struct MatchPlan {
   MatchSetup setup;
   bool random_seed = true;  ///< each match draws its own, in place of `setup.seed`
   std::optional<Tick> ticks;
+  Booking booking{};
 };
 
 /// docs/hosting.md explains each.
@@ -52,6 +56,15 @@ struct Limits {
   std::chrono::milliseconds sync{5'000};
   std::chrono::milliseconds disk_wait{200};
   std::chrono::milliseconds hang{1'000};
+  std::chrono::milliseconds no_show{0};  ///< 0 for twice `grace`
+  std::chrono::milliseconds drain{0};
+  std::chrono::milliseconds repeat{3'600'000};
+  std::chrono::milliseconds result_timeout{10'000};
+  std::chrono::milliseconds last_results{5'000};
+
+  std::chrono::milliseconds wait_for_no_shows() const {
+    return no_show.count() != 0 ? no_show : std::max(2 * grace, std::chrono::milliseconds(1'000));
+  }
 };
 
 struct StepMode {
@@ -75,6 +88,24 @@ struct HostConfig {
   std::vector<std::string> start;  ///< matches that begin with the server
   std::string secret;              ///< signs tokens; if empty, none is asked for
   bool open = false;               ///< players need no token even if there is a secret
+  std::string other_secret{};      ///< tokens may be signed with this one too
+  std::string audience{};          ///< that tokens must name; empty for any
+  Metadata metadata{};             ///< of every match
+  bool keeps_results = false;      ///< on disk, for someone to deliver
+  /// An orchestrator hands the server out: `start` waits for that, and no match waits for ever.
+  bool is_allocated = false;
+};
+
+/// Where results are posted.
+struct ResultsConfig {
+  std::string url;      ///< empty for nowhere. It may hold a password, so it is never logged
+  std::string ca_file;  ///< empty for the system's authorities
+};
+
+/// Which finished replays a folder keeps. Zero is no limit.
+struct RetentionConfig {
+  double days = 0;
+  double megabytes = 0;
 };
 
 struct ServerConfig {
@@ -87,6 +118,14 @@ struct ServerConfig {
   std::size_t threads = 1;
   bool resume = false;
   bool agones = false;
+  std::vector<IpRange> trusted_proxies{};
+  /// Where `host.secret` and `host.other_secret` are read again when they change.
+  std::string secret_file{};
+  std::string other_secret_file{};
+  std::string key_secret{};  ///< that the UDP key derives from; empty for one of the server's own
+  bool require_key = false;
+  ResultsConfig results{};
+  RetentionConfig retention{};
 };
 
 /// The game that a plan names. Rejects an unknown one.

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "access/keyring.hpp"
 #include "hosting/config.hpp"
 #include "hosting/environment.hpp"
 #include "hosting/metrics.hpp"
@@ -9,12 +10,15 @@
 
 namespace reprise::hosting {
 
-/// What every part of a host shares. Only the metrics change once it runs.
+/// What every part of a host shares. Only the metrics and the secrets change once it runs.
 struct Context {
   std::span<const Game> games;
   HostConfig config;
   Environment environment;
   Metrics metrics;
+  Keyring keyring{{config.secret, config.other_secret},
+                  config.audience,
+                  [this](const std::string& what) { warn(what); }};
 
   Instant now() const { return environment.now(); }
   void report(const HostEvent& event) const {

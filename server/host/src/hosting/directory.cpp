@@ -10,14 +10,17 @@
 namespace reprise::hosting {
 
 Directory::Directory(const Context& context)
-    : context_(context), usual_size_(size_of(context.config.plan, context.games)) {}
+    : context_(context),
+      usual_size_(size_of(context.config.plan, context.games)),
+      served_(context.config.limits.repeat),
+      metadata_(context.config.metadata) {}
 
 Directory::Placement Directory::place(Arrival& arrival) {
   if (arrival.spectates()) {
-    return {place_spectator(arrival.hello.match)};
+    return {place_spectator(arrival)};
   }
   if (!arrival.reclaims()) {
-    return place_player(arrival.hello, arrival.peer->connection().address());
+    return place_player(arrival);
   }
   std::shared_ptr<Listing> listing = find(arrival.hello.match);
   if (const auto failed = failures_.find(arrival.hello.match);
@@ -35,13 +38,17 @@ Directory::Placement Directory::place(Arrival& arrival) {
   return {std::move(listing)};
 }
 
-std::shared_ptr<Listing> Directory::place_spectator(const std::string& name) {
+std::shared_ptr<Listing> Directory::place_spectator(const Arrival& arrival) {
+  const std::string& name = arrival.hello.match;
   std::shared_ptr<Listing> listing =
       name.empty() && !listings_.empty() ? listings_.front() : find(name);
   if (!listing) {
     throw Refusal(wire::Farewell::no_such_match, name.empty()
                                                      ? "there is no match to watch"
                                                      : "there is no match " + in_quotes(name));
+  }
+  if (listing->is_banned(arrival.user_id())) {
+    throw ban_refusal(listing->label.name);
   }
   if (const std::size_t limit = context_.config.limits.spectators; !listing->add_spectator(limit)) {
     throw Refusal(wire::Farewell::match_full, "match " + in_quotes(listing->label.name) +
@@ -51,16 +58,46 @@ std::shared_ptr<Listing> Directory::place_spectator(const std::string& name) {
   return listing;
 }
 
-Directory::Placement Directory::place_player(wire::Hello& hello, const std::string& address) {
+/// The newest match that has a place for the user, among those that it asks for.
+std::shared_ptr<Listing> Directory::expecting(const Arrival& arrival) const {
+  const std::string user = arrival.user_id();
+  if (!arrival.hello.match.empty()) {
+    const std::shared_ptr<Listing> named = find(arrival.hello.match);
+    return named && named->has_place_for(user) ? named : nullptr;
+  }
+  const auto found = std::find_if(listings_.rbegin(), listings_.rend(), [&](const auto& listing) {
+    return !user.empty() && listing->has_place_for(user);
+  });
+  return found == listings_.rend() ? nullptr : *found;
+}
+
+Directory::Placement Directory::place_player(Arrival& arrival) {
+  wire::Hello& hello = arrival.hello;
+  const std::string address = arrival.peer->connection().address();
+  const std::string user = arrival.user_id();
+  const auto reserve = [&](Listing& listing) {
+    Listing::Reservation reservation = listing.reserve(hello.seats, user);
+    arrival.returns = reservation.returns;
+    return std::move(reservation.problem);
+  };
+  if (const std::shared_ptr<Listing> own = expecting(arrival)) {
+    if (const std::optional<std::string> problem = reserve(*own)) {
+      throw Refusal(wire::Farewell::match_full, *problem);
+    }
+    return {own};
+  }
   if (draining_) {
     throw Refusal(wire::Farewell::server_full, "the server is draining, and takes no new players");
   }
   const std::shared_ptr<Listing> named = find(hello.match);
+  if (named && named->is_banned(user)) {
+    throw ban_refusal(named->label.name);
+  }
   std::optional<std::string> no_room;
   for (const std::shared_ptr<Listing>& listing : listings_) {
     const bool is_open = !listing->label.by_name_only && !listing->paused;
-    if (hello.match.empty() ? is_open : listing == named) {
-      no_room = listing->reserve(hello.seats);
+    if (hello.match.empty() ? is_open && !listing->is_banned(user) : listing == named) {
+      no_room = reserve(*listing);
       if (!no_room) {
         return {listing};
       }
@@ -82,7 +119,7 @@ Directory::Placement Directory::place_player(wire::Hello& hello, const std::stri
   label.by_name_only = !hello.match.empty();
   label.starter = subscriber_of(address);
   const std::shared_ptr<Listing> listing = add(std::move(label));
-  if (const std::optional<std::string> never_fits = listing->reserve(hello.seats)) {
+  if (const std::optional<std::string> never_fits = reserve(*listing)) {
     remove(*listing, false);
     throw Refusal(wire::Farewell::match_full, *never_fits);
   }
@@ -108,12 +145,45 @@ void Directory::check_may_start(const std::string& address) const {
   }
 }
 
-std::shared_ptr<Listing> Directory::open(const std::string& name, const Game& game,
-                                         int seat_count) {
+std::shared_ptr<Listing> Directory::open(const std::string& name, const Game& game, int seat_count,
+                                         const Booking& booking) {
   if (find(name)) {
     throw Refusal(wire::Farewell::bad_name, "there is a match " + in_quotes(name) + " already");
   }
-  return add(new_label(name, game, seat_count));
+  MatchLabel label = new_label(name, game, seat_count);
+  Metadata common = std::exchange(label.booking, booking).metadata;
+  label.booking.metadata.merge(common);
+  if (!booking.roster.empty()) {
+    label.by_name_only = true;
+    label.step.players = label.step.enabled ? static_cast<int>(booking.roster.size()) : 0;
+  }
+  return add(std::move(label));
+}
+
+std::optional<ServedRequest> Directory::served(const RequestMark& request) const {
+  if (request.key.empty()) {
+    return std::nullopt;
+  }
+  std::optional<ServedRequest> found;
+  if (const ServedRequest* ended = served_.find(request.key, context_.environment.unix_time())) {
+    found = *ended;
+  }
+  for (const std::shared_ptr<Listing>& listing : listings_) {
+    if (const MatchLabel& label = listing->label; label.booking.request.key == request.key) {
+      found = {label.booking.request, label.name, label.id};
+    }
+  }
+  if (found && found->mark.content != request.content) {
+    throw Refusal(
+        wire::Farewell::bad_message,
+        "that Idempotency-Key came with another body, and made match " + in_quotes(found->match));
+  }
+  return found;
+}
+
+void Directory::set_metadata(Metadata metadata) {
+  metadata_ = std::move(metadata);
+  metadata_.insert(context_.config.metadata.begin(), context_.config.metadata.end());
 }
 
 MatchLabel Directory::new_label(const std::string& name, const Game& game, int seat_count) {
@@ -136,7 +206,8 @@ MatchLabel Directory::new_label(const std::string& name, const Game& game, int s
                    .game = game.name,
                    .tick_rate = game.tick_rate,
                    .seat_count = seat_count,
-                   .step = config.step};
+                   .step = config.step,
+                   .booking = {metadata_}};
   while (label.name.empty() || find(label.name)) {
     label.name = "match-" + std::to_string(++last_number_);
   }

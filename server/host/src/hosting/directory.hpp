@@ -6,6 +6,7 @@
 
 #include "hosting/listing.hpp"
 #include "hosting/peer.hpp"
+#include "hosting/requests.hpp"
 
 namespace reprise::hosting {
 
@@ -24,11 +25,19 @@ class Directory {
   /// Reserves the client's place, and fills in its seats' numbers. Throws Refusal.
   Placement place(Arrival& arrival);
   /// Lists a match that is about to start. Throws Refusal if there may be no more.
-  std::shared_ptr<Listing> open(const std::string& name, const Game& game, int seat_count);
+  std::shared_ptr<Listing> open(const std::string& name, const Game& game, int seat_count,
+                                const Booking& booking);
   /// Lists a match whatever the limits, on the least busy thread.
   std::shared_ptr<Listing> add(MatchLabel label);
   /// A match that `counts` goes towards `--matches`.
   void remove(const Listing& listing, bool counts);
+
+  /// The match that such a request has made already, running or not. Throws Refusal if its key was
+  /// that of another request.
+  std::optional<ServedRequest> served(const RequestMark& request) const;
+  void note_served(ServedRequest request) { served_.add(std::move(request)); }
+  /// For each match from now on, over that of the configuration.
+  void set_metadata(Metadata metadata);
 
   /// So many had ended before this process took over.
   void count_ended(std::size_t count) { ended_ += count; }
@@ -52,9 +61,10 @@ class Directory {
   bool exhausted() const;
 
  private:
-  Placement place_player(wire::Hello& hello, const std::string& address);
+  Placement place_player(Arrival& arrival);
+  std::shared_ptr<Listing> expecting(const Arrival& arrival) const;
   void check_may_start(const std::string& address) const;
-  std::shared_ptr<Listing> place_spectator(const std::string& name);
+  std::shared_ptr<Listing> place_spectator(const Arrival& arrival);
   MatchLabel new_label(const std::string& name, const Game& game, int seat_count);
   std::optional<std::size_t> thread_with_room() const;
   bool quota_is_spent(std::size_t matches) const;
@@ -65,6 +75,8 @@ class Directory {
   std::vector<std::shared_ptr<Listing>> listings_;
   std::map<std::string, Tick> failures_;
   std::set<std::string> refused_;
+  ServedRequests served_;
+  Metadata metadata_;
   std::size_t ended_ = 0;
   std::size_t last_number_ = 0;
   bool draining_ = false;

@@ -30,6 +30,10 @@ struct HostEvent {
     resume_failed,
     draining,
     warning,  ///< `detail` says of what
+    result_delivered,
+    result_delayed,
+    secret_changed,
+    replay_removed,
   };
 
   Kind kind = Kind::match_started;
@@ -42,6 +46,9 @@ struct HostEvent {
   Tick ticks = 0;
   std::uint64_t hash = 0;
   MatchResult result;
+  std::string user{};
+  std::string id{};      ///< the match's
+  std::string report{};  ///< of `match_ended`: the JSON that a backend is sent, if it is at hand
 };
 
 /// Called from any of the server's threads.

@@ -10,8 +10,10 @@ namespace reprise::hosting::handover {
 inline const std::string live_match = "match ";
 /// Followed by the id of a replay that brought a process down as it was played again.
 inline const std::string refused_replay = "refused ";
-/// The folder has been resumed, and the configuration's matches started.
+/// The folder has been resumed.
 inline const std::string begun = "begun";
+/// The configuration's matches have been started.
+inline const std::string opened = "opened";
 inline const std::string draining = "draining";
 inline const std::string suspended = "suspended";
 /// How many matches have counted towards `--matches`.

@@ -15,6 +15,7 @@ struct HeldSeats {
     /// Set if it was to leave; to the reason, if it was to forfeit.
     std::optional<std::string> exit;
     std::uint32_t commands = 0;  ///< that the replay holds from it
+    std::string user{};          ///< as it is recorded
   };
 
   HeldSeats(const UnfinishedReplay& replay, int seat_count);
@@ -22,6 +23,7 @@ struct HeldSeats {
   std::map<SeatId, Holder> holders;
   std::uint64_t join_count = 0;
   bool paused = false;
+  std::vector<std::string> banned;
 };
 
 }  // namespace reprise::hosting

@@ -38,6 +38,10 @@ void Host::accept(std::unique_ptr<Connection> connection) {
   }
 }
 
+void Host::turn_away(std::unique_ptr<Connection> connection, const Refusal& refusal) {
+  Peer(std::move(connection), counts_, context_).refuse(refusal);
+}
+
 std::optional<Instant> Host::wake(std::size_t thread) {
   const bool is_last = finished_;
   Instant next = shards_[thread].wake(context_.now());
@@ -54,13 +58,14 @@ std::optional<Instant> Host::wake(std::size_t thread) {
 }
 
 void Host::route(Arrival arrival) {
+  open_once();
   const auto held = std::make_shared<Arrival>(std::move(arrival));
   const wire::Hello asked = held->hello;
   const auto admit = [this, held, asked](Match* match) {
     if (match != nullptr) {
       match->admit(std::move(*held));
     } else if (!held->rerouted) {
-      route({std::move(held->peer), asked, true});
+      route({std::move(held->peer), asked, true, held->user});
     } else {
       held->peer->refuse({wire::Farewell::game_error, "the match ended as soon as it began"});
     }
@@ -84,22 +89,32 @@ void Host::route(Arrival arrival) {
   }
 }
 
-void Host::create(const std::string& name, const MatchPlan& plan, MatchWork then,
-                  OnError on_error) {
+std::optional<ServedRequest> Host::create(const std::string& name, const MatchPlan& plan,
+                                          MatchWork then, OnError on_error) {
+  open_once();
+  return start_match(name, plan, std::move(then), std::move(on_error));
+}
+
+std::optional<ServedRequest> Host::start_match(const std::string& name, const MatchPlan& plan,
+                                               MatchWork then, OnError on_error) {
   if (const std::string problem = name.empty() ? "" : name_problem(name); !problem.empty()) {
     reject("the match's name cannot be used: " + problem);
   }
   const inspection::MatchSize size = size_of(plan, context_.games);
   check_cost(plan, size);
   std::unique_lock lock(mutex_);
+  if (std::optional<ServedRequest> earlier = directory_.served(plan.booking.request)) {
+    return earlier;
+  }
   const std::shared_ptr<Listing> listing =
-      directory_.open(name, game_of(plan, context_.games), size.seats);
+      directory_.open(name, game_of(plan, context_.games), size.seats, plan.booking);
   std::vector<MatchWork>& waiting = unbuilt_[listing.get()];
   if (then) {
     waiting.push_back(std::move(then));
   }
   lock.unlock();
   build_match(listing, plan, true, std::move(on_error));
+  return std::nullopt;
 }
 
 /// A request may always ask for as much as the server's own plan does.
@@ -114,6 +129,10 @@ void Host::check_cost(const MatchPlan& plan, const inspection::MatchSize& size) 
   };
   check(plan.setup.bots, config.plan.setup.bots, config.limits.bots, "bots");
   check(size.entities, directory_.usual_size().entities, config.limits.entities, "entities");
+  if (std::ssize(plan.booking.roster) > size.seats) {
+    reject("'users': the roster of " + std::to_string(plan.booking.roster.size()) +
+           " is larger than the match's " + std::to_string(size.seats) + " seats");
+  }
 }
 
 /// Away from the matches that are in play, since a level can take long to build.
@@ -147,7 +166,7 @@ void Host::build_match(const std::shared_ptr<Listing>& listing, MatchPlan plan, 
       *match = make_match({.listing = listing,
                            .simulation = Simulation(game_of(plan, context_.games), plan.setup),
                            .facts = {label.id, label.name, label.by_name_only, awaits_players,
-                                     plan.ticks, label.step}});
+                                     plan.ticks, label.step, label.booking}});
     } catch (const InputError& error) {
       on_failure(error.what(), true);
     } catch (...) {
@@ -177,11 +196,17 @@ std::unique_ptr<Match> Host::make_match(MatchStart start) {
   const Listing& listing = *start.listing;
   start.on_end = [this, &listing](bool counts) {
     const std::scoped_lock lock(mutex_);
+    note_served(listing.label);
     directory_.remove(listing, counts);
     finish_if_exhausted();
   };
   start.on_end_told = [this, id = listing.label.id](bool counts) { remember_end(id, counts); };
   return std::make_unique<Match>(context_, std::move(start));
+}
+
+void Host::note_served(const MatchLabel& label) {
+  directory_.note_served(
+      {label.booking.request, label.name, label.id, context_.environment.unix_time()});
 }
 
 void Host::remember_end(const std::string& id, bool counts) {
@@ -275,8 +300,9 @@ bool Host::draining() const {
 
 bool Host::responsive() const {
   const Instant long_ago = context_.now() - std::chrono::seconds(5);
-  return std::ranges::all_of(shards_,
-                             [&](const Shard& shard) { return shard.last_wake() > long_ago; });
+  return finished_ || std::ranges::all_of(shards_, [&](const Shard& shard) {
+           return shard.last_wake() > long_ago;
+         });
 }
 
 }  // namespace reprise::hosting

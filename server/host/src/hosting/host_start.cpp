@@ -13,19 +13,16 @@ void Host::begin(bool resume, const Inheritance& inherited) {
   const bool is_first = !inherited.has(handover::begun);
   std::vector<std::string> ids = resume && is_first ? context_.environment.storage->ids()
                                                     : inherited.keys_after(handover::live_match);
+  recall_requests();
   take_over(inherited, ids);
   resume_matches(ids, inherited);
-  for (const std::string& name : is_first ? context_.config.start : std::vector<std::string>()) {
-    try {
-      if (std::ranges::none_of(listings(), [&](const auto& l) { return l->label.name == name; })) {
-        context_.environment.remember(handover::begun, "yes");
-        create(name, context_.config.plan);
-      }
-    } catch (const Refusal& refusal) {
-      reject("cannot start " + in_quotes(name) + ": " + refusal.what());
-    }
-  }
   context_.environment.remember(handover::begun, "yes");
+  if (inherited.has(handover::opened)) {
+    std::call_once(opened_, [] {});
+  } else if (!context_.config.is_allocated) {
+    std::call_once(opened_, [] {});
+    start_own_matches();
+  }
   if (inherited.has(handover::suspended)) {
     suspend();
   } else if (inherited.has(handover::draining)) {
@@ -33,6 +30,54 @@ void Host::begin(bool resume, const Inheritance& inherited) {
   }
   const std::scoped_lock lock(mutex_);
   finish_if_exhausted();
+}
+
+void Host::start_own_matches() {
+  context_.environment.remember(handover::opened, "yes");
+  for (const std::string& name : context_.config.start) {
+    try {
+      if (std::ranges::none_of(listings(), [&](const auto& l) { return l->label.name == name; })) {
+        start_match(name, context_.config.plan, {}, {});
+      }
+    } catch (const Refusal& refusal) {
+      reject("cannot start " + in_quotes(name) + ": " + refusal.what());
+    }
+  }
+}
+
+void Host::allocate(Metadata metadata) {
+  std::unique_lock lock(mutex_);
+  directory_.set_metadata(std::move(metadata));
+  lock.unlock();
+  open_once();
+}
+
+/// A player or a backend that comes before any allocation is as good as one.
+void Host::open_once() {
+  std::call_once(opened_, [this] {
+    try {
+      start_own_matches();
+    } catch (const InputError& error) {
+      context_.warn(error.what());
+    }
+  });
+}
+
+void Host::recall_requests() {
+  const Storage* storage = context_.environment.storage;
+  std::vector<ServedRequest> served;
+  for (const std::string& text :
+       storage != nullptr ? storage->requests() : std::vector<std::string>()) {
+    try {
+      served.push_back(ServedRequest::from_json(text));
+    } catch (const InputError& error) {
+      context_.warn(std::string("the record of a request is damaged: ") + error.what());
+    }
+  }
+  std::ranges::sort(served, {}, &ServedRequest::ended);
+  for (ServedRequest& request : served) {
+    directory_.note_served(std::move(request));
+  }
 }
 
 /// Deals with the crash, and takes out of `ids` the matches that are not to be resumed.
@@ -62,7 +107,7 @@ void Host::take_over(const Inheritance& inherited, std::vector<std::string>& ids
     remember_end(crash->id, false);
     refuse_replay(crash->id, "playing it again, the game's code " + inherited.death->how);
   } else if (crash) {
-    set_aside(context_, *crash, inherited.death->how);
+    note_served(set_aside(context_, *crash, inherited.death->how));
     directory_.note_failure(crash->name,
                             crash->first_tick + static_cast<Tick>(crash->ticks.size()));
     count_as_ended(crash->id);
@@ -132,7 +177,8 @@ void Host::adopt_recovered(RecoveredMatch found, const Inheritance& inherited) {
                       .seat_count = found.simulation.seat_count(),
                       .by_name_only = facts.by_name_only,
                       .step = facts.step,
-                      .starter = remembered.substr(1)});
+                      .starter = remembered.substr(1),
+                      .booking = facts.booking});
   context_.environment.remember(key, remembered);
   shards_[listing->label.thread].adopt(make_match({.listing = listing,
                                                    .simulation = std::move(found.simulation),

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +25,7 @@ struct MatchLabel {
   StepMode step;
   std::string starter;  ///< the address whose player started it, as `subscriber_of` gives it
   std::size_t thread = 0;
+  Booking booking{};
 
   /// How many of the seats may be taken.
   int capacity() const {
@@ -39,6 +41,7 @@ class Listing {
     SeatId seat = 0;
     std::string name;
     bool connected = false;
+    std::string user{};
   };
   struct Attendance {
     std::vector<Player> players;
@@ -54,11 +57,27 @@ class Listing {
     none,
   };
 
-  explicit Listing(MatchLabel given)
-      : label(std::move(given)), places_(static_cast<std::size_t>(label.seat_count)) {}
+  /// What `reserve` came to.
+  struct Reservation {
+    std::optional<std::string> problem;
+    bool returns = false;  ///< the first request is for the seat that its user is in already
+  };
 
-  /// Gives every request a seat of its own, or changes nothing and says why not.
-  std::optional<std::string> reserve(std::span<wire::SeatRequest> requests);
+  static constexpr std::size_t max_bans = 10'000;
+
+  /// Holds the first seats for the label's roster.
+  explicit Listing(MatchLabel given);
+
+  /// Gives every request a seat of its own, or changes nothing. The first is that of `user`, if
+  /// that is not empty, and gets the user's place if it has one.
+  Reservation reserve(std::span<wire::SeatRequest> requests, const std::string& user = {});
+  /// Whether a user is in a seat, or one is held for it.
+  bool has_place_for(const std::string& user) const;
+  /// The seats that are held for the roster.
+  std::vector<SeatId> held_seats() const;
+  /// Keeps a user out, and holds its seat no longer. False if there are too many bans.
+  bool ban(const std::string& user);
+  bool is_banned(const std::string& user) const;
   void show(const Player& player);
   /// The player has gone.
   void remove(SeatId seat, Vacancy vacancy);
@@ -72,18 +91,26 @@ class Listing {
   const MatchLabel label;
   std::atomic<Tick> tick = 0;
   std::atomic<bool> paused = false;
+  std::atomic<bool> waiting = false;       ///< for its roster, before tick 0
   std::atomic<bool> fills_thread = false;  ///< it takes more than its share, and so must stay alone
 
  private:
   struct Place {
     Vacancy vacancy = Vacancy::free;
     std::optional<Player> player;
+    std::string user;  ///< who is in it, is on the way to it, or has it held
+    bool held = false;
+
+    Vacancy for_others() const { return held ? Vacancy::none : vacancy; }
   };
 
   int free_seats() const;
+  std::optional<SeatId> place_of(const std::string& user) const;
+  std::optional<std::string> reserve_free(std::span<wire::SeatRequest> requests);
 
   mutable std::mutex mutex_;
   std::vector<Place> places_;
+  std::set<std::string> banned_;
   std::size_t spectators_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "file/game_error.hpp"
+#include "reprise/world.hpp"
 
 namespace reprise::hosting {
 namespace {
@@ -41,6 +42,14 @@ Match::Match(Context& context, MatchStart start)
       last_attended_(last_poll_),
       awaits_players_(start.facts.awaits_players),
       runs_unattended_(start.facts.tick_limit && !parts_.terms.fixed_line_up) {
+  const Booking& booking = listing_->label.booking;
+  if (booking.wait.count() != 0) {
+    expected_by_ = last_poll_ + booking.wait;
+  } else if (!booking.roster.empty() || context.config.is_allocated) {
+    expected_by_ = last_poll_ + context.config.limits.wait_for_no_shows();
+  }
+  listing_->waiting = simulation_.ticks() == 0 && !booking.roster.empty() &&
+                      (booking.wait.count() != 0 || parts_.terms.fixed_line_up);
   listing_->tick = simulation_.ticks();
   if (start.past) {
     restore(*start.past);
@@ -54,6 +63,7 @@ Match::Match(Context& context, MatchStart start)
 void Match::restore(const UnfinishedReplay& past) {
   const HeldSeats held(past, simulation_.seat_count());
   seating_.restore(held, context_.now());
+  participants_ = Participants(past);
   listing_->paused = held.paused;
   returns_due_ = context_.now() + time_to_return;
   // Only the operator's matches play before their first join, so older replays tell it too.
@@ -76,7 +86,7 @@ void Match::admit(Arrival arrival) {
   guarded([&] {
     std::vector<Seat*> seats;
     try {
-      seats = take_seats(arrival);
+      seats = seating_.take(arrival, [this](std::span<Seat* const> own) { let_go(own); });
     } catch (const Refusal& refusal) {
       arrival.peer->refuse(refusal, listing_->label.name);
       return;
@@ -99,26 +109,24 @@ void Match::admit(Arrival arrival) {
   });
 }
 
-std::vector<Seat*> Match::take_seats(Arrival& arrival) {
-  const std::string address = arrival.peer->connection().address();
-  std::vector<Seat*> seats;
-  seats.reserve(arrival.hello.seats.size());
-  for (const wire::SeatRequest& request : arrival.hello.seats) {
-    seats.push_back(arrival.reclaims() ? &seating_.claimed_by(request)
-                                       : &seating_.join(request, address));
-  }
-  if (arrival.reclaims()) {
-    each_member([&](Member& old) {
-      if (std::ranges::count_if(seats, [&](Seat* seat) { return old.hand_over(*seat); }) > 0) {
-        old.drop({wire::Farewell::replaced, "another connection has taken the seat back"},
-                 context_.now());
-      }
-    });
-    for (Seat* seat : seats) {
-      seating_.reconnect(*seat, address);
+void Match::let_go(std::span<Seat* const> seats) {
+  each_member([&](Member& old) {
+    if (std::ranges::count_if(seats, [&](Seat* seat) { return old.hand_over(*seat); }) > 0) {
+      old.drop({wire::Farewell::replaced, "another connection has taken the seat back"},
+               context_.now());
     }
+  });
+}
+
+void Match::begin_if_gathered(Instant time) {
+  const bool is_late = expected_by_ && time >= *expected_by_;
+  if (is_late && !listing_->paused && (listing_->waiting ? seating_.empty() : awaits_players_)) {
+    end_with_result(wire::Farewell::match_over, "no player came");
+  } else if (listing_->waiting && !seating_.empty() && (is_late || seating_.roster_is_present())) {
+    listing_->waiting = false;
+    pacing_->restart();
+    each_member([](Member& member) { member.send_pause(); });
   }
-  return seats;
 }
 
 Instant Match::next_wake() const {
@@ -144,6 +152,9 @@ Instant Match::wake(bool shares_thread) {
   }
   guarded([this, time] {
     poll(time);
+    if (listing_->waiting || awaits_players_) {
+      begin_if_gathered(time);
+    }
     play_due_ticks(time);
     end_if_deserted(time);
   });
@@ -229,6 +240,19 @@ void Match::collect(TickRecord& record, bool their_turn) {
 
 void Match::step(const TickRecord& record) {
   const Instant began = context_.now();
+  if (!record.changes.empty()) {
+    participants_.follow(record, simulation_.ticks(), [this](SeatId seat) {
+      const World& world = simulation_.world();
+      const auto* player = world.find<PlayerState>(world.player_at(seat));
+      if (player == nullptr) {
+        return std::optional<std::int32_t>();
+      }
+      // A resumed match may start from a keyframe that the leaver is no longer in.
+      recorder_.note(
+          {.kind = chunk::Note::Kind::scored, .seat = seat, .text = std::to_string(player->score)});
+      return std::optional(player->score);
+    });
+  }
   recorder_.step(record);
   for_members_.records.add(record);
   context_.metrics.ticks.add();
@@ -290,12 +314,19 @@ void Match::end_if_over() {
 /// A match that ends just after a restart would otherwise give its players no result.
 bool Match::awaits_returns() const { return context_.now() < returns_due_ && seating_.any_away(); }
 
+/// One who leaves early must not end the match for those who are on their way.
+bool Match::expects_more(Instant time) const {
+  const Booking& booking = listing_->label.booking;
+  return expected_by_ && time < *expected_by_ &&
+         (booking.roster.empty() ? !draining_ : !participants_.absent(booking).empty());
+}
+
 bool Match::has_members() const { return !std::ranges::all_of(members_, &Member::gone); }
 
 void Match::end_if_deserted(Instant time) {
   const bool seated = paused() ? seating_.attended() : !seating_.empty();
   const bool wanted = awaits_players_ || runs_unattended_ || paused() || has_members();
-  if (ended_ || seated || (wanted && !draining_)) {
+  if (ended_ || seated || (wanted && !draining_) || expects_more(time)) {
     last_attended_ = time;
   } else if (draining_ || time - last_attended_ >= context_.config.limits.empty_match) {
     end_with_result(wire::Farewell::match_over, "no player is left");
@@ -304,7 +335,7 @@ void Match::end_if_deserted(Instant time) {
 
 void Match::set_paused(bool pause) {
   guarded([&] {
-    if (pause == paused()) {
+    if (pause == listing_->paused) {
       return;
     }
     poll(context_.now());  // What was sent before the change belongs before it.
@@ -337,9 +368,27 @@ bool Match::kick(SeatId id, const std::string& why) {
   return found;
 }
 
+std::optional<SeatId> Match::seat_of(const std::string& user) const {
+  const Seat* seat = seating_.find_user(user);
+  return seat == nullptr ? std::nullopt : std::optional(seat->id());
+}
+
+std::string Match::user_in(SeatId id) const {
+  const Seat* seat = seating_.find(id);
+  return seat == nullptr ? std::string() : seat->user();
+}
+
+bool Match::ban(const std::string& user) {
+  const bool has_room = listing_->ban(user);
+  if (has_room) {
+    guarded([&] { recorder_.note({.kind = chunk::Note::Kind::banned, .text = user}); });
+  }
+  return has_room;
+}
+
 void Match::drain() {
   draining_ = true;
-  if (parts_.terms.fixed_line_up && simulation_.ticks() == 0) {
+  if (parts_.terms.fixed_line_up && simulation_.ticks() == 0 && !listing_->waiting) {
     end(wire::Farewell::shutting_down, "the server is draining");
   }
 }
@@ -370,6 +419,7 @@ void Match::end_with_result(wire::Farewell code, const std::string& why) {
   last.result = simulation_.result();
   // The last snapshot asks the game what is visible, and so may still fail the match.
   each_member([](Member& member) { member.send_snapshot(Connection::Delivery::reliable); });
+  last = conclude(std::move(last));
   recorder_.finish();
   each_member([&](Member& member) { member.send_result({last.ticks, last.result}); });
   close({code, why}, last,
@@ -378,12 +428,12 @@ void Match::end_with_result(wire::Farewell code, const std::string& why) {
 
 void Match::fail(const std::string& why) {
   context_.metrics.game_errors.add();
+  const std::string told = failure_notice(listing_->tick);
+  const HostEvent last = ended_ ? HostEvent() : conclude(event(HostEvent::Kind::match_ended, told));
   recorder_.finish_with_error(why);
   parts_.report({.kind = HostEvent::Kind::game_failed, .detail = why, .replay = recorder_.path()});
   if (!ended_) {
-    const std::string told = failure_notice(listing_->tick);
-    close({wire::Farewell::game_error, told}, event(HostEvent::Kind::match_ended, told),
-          Recording::Ending::finished);
+    close({wire::Farewell::game_error, told}, last, Recording::Ending::finished);
   }
 }
 
@@ -399,6 +449,13 @@ void Match::close(const wire::Goodbye& goodbye, HostEvent last, Recording::Endin
   outbox_.call([this, counts, ending, told = std::move(last)] {
     recorder_.close(ending, told, [then = on_end_told_, counts] { then(counts); });
   });
+}
+
+HostEvent Match::conclude(HostEvent last) {
+  last.id = listing_->label.id;
+  last.report = participants_.report(listing_->label, last);
+  recorder_.keep_papers(last);
+  return last;
 }
 
 HostEvent Match::event(HostEvent::Kind kind, std::string detail) const {

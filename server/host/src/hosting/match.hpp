@@ -2,6 +2,7 @@
 
 #include "hosting/load_meter.hpp"
 #include "hosting/member.hpp"
+#include "hosting/participants.hpp"
 #include "hosting/resume_facts.hpp"
 #include "hosting/tick_loop.hpp"
 #include "hosting/write_ahead.hpp"
@@ -39,6 +40,12 @@ class Match final : Players {
   void set_paused(bool pause);
   /// False if nobody is in that seat.
   bool kick(SeatId id, const std::string& why);
+  /// The seat of a user, if it has one.
+  std::optional<SeatId> seat_of(const std::string& user) const;
+  /// Empty if that seat has no user.
+  std::string user_in(SeatId id) const;
+  /// Keeps a user out from now on, though not out of a seat that it has. False if too many are.
+  bool ban(const std::string& user);
   /// From now on, having no players is reason to end.
   void drain();
   void end(wire::Farewell code, const std::string& why);
@@ -61,7 +68,8 @@ class Match final : Players {
   template <class Work>
   void guarded(Work work);
   void restore(const UnfinishedReplay& past);
-  std::vector<Seat*> take_seats(Arrival& arrival);
+  void let_go(std::span<Seat* const> seats);
+  void begin_if_gathered(Instant time);
   void hear(Member& member);
   void poll(Instant time);
   void play_due_ticks(Instant time);
@@ -80,10 +88,13 @@ class Match final : Players {
       }
     }
   }
+  /// Completes the last event, and keeps the papers that go with it.
+  HostEvent conclude(HostEvent last);
   HostEvent event(HostEvent::Kind kind, std::string detail = {}) const;
   bool paused() const { return parts_.paused(); }
   bool has_members() const;
   bool awaits_returns() const;
+  bool expects_more(Instant time) const;
   Instant next_wake() const;
 
   Context& context_;
@@ -97,6 +108,7 @@ class Match final : Players {
   MatchParts parts_;
   WriteAhead write_ahead_;
   Seating seating_;
+  Participants participants_;
   EventPost events_;
   Member::Shared for_members_;
   std::vector<std::unique_ptr<Member>> members_;
@@ -106,7 +118,8 @@ class Match final : Players {
   Instant next_poll_{};
   Instant last_poll_;
   Instant last_attended_;
-  Instant returns_due_{};  ///< by when its players should be back, if it was resumed
+  Instant returns_due_{};               ///< by when its players should be back, if it was resumed
+  std::optional<Instant> expected_by_;  ///< when those who were sent here count as no-shows
   bool awaits_players_;
   bool runs_unattended_;         ///< to its tick limit
   bool has_more_ticks_ = false;  ///< that were due, and made way for other matches

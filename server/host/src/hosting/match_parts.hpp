@@ -15,7 +15,11 @@ struct MatchParts {
   Recorder& recorder;
   Outbox& outbox;
 
-  bool paused() const { return listing.paused.load(std::memory_order_relaxed); }
+  /// By the operator, or to wait for its roster. Clients are not told which.
+  bool paused() const {
+    return listing.paused.load(std::memory_order_relaxed) ||
+           listing.waiting.load(std::memory_order_relaxed);
+  }
   /// Tells the operator, once the disk has what led to it.
   void report(HostEvent event) const {
     event.match = listing.label.name;

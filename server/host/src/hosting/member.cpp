@@ -60,7 +60,7 @@ wire::Welcome Member::welcome() const {
                         .tick = simulation.ticks(),
                         .snapshot_interval = static_cast<int>(terms.snapshot_interval),
                         .step_mode = terms.answer_within.has_value(),
-                        .paused = match_.listing.paused,
+                        .paused = match_.paused(),
                         .silence_ms = terms.silence ? count(*terms.silence) : 0,
                         .grace_ms = keeps_seats ? count(match_.context.config.limits.grace) : 0,
                         .seat_count = simulation.seat_count(),
@@ -374,7 +374,7 @@ void Member::send_events(EventFeed::Room room) {
 }
 
 void Member::send_pause() {
-  match_.outbox.send(*peer_, wire::Pause{match_.listing.paused, match_.simulation.ticks()});
+  match_.outbox.send(*peer_, wire::Pause{match_.paused(), match_.simulation.ticks()});
   for (Seat* seat : seats_) {
     if (seat != nullptr && seat->lost_events()) {
       seat->release();

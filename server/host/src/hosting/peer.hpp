@@ -20,6 +20,11 @@ inline wire::Goodbye suspension_goodbye() {
   return {wire::Farewell::timed_out, "the server is restarting; connect again"};
 }
 
+inline Refusal ban_refusal(const std::string& match) {
+  return {wire::Farewell::kicked,
+          "the operator has banned this user from match " + in_quotes(match)};
+}
+
 /// What clients are told when game code fails. Its own words may tell of hidden state.
 inline std::string failure_notice(Tick tick) {
   return "the game's code failed on tick " + std::to_string(tick);
@@ -69,7 +74,10 @@ struct Arrival {
   std::unique_ptr<Peer> peer;
   wire::Hello hello;
   bool rerouted = false;  ///< the first match that it was sent to had just ended
+  User user{};            ///< of its first seat. Any others are guests
+  bool returns = false;   ///< that user has a seat in the match already
 
+  std::string user_id() const { return std::string(user.id.view()); }
   bool spectates() const { return hello.seats.empty(); }
   bool reclaims() const { return !spectates() && !hello.seats.front().secret.empty(); }
 };

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "access/tokens.hpp"
-
 namespace reprise::hosting {
 namespace {
 
@@ -52,6 +50,7 @@ void Reception::read(Waiting& waiting, Instant now) {
   const std::chrono::milliseconds patience = context_.config.limits.handshake;
   const Instant waited = now - waiting.peer->last_heard();
   wire::ClientMessage message;
+  User user;
   try {
     if (!waiting.peer->receive(message, now)) {
       if (waiting.peer->closed()) {
@@ -68,15 +67,17 @@ void Reception::read(Waiting& waiting, Instant now) {
     if (!std::holds_alternative<wire::Hello>(message)) {
       throw Refusal(wire::Farewell::bad_message, "the first message must be a Hello");
     }
-    judge(std::get<wire::Hello>(message));
+    user = judge(std::get<wire::Hello>(message));
   } catch (const Refusal& refusal) {
     std::exchange(waiting.peer, nullptr)->refuse(refusal);
     return;
   }
-  on_arrival_({std::move(waiting.peer), std::get<wire::Hello>(std::move(message))});
+  on_arrival_({.peer = std::move(waiting.peer),
+               .hello = std::get<wire::Hello>(std::move(message)),
+               .user = user});
 }
 
-void Reception::judge(wire::Hello& hello) const {
+User Reception::judge(wire::Hello& hello) const {
   if (hello.protocol != wire::protocol_version) {
     throw Refusal(wire::Farewell::wrong_protocol,
                   "the client speaks protocol " + std::to_string(hello.protocol) +
@@ -89,22 +90,23 @@ void Reception::judge(wire::Hello& hello) const {
   }
   // A seat's secret is proof enough, and the token that won the seat may have expired since.
   if (reclaims_seats(hello)) {
-    return;
+    return {};
   }
-  apply_token(hello);
+  const User user = apply_token(hello);
   for (const wire::SeatRequest& request : hello.seats) {
     judge_name("the player's name", request.name);
   }
+  return user;
 }
 
-void Reception::apply_token(wire::Hello& hello) const {
+User Reception::apply_token(wire::Hello& hello) const {
   const HostConfig& config = context_.config;
   if (config.secret.empty() || (config.open && hello.token.empty())) {
-    return;
+    return {};
   }
   Claims claims;
   try {
-    claims = check_token(config.secret, hello.token, context_.environment.unix_time());
+    claims = context_.keyring.check(hello.token, context_.environment.unix_time());
   } catch (const InputError& error) {
     throw Refusal(wire::Farewell::bad_token, error.what());
   }
@@ -117,6 +119,7 @@ void Reception::apply_token(wire::Hello& hello) const {
   for (wire::SeatRequest& request : hello.seats) {
     request.name = claims.name.empty() ? request.name : claims.name;
   }
+  return claims.user;
 }
 
 void Reception::refuse_all(const Refusal& refusal) {

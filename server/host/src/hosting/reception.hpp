@@ -22,8 +22,9 @@ class Reception {
   };
 
   void read(Waiting& waiting, Instant now);
-  void judge(wire::Hello& hello) const;
-  void apply_token(wire::Hello& hello) const;
+  /// These give the user that the token names.
+  User judge(wire::Hello& hello) const;
+  User apply_token(wire::Hello& hello) const;
 
   Context& context_;
   std::function<void(Arrival)> on_arrival_;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "hosting/requests.hpp"
+
 namespace reprise::hosting {
 
 std::unique_ptr<Recording> open_recording(Context& context, const MatchLabel& label,
@@ -21,6 +23,17 @@ std::unique_ptr<Recording> open_recording(Context& context, const MatchLabel& la
              context.metrics.recorder_errors.add();
              context.report(event);
            }});
+}
+
+void keep_papers(const Context& context, Recording& recording, const MatchLabel& label,
+                 const HostEvent& ended) {
+  if (context.config.keeps_results) {
+    recording.keep(Paper::result, ended.report);
+  }
+  if (const RequestMark& mark = label.booking.request; !mark.key.empty()) {
+    const ServedRequest served{mark, label.name, label.id, context.environment.unix_time()};
+    recording.keep(Paper::request, served.as_json());
+  }
 }
 
 void close_and_report(Context& context, Recording& recording, Recording::Ending ending,
@@ -46,9 +59,7 @@ Recorder::Recorder(Context& context, const MatchLabel& label, Simulation& simula
     if (!recording_) {
       recording_ = open_recording(context_, label_, std::nullopt);
     }
-    context_.metrics.recorded_bytes.add(bytes.size());
-    appended_ += bytes.size();
-    recording_->append(bytes);
+    held_back_ ? ByteWriter(*held_back_).bytes(bytes) : append(bytes);
   };
   if (past != nullptr) {
     writer_.emplace(simulation, past->point, sink,
@@ -56,6 +67,14 @@ Recorder::Recorder(Context& context, const MatchLabel& label, Simulation& simula
     recording_ = open_recording(context, label, past->point.bytes);
   } else {
     writer_.emplace(simulation, sink, WriterOptions{.live = true, .metadata = metadata});
+  }
+}
+
+void Recorder::append(ByteView bytes) {
+  if (!bytes.empty()) {
+    context_.metrics.recorded_bytes.add(bytes.size());
+    appended_ += bytes.size();
+    recording_->append(bytes);
   }
 }
 
@@ -73,7 +92,9 @@ Activity::Scope Recorder::enter() {
 void Recorder::step(const TickRecord& record) {
   reporter_.begin_tick(record);
   if (writer_) {
+    held_back_.emplace();
     writer_->step(simulation_, record);
+    append(*std::exchange(held_back_, std::nullopt));
     mark();
   } else {
     simulation_.step(record);
@@ -88,9 +109,19 @@ void Recorder::mark() {
 }
 
 void Recorder::note(chunk::Note note) {
+  note.tick = simulation_.ticks();
+  note_for(note);
+}
+
+void Recorder::note_for(const chunk::Note& note) {
   if (writer_) {
-    note.tick = simulation_.ticks();
     writer_->note(note);
+  }
+}
+
+void Recorder::keep_papers(const HostEvent& ended) {
+  if (recording_) {
+    hosting::keep_papers(context_, *recording_, label_, ended);
   }
 }
 
@@ -110,6 +141,7 @@ void Recorder::finish() {
 
 void Recorder::finish_with_error(const std::string& why) {
   if (writer_) {
+    append(std::exchange(held_back_, std::nullopt).value_or(Bytes()));
     writer_->finish(Fault{.message = why, .in_visible = true});
   }
 }

@@ -13,6 +13,9 @@ namespace reprise::hosting {
 /// Opens a match's replay in the host's storage, with its failure reported to the operator.
 std::unique_ptr<Recording> open_recording(Context& context, const MatchLabel& label,
                                           std::optional<std::uint64_t> keep);
+/// They go before a replay's ending: if a crash parts the two, the match is resumed and ends again.
+void keep_papers(const Context& context, Recording& recording, const MatchLabel& label,
+                 const HostEvent& ended);
 /// Reports `last` once the file is on disk, without its `replay` if there is none, and calls
 /// `then`.
 void close_and_report(
@@ -30,7 +33,12 @@ class Recorder {
   /// For as long as the result lives, a crash of this thread is laid to this match.
   Activity::Scope enter();
   void step(const TickRecord& record);
+  /// Of the next tick.
   void note(chunk::Note note);
+  /// Of the tick that it names.
+  void note_for(const chunk::Note& note);
+  /// Keeps the papers of a match that has ended. Call it before the replay is finished.
+  void keep_papers(const HostEvent& ended);
   void finish();
   /// Finishes the replay so that it reproduces what game code threw, unless `step` has.
   void finish_with_error(const std::string& why);
@@ -52,6 +60,7 @@ class Recorder {
     Tick ticks = 0;
   };
 
+  void append(ByteView bytes);
   void mark();
 
   Context& context_;
@@ -63,6 +72,8 @@ class Recorder {
   std::uint64_t appended_ = 0;
   std::uint64_t marked_ = 0;
   std::deque<Mark> unwritten_;
+  /// What a tick writes waits here, since if the game throws that is the replay's ending.
+  std::optional<Bytes> held_back_;
 };
 
 }  // namespace reprise::hosting

@@ -4,6 +4,7 @@
 
 #include "file/chunk_writer.hpp"
 #include "hosting/event_window.hpp"
+#include "hosting/participants.hpp"
 #include "hosting/peer.hpp"
 #include "hosting/recorder.hpp"
 #include "reprise/game.hpp"
@@ -28,6 +29,21 @@ void write_last_ticks(const CrashReport& crash, const std::string& why, AppendPo
     }
   }
   writer.write_fault({why, crash.fatal_record.value_or(TickRecord()), !crash.fatal_record});
+}
+
+Participants participants_until(const CrashReport& crash, const UnfinishedReplay& past) {
+  Participants participants(past);
+  auto follow = [&, tick = crash.first_tick](const TickRecord& record) mutable {
+    if (tick >= past.point.ticks) {
+      participants.follow(record, tick, [](SeatId) { return std::nullopt; });
+    }
+    ++tick;
+  };
+  for (const CrashReport::PlayedTick& played : crash.ticks) {
+    follow(played.record);
+  }
+  follow(crash.fatal_record.value_or(TickRecord()));
+  return participants;
 }
 
 /// Events are not recorded, so those that a client may lack are made again by playing their ticks.
@@ -82,7 +98,7 @@ std::optional<RecoveredMatch> recover_match(const Context& context, const std::s
                         std::move(events)};
 }
 
-void set_aside(Context& context, const CrashReport& crash, const std::string& how) {
+MatchLabel set_aside(Context& context, const CrashReport& crash, const std::string& how) {
   const std::string why = "the game's code " + how;
   const Tick tick = crash.first_tick + static_cast<Tick>(crash.ticks.size());
   const Storage* storage = context.environment.storage;
@@ -94,33 +110,43 @@ void set_aside(Context& context, const CrashReport& crash, const std::string& ho
                   .detail = played ? why : why + " as the match was set up",
                   .replay = replay,
                   .ticks = tick});
+  MatchLabel label{.name = crash.name, .id = crash.id};
   if (!played) {
-    return;
+    return label;
   }
   HostEvent ended{.kind = HostEvent::Kind::match_ended,
                   .match = crash.name,
                   .detail = failure_notice(tick),
                   .replay = replay,
-                  .ticks = tick};
+                  .ticks = tick,
+                  .id = crash.id};
+  ended.report = Participants().report(label, ended);
   if (storage == nullptr) {
     context.report(ended);
-    return;
+    return label;
   }
-  const MatchLabel label{.name = crash.name, .id = crash.id};
   std::unique_ptr<Recording> recording;
   try {
     std::optional<UnfinishedReplay> past = read_unfinished(storage->read(crash.id));
+    if (past) {
+      label.game = past->header.game;
+      label.booking = Booking::from(past->header.metadata);
+      ended.report = participants_until(crash, *past).report(label, ended);
+    }
     if (!past || storage->is_abandoned(crash.id)) {
       context.report(ended);
-      return;
+      return label;
     }
     recording = open_recording(context, label, past->point.bytes);
+    keep_papers(context, *recording, label, ended);
     write_last_ticks(crash, why, std::move(past->point), *recording);
   } catch (const std::exception& error) {
     recording = open_recording(context, label, 0);
+    keep_papers(context, *recording, label, ended);
     recording->abandon(error.what());
   }
   close_and_report(context, *recording, Recording::Ending::finished, ended);
+  return label;
 }
 
 std::string name_of_recorded(const Storage& storage, const std::string& id) {
@@ -150,7 +176,8 @@ void report_finished(Context& context, const std::string& id) {
                     .replay = storage.path(id),
                     .ticks = ending->ticks,
                     .hash = ending->fault ? 0 : ending->hash,
-                    .result = ending->result});
+                    .result = ending->result,
+                    .id = id});
 }
 
 }  // namespace reprise::hosting

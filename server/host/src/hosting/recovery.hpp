@@ -4,6 +4,7 @@
 
 #include "hosting/context.hpp"
 #include "hosting/crash_report.hpp"
+#include "hosting/listing.hpp"
 #include "hosting/resume_facts.hpp"
 #include "playback/resume.hpp"
 #include "replication/event_history.hpp"
@@ -24,8 +25,9 @@ std::optional<RecoveredMatch> recover_match(const Context& context, const std::s
                                             bool trusted);
 
 /// Reports the match that brought a process down, and closes its replay so that it is never
-/// resumed, and does the same again under `verify`. It runs no game code.
-void set_aside(Context& context, const CrashReport& crash, const std::string& how);
+/// resumed, and does the same again under `verify`. It runs no game code, and gives what it finds
+/// of the match.
+MatchLabel set_aside(Context& context, const CrashReport& crash, const std::string& how);
 
 /// For a match whose replay a dead process had finished, without a word of it to the operator.
 void report_finished(Context& context, const std::string& id);

@@ -18,6 +18,7 @@ Metadata ResumeFacts::as_metadata() const {
     metadata["step_players"] = std::to_string(step.players);
     metadata["step_deadline_ms"] = std::to_string(step.deadline.count());
   }
+  booking.write_to(metadata);
   return metadata;
 }
 
@@ -39,7 +40,8 @@ std::optional<ResumeFacts> ResumeFacts::from(const Metadata& metadata) {
                     .name = text("match"),
                     .by_name_only = text("join") == "name",
                     .awaits_players = text("started_by") == "operator",
-                    .tick_limit = number("tick_limit")};
+                    .tick_limit = number("tick_limit"),
+                    .booking = Booking::from(metadata)};
   if (const std::uint32_t every = number("step_every").value_or(0); every != 0) {
     const auto as_int = [](std::uint32_t value) {
       return static_cast<int>(std::min<std::uint32_t>(value, INT32_MAX));

@@ -16,6 +16,7 @@ struct ResumeFacts {
   bool awaits_players = false;  ///< it does not end for want of them until one has come
   std::optional<Tick> tick_limit;
   StepMode step;
+  Booking booking{};
 
   Metadata as_metadata() const;
   /// None for a replay that no server made.

@@ -33,7 +33,9 @@ class Seat {
         joined_(holder.joined),
         join_number_(holder.join_number),
         secret_(std::move(secret)),
-        commands_(holder.commands) {}
+        commands_(holder.commands),
+        recorded_user_(holder.user),
+        user_(reprise::recorded_user(holder.user).id.view()) {}
 
   // These two throw Refusal if too much is queued.
   void take_frame(const wire::Frame& frame, std::span<const InputEvent> events,
@@ -52,6 +54,11 @@ class Seat {
   void go_away(Instant now, bool stand_in);
   void extend_grace(Instant time) { away_since_ += time; }
   void come_back();
+  /// Makes it that of another join, so that its old secret is void.
+  void renew(std::uint64_t join_number, wire::Secret secret) {
+    join_number_ = join_number;
+    secret_ = std::move(secret);
+  }
   /// Leaves, or with a reason forfeits.
   void exit(std::string forfeit = {});
 
@@ -68,6 +75,9 @@ class Seat {
 
   SeatId id() const { return id_; }
   const std::string& name() const { return name_; }
+  /// The id alone, which may be empty.
+  const std::string& user() const { return user_; }
+  const std::string& recorded_user() const { return recorded_user_; }
   Tick joined() const { return joined_; }
   std::uint64_t join_number() const { return join_number_; }
   const wire::Secret& secret() const { return secret_; }
@@ -95,6 +105,8 @@ class Seat {
   bool stood_in_ = false;
   bool may_hold_ = false;
   bool lost_events_ = false;
+  std::string recorded_user_;
+  std::string user_;
 };
 
 }  // namespace reprise::hosting

@@ -4,12 +4,16 @@
 #include <set>
 
 #include "access/keys.hpp"
+#include "game/user_text.hpp"
 #include "text/utf8.hpp"
 
 namespace reprise::hosting {
 
 void Seating::restore(const HeldSeats& held, Instant now) {
   join_count_ = held.join_count;
+  for (const std::string& user : held.banned) {
+    match_.listing.ban(user);
+  }
   std::set<SeatId> forfeited;
   for (const Standing& standing : match_.simulation.result().standings) {
     if (standing.forfeited && standing.seat) {
@@ -31,35 +35,122 @@ void Seating::restore(const HeldSeats& held, Instant now) {
       queue_join(seat);
     }
     seat.go_away(now, !match_.terms.fixed_line_up);
-    match_.listing.show({id, seat.name(), false});
-    if (holder.exit) {
-      queue_exit(seat, *holder.exit);
+    show(seat);
+    // A crash may have come between a ban and its exit.
+    if (holder.exit || match_.listing.is_banned(seat.user())) {
+      queue_exit(seat, holder.exit.value_or(""));
     }
   }
 }
 
-Seat& Seating::add(SeatId id, const HeldSeats::Holder& holder) {
+wire::Secret Seating::secret_for(std::uint64_t join_number, Tick joined, SeatId id,
+                                 const std::string& name) const {
   const Environment& environment = match_.context.environment;
   // A fixed line-up can be reclaimed only after a crash, and so only if it is recorded.
-  wire::Secret secret;
-  if (!match_.terms.fixed_line_up || environment.storage != nullptr) {
-    secret = seat_secret(environment.key, {match_.listing.label.id, holder.join_number,
-                                           holder.joined, id, holder.name});
+  if (match_.terms.fixed_line_up && environment.storage == nullptr) {
+    return {};
   }
-  const auto place = std::ranges::lower_bound(seats_, id, {}, &Seat::id);
-  return **seats_.insert(place, std::make_unique<Seat>(id, holder, std::move(secret)));
+  return seat_secret(environment.key, {match_.listing.label.id, join_number, joined, id, name});
 }
 
-Seat& Seating::join(const wire::SeatRequest& request, const std::string& address) {
-  Seat& seat = add(request.seat, {request.name, match_.simulation.ticks(), join_count_++});
+Seat& Seating::add(SeatId id, const HeldSeats::Holder& holder) {
+  const wire::Secret secret = secret_for(holder.join_number, holder.joined, id, holder.name);
+  const auto place = std::ranges::lower_bound(seats_, id, {}, &Seat::id);
+  return **seats_.insert(place, std::make_unique<Seat>(id, holder, secret));
+}
+
+std::vector<Seat*> Seating::take(const Arrival& arrival,
+                                 const std::function<void(std::span<Seat* const>)>& let_go) {
+  const std::string address = arrival.peer->connection().address();
+  const std::vector<wire::SeatRequest>& requests = arrival.hello.seats;
+  std::vector<Seat*> seats;
+  if (arrival.reclaims()) {
+    for (const wire::SeatRequest& request : requests) {
+      seats.push_back(&claimed_by(request));
+    }
+  } else if (!arrival.spectates()) {
+    check_entry(arrival);
+  }
+  if (arrival.returns) {
+    // The device that had the seat must not take it back.
+    Seat& seat = *seats.emplace_back(find(requests.front().seat));
+    seat.renew(join_count_, secret_for(join_count_, seat.joined(), seat.id(), seat.name()));
+    ++join_count_;
+    note_join(seat);
+  }
+  let_go(seats);
+  for (Seat* seat : seats) {
+    seat->come_back();
+    show(*seat);
+    match_.context.metrics.reconnects.add();
+    report(HostEvent::Kind::reconnected, *seat, {}, address);
+  }
+  while (seats.size() < requests.size()) {
+    seats.push_back(&join(requests[seats.size()], seats.empty() ? arrival.user : User(), address));
+  }
+  return seats;
+}
+
+/// Much may have happened since the listing gave its word, on another thread.
+void Seating::check_entry(const Arrival& arrival) {
+  const std::string& match = match_.listing.label.name;
+  const Seat* own = arrival.returns ? find(arrival.hello.seats.front().seat) : nullptr;
+  try {
+    if (match_.listing.is_banned(arrival.user_id())) {
+      throw ban_refusal(match);
+    }
+    const bool is_own =
+        own != nullptr && own->user() == arrival.user_id() && own->state() != Seat::State::leaving;
+    if (match_.terms.fixed_line_up && !gathering_line_up() && !is_own) {
+      throw Refusal(wire::Farewell::match_full,
+                    "match " + in_quotes(match) + " is in step mode, and has begun");
+    }
+    if (arrival.returns && !is_own) {  // Every client retries this code.
+      throw Refusal(wire::Farewell::timed_out, "this user is still leaving; connect again");
+    }
+    if (is_own) {
+      check_return(*own);
+    }
+  } catch (const Refusal&) {
+    for (const auto& request : std::span(arrival.hello.seats).subspan(arrival.returns ? 1 : 0)) {
+      forget(request.seat);
+    }
+    throw;
+  }
+}
+
+Seat& Seating::join(const wire::SeatRequest& request, User user, const std::string& address) {
+  std::string name = request.name;
+  const std::vector<ExpectedUser>& roster = match_.listing.label.booking.roster;
+  if (request.seat < roster.size() && roster[request.seat].user.id == user.id) {
+    const ExpectedUser& expected = roster[request.seat];
+    name = expected.name.empty() ? name : expected.name;
+    user.team = expected.user.team ? expected.user.team : user.team;
+    user.loadout = expected.user.loadout.empty() ? user.loadout : expected.user.loadout;
+  }
+  Seat& seat = add(request.seat, {.name = name,
+                                  .joined = match_.simulation.ticks(),
+                                  .join_number = join_count_++,
+                                  .user = spell_user(user)});
   queue_join(seat);
-  match_.recorder.note({.kind = chunk::Note::Kind::joined,
-                        .seat = seat.id(),
-                        .join_number = seat.join_number(),
-                        .text = seat.name()});
-  match_.listing.show({seat.id(), seat.name(), true});
+  note_join(seat);
+  show(seat);
   report(HostEvent::Kind::joined, seat, {}, address);
   return seat;
+}
+
+void Seating::note_join(const Seat& seat) const {
+  const auto note = [&](chunk::Note::Kind kind, const std::string& text) {
+    match_.recorder.note_for({kind, seat.joined(), seat.id(), seat.join_number(), text});
+  };
+  if (!seat.recorded_user().empty()) {
+    note(chunk::Note::Kind::identified, seat.recorded_user());
+  }
+  note(chunk::Note::Kind::joined, seat.name());
+}
+
+void Seating::show(const Seat& seat) const {
+  match_.listing.show({seat.id(), seat.name(), seat.state() == Seat::State::present, seat.user()});
 }
 
 void Seating::queue_join(const Seat& seat) {
@@ -67,6 +158,9 @@ void Seating::queue_join(const Seat& seat) {
     changes_.push_back({SeatChange::Verb::leave, seat.id(), {}});
   }
   changes_.push_back({SeatChange::Verb::join, seat.id(), seat.name()});
+  if (!seat.recorded_user().empty()) {
+    changes_.push_back({SeatChange::Verb::user, seat.id(), seat.recorded_user()});
+  }
 }
 
 Seat& Seating::claimed_by(const wire::SeatRequest& request) {
@@ -76,18 +170,15 @@ Seat& Seating::claimed_by(const wire::SeatRequest& request) {
     throw Refusal(wire::Farewell::seat_lost, "seat " + std::to_string(request.seat) +
                                                  " was given up, or the secret is not its own");
   }
-  if (match_.terms.fixed_line_up && seat->state() == Seat::State::present) {
-    throw Refusal(wire::Farewell::seat_lost, "in step mode, a seat whose link is lost forfeits");
-  }
-  seat->need_room(0);
+  check_return(*seat);
   return *seat;
 }
 
-void Seating::reconnect(Seat& seat, const std::string& address) {
-  seat.come_back();
-  match_.listing.show({seat.id(), seat.name(), true});
-  match_.context.metrics.reconnects.add();
-  report(HostEvent::Kind::reconnected, seat, {}, address);
+void Seating::check_return(const Seat& seat) const {
+  if (match_.terms.fixed_line_up && seat.state() == Seat::State::present) {
+    throw Refusal(wire::Farewell::seat_lost, "in step mode, a seat whose link is lost forfeits");
+  }
+  seat.need_room(0);
 }
 
 void Seating::disconnect(Seat& seat, const std::string& why, Instant now) {
@@ -96,7 +187,7 @@ void Seating::disconnect(Seat& seat, const std::string& why, Instant now) {
     return;
   }
   seat.go_away(now, true);
-  match_.listing.show({seat.id(), seat.name(), false});
+  show(seat);
   report(HostEvent::Kind::dropped, seat, why);
 }
 
@@ -146,13 +237,19 @@ void Seating::extend_grace(Instant time) {
 }
 
 bool Seating::ready() const {
-  return gathering_line_up() ? std::ssize(seats_) >= match_.listing.label.capacity()
-                             : !seats_.empty() && std::ranges::all_of(seats_, &Seat::has_answer);
+  if (!gathering_line_up()) {
+    return !seats_.empty() && std::ranges::all_of(seats_, &Seat::has_answer);
+  }
+  // One with a roster is asked only once its wait is over.
+  const MatchLabel& label = match_.listing.label;
+  return std::ssize(seats_) >= (label.booking.roster.empty() ? label.capacity() : 1);
 }
 
 void Seating::collect(TickRecord& record) {
+  if (match_.simulation.ticks() == 0) {
+    std::ranges::stable_sort(changes_, {}, &SeatChange::seat);
+  }
   if (gathering_line_up()) {
-    std::ranges::sort(changes_, {}, &SeatChange::seat);
     record.changes.swap(changes_);
     return;
   }
@@ -185,8 +282,20 @@ void Seating::forget(SeatId id) {
 }
 
 Seat* Seating::find(SeatId id) const {
-  const auto found = std::ranges::find(seats_, id, &Seat::id);
+  const auto found = std::ranges::lower_bound(seats_, id, {}, &Seat::id);
+  return found == seats_.end() || (*found)->id() != id ? nullptr : found->get();
+}
+
+Seat* Seating::find_user(const std::string& user) const {
+  const auto found = std::ranges::find(seats_, user, &Seat::user);
   return found == seats_.end() ? nullptr : found->get();
+}
+
+bool Seating::roster_is_present() const {
+  return std::ranges::all_of(match_.listing.held_seats(), [this](SeatId id) {
+    const Seat* seat = find(id);
+    return seat != nullptr && seat->state() == Seat::State::present;
+  });
 }
 
 bool Seating::any_away() const {
@@ -204,7 +313,8 @@ void Seating::report(HostEvent::Kind kind, const Seat& seat, const std::string& 
                  .detail = detail,
                  .seat = seat.id(),
                  .player = seat.name(),
-                 .address = address});
+                 .address = address,
+                 .user = seat.user()});
 }
 
 }  // namespace reprise::hosting

@@ -17,11 +17,10 @@ class Seating {
   /// After a crash: every player is away.
   void restore(const HeldSeats& held, Instant now);
 
-  /// Takes a seat that the listing has reserved.
-  Seat& join(const wire::SeatRequest& request, const std::string& address);
-  /// The seat that this request holds the secret of. Throws Refusal.
-  Seat& claimed_by(const wire::SeatRequest& request);
-  void reconnect(Seat& seat, const std::string& address);
+  /// Gives a client the seats that the listing has reserved, and those that are its own already.
+  /// `let_go` takes each of the latter from the connection that has it. Throws Refusal.
+  std::vector<Seat*> take(const Arrival& arrival,
+                          const std::function<void(std::span<Seat* const>)>& let_go);
   // After these two, the seat may be gone.
   void disconnect(Seat& seat, const std::string& why, Instant now);
   void exit(Seat& seat, const std::string& why, bool forfeit);
@@ -39,6 +38,9 @@ class Seating {
   void after_tick();
 
   Seat* find(SeatId id) const;
+  Seat* find_user(const std::string& user) const;
+  /// Whether all for whom a seat is held are connected.
+  bool roster_is_present() const;
   bool empty() const { return seats_.empty(); }
   /// Whether anyone is in a seat, or may come back to one.
   bool attended() const;
@@ -46,13 +48,21 @@ class Seating {
 
  private:
   Seat& add(SeatId id, const HeldSeats::Holder& holder);
+  wire::Secret secret_for(std::uint64_t join_number, Tick joined, SeatId id,
+                          const std::string& name) const;
+  void check_entry(const Arrival& arrival);
+  Seat& join(const wire::SeatRequest& request, User user, const std::string& address);
+  Seat& claimed_by(const wire::SeatRequest& request);
+  void check_return(const Seat& seat) const;
+  void note_join(const Seat& seat) const;
+  void show(const Seat& seat) const;
   void queue_join(const Seat& seat);
   void queue_exit(Seat& seat, const std::string& forfeit);
   void report(HostEvent::Kind kind, const Seat& seat, const std::string& detail,
               const std::string& address = {}) const;
   void forget(SeatId id);
   bool gathering_line_up() const {
-    return match_.terms.fixed_line_up && match_.simulation.ticks() == 0;
+    return (match_.terms.fixed_line_up && match_.simulation.ticks() == 0) || match_.listing.waiting;
   }
 
   const MatchParts& match_;

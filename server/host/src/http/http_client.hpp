@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <stop_token>
 
 #include "http/http_server.hpp"
 
@@ -8,13 +9,38 @@ namespace reprise {
 
 struct HttpCall {
   std::string method = "GET";
-  std::string target = "/";
-  std::string body;  ///< JSON, if any
+  std::string target;  ///< as it is to be sent; empty for the URL's own
+  std::string body;    ///< JSON, if any
   std::vector<std::pair<std::string, std::string>> headers;
   std::chrono::milliseconds timeout{2'000};
+  /// Takes the answer's body as it comes, in place of the response. False ends the call.
+  std::function<bool(std::string_view)> on_body{};
 };
 
-/// Makes one request of a numeric address, and waits for the answer. Throws IoError.
-HttpResponse http_call(const Address& address, const HttpCall& call);
+/// Makes one request at a time, over HTTP or HTTPS, and keeps its connection for the next.
+/// It follows no redirect.
+class HttpClient {
+ public:
+  /// `ca_file` holds the authorities to trust in place of the system's. Rejects a wrong URL. No
+  /// error quotes it, since it may hold a password.
+  explicit HttpClient(const std::string& url, std::string ca_file = {});
+  ~HttpClient();
+
+  /// Waits for the answer, or until it is stopped. Throws IoError.
+  HttpResponse call(const HttpCall& call, const std::stop_token& stop = {});
+
+ private:
+  struct Handles;
+
+  std::unique_ptr<Handles> handles_;
+  std::string ca_file_;
+};
+
+inline HttpResponse http_call(const Address& address, const HttpCall& call) {
+  return HttpClient("http://" + address.text()).call(call);
+}
+
+/// Rejects what `HttpClient` would. Unlike that, it may come before a fork.
+void check_url(const std::string& url);
 
 }  // namespace reprise

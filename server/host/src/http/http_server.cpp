@@ -1,6 +1,7 @@
 #include "http/http_server.hpp"
 
 #include <boost/asio/post.hpp>
+#include <boost/asio/write.hpp>
 #include <boost/beast/core/buffers_generator.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/file_body.hpp>
@@ -62,7 +63,8 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   /// Even a refusal holds a socket for a moment, so past twice the limits there is none.
   bool is_within_limits(std::size_t times) const {
     return ticket_.in_all() <= times * site_.options.max_connections &&
-           (ticket_.from_address() <= times * max_from_one_address || is_loopback(peer_));
+           (ticket_.from_address() <= times * max_from_one_address || is_loopback(peer_) ||
+            is_trusted_proxy(site_.options, peer_));
   }
 
   void close_within(std::chrono::seconds limit) {
@@ -81,6 +83,26 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     keep_alive_ = head_ = false;
     origin_.clear();
     close_within(request_time);
+    http::async_read_header(
+        socket_, buffer_, *parser_,
+        [self = shared_from_this()](ErrorCode error, std::size_t) { self->take_head(error); });
+  }
+
+  void take_head(ErrorCode error) {
+    const BeastRequest& head = parser_->get();
+    if (error || parser_->is_done()) {
+      take_request(error);
+    } else if (head.version() >= 11 && same_word(head[http::field::expect], "100-continue")) {
+      static constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
+      boost::asio::async_write(
+          socket_, boost::asio::buffer(go_on),
+          [self = shared_from_this()](ErrorCode, std::size_t) { self->read_body(); });
+    } else {
+      read_body();
+    }
+  }
+
+  void read_body() {
     http::async_read(
         socket_, buffer_, *parser_,
         [self = shared_from_this()](ErrorCode error, std::size_t) { self->take_request(error); });
@@ -102,13 +124,18 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     keep_alive_ = message.keep_alive();
     head_ = message.method() == http::verb::head;
     HttpRequest request{.method = head_ ? "GET" : std::string(message.method_string())};
-    if (const auto problem = caller_problem(site_.options, message[http::field::host],
-                                            message[http::field::origin])) {
+    std::string target(message.target());
+    const std::string host = take_authority(target).value_or(message[http::field::host]);
+    const bool is_sound = parse_target(target, request);
+    const bool is_open = std::ranges::count(site_.options.open_paths, request.path) != 0 &&
+                         message.count(http::field::origin) == 0;
+    if (const auto problem = caller_problem(site_.options, host, message[http::field::origin]);
+        problem && !is_open) {
       respond(HttpResponse::error(403, *problem));
       return;
     }
     origin_ = message[http::field::origin];
-    if (!parse_target(message.target(), request)) {
+    if (!is_sound) {
       respond(HttpResponse::error(400, "the request's path is malformed"));
       return;
     }
@@ -123,6 +150,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
       request.bearer = authorization.substr(scheme.size());
     }
     request.body = std::move(message.body());
+    request.idempotency_key = message["Idempotency-Key"];
     request.local = is_loopback(peer_) && message.count("Forwarded") == 0 &&
                     message.count("X-Forwarded-For") == 0 && message.count("X-Real-IP") == 0;
     site_.router.dispatch(request, [self = shared_from_this()](HttpResponse response) {
@@ -137,11 +165,22 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
       keep_alive_ = false;
       respond(HttpResponse::error(503, "the server has no descriptor left for a connection"));
     } else if (boost::beast::websocket::is_upgrade(message)) {
-      open_websocket(std::move(socket_), message, handler, site_.options.send_queue_bytes,
-                     site_.websockets_tally);
+      open_websocket(std::move(socket_), message, client_of(message), handler,
+                     site_.options.send_queue_bytes, site_.websockets_tally);
     } else {
-      respond(HttpResponse::error(426, "this address takes WebSocket connections only"));
+      HttpResponse response =
+          HttpResponse::error(426, "this address takes WebSocket connections only");
+      response.headers = {{"Upgrade", "websocket"}, {"Connection", "Upgrade"}};
+      respond(std::move(response));
     }
+  }
+
+  std::string client_of(const BeastRequest& message) const {
+    std::string hops;
+    for (auto [line, end] = message.equal_range("X-Forwarded-For"); line != end; ++line) {
+      hops += (hops.empty() ? "" : ",") + std::string(line->value());
+    }
+    return client_address(site_.options, peer_, hops);
   }
 
   void respond(HttpResponse response) {
@@ -163,6 +202,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   void write(const HttpResponse& response, typename Body::value_type&& body) {
     http::response<Body> message(static_cast<http::status>(response.status), 11, std::move(body));
     message.set(http::field::content_type, response.content_type);
+    message.set(http::field::date, http_date());
     message.set("X-Content-Type-Options", "nosniff");
     if (!origin_.empty()) {
       message.set(http::field::access_control_allow_origin, origin_);

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "access/ip_address.hpp"
 #include "sockets/accept_options.hpp"
 
 namespace reprise {
@@ -19,6 +20,7 @@ struct HttpRequest {
   std::string bearer;  ///< the token in the Authorization header
   std::string body;
   bool local = false;  ///< from this machine, and not by way of a proxy that says so
+  std::string idempotency_key{};
 };
 
 struct HttpResponse {
@@ -45,6 +47,10 @@ struct HttpOptions {
   std::size_t max_connections = 256;  ///< not counting WebSockets, which the host counts
   std::size_t send_queue_bytes = std::size_t{1} << 20;  ///< for each WebSocket
   int websocket_descriptor_ceiling = INT_MAX;           ///< lower, so that plain requests keep some
+  /// Whose X-Forwarded-For says who a client is.
+  std::vector<IpRange> trusted_proxies{};
+  /// Paths that tell nothing private, and so are served under any name.
+  std::vector<std::string> open_paths{};
 };
 
 /// HTTP and WebSocket, on a thread of its own, where all handlers run.

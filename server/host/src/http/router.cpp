@@ -1,7 +1,11 @@
 #include "http/router.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
 #include <boost/url/url.hpp>
+#include <ctime>
+#include <iomanip>
+#include <sstream>
 
 #include "access/ip_address.hpp"
 #include "json/json_writer.hpp"
@@ -50,6 +54,51 @@ bool parse_target(std::string_view target, HttpRequest& request) {
     }
   }
   return true;
+}
+
+std::optional<std::string> take_authority(std::string& target) {
+  const std::size_t scheme_end = target.find("://");
+  const std::string scheme = target.substr(0, scheme_end);
+  if (scheme_end == std::string::npos ||
+      !(same_word(scheme, "http") || same_word(scheme, "https"))) {
+    return std::nullopt;
+  }
+  target.erase(0, scheme_end + 3);
+  std::string authority = target.substr(0, target.find_first_of("/?"));
+  target.erase(0, authority.size());
+  target.insert(0, target.starts_with('/') ? "" : "/");
+  return authority;
+}
+
+bool is_trusted_proxy(const HttpOptions& options, std::string_view address) {
+  return std::ranges::any_of(options.trusted_proxies,
+                             [&](const IpRange& range) { return range.holds(address); });
+}
+
+std::string client_address(const HttpOptions& options, std::string peer,
+                           std::string_view forwarded_for) {
+  // Each proxy adds to the end, so what comes before the last trusted one's word may be made up.
+  while (!forwarded_for.empty() && is_trusted_proxy(options, peer)) {
+    const std::size_t comma = forwarded_for.rfind(',');
+    const std::string last = boost::trim_copy(std::string(forwarded_for.substr(comma + 1)));
+    const std::string_view host = is_ip_address(last) ? last : without_port(last);
+    if (!is_ip_address(host)) {
+      break;
+    }
+    peer = host;
+    forwarded_for = forwarded_for.substr(0, comma == std::string_view::npos ? 0 : comma);
+  }
+  return peer;
+}
+
+std::string http_date() {
+  const std::time_t now = std::time(nullptr);
+  std::tm utc{};
+  gmtime_r(&now, &utc);
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  text << std::put_time(&utc, "%a, %d %b %Y %H:%M:%S GMT");
+  return text.str();
 }
 
 std::optional<std::string> caller_problem(const HttpOptions& options, std::string_view host,
@@ -101,8 +150,9 @@ void Router::dispatch(const HttpRequest& request, const HttpReply& reply) const 
     reply(HttpResponse::error(404, "there is nothing at " + in_quotes(request.path)));
   } else if (request.method == "OPTIONS") {
     reply({.status = 204,
-           .headers = {{"Access-Control-Allow-Methods", allowed},
-                       {"Access-Control-Allow-Headers", "Authorization, Content-Type"}}});
+           .headers = {
+               {"Access-Control-Allow-Methods", allowed},
+               {"Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key"}}});
   } else {
     HttpResponse response = HttpResponse::error(405, in_quotes(request.path) + " takes " + allowed);
     response.headers = {{"Allow", allowed}};

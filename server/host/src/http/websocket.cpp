@@ -8,10 +8,42 @@
 #include <deque>
 #include <mutex>
 
+#include "http/router.hpp"
 #include "transport/message_buffer.hpp"
+#include "wire/messages.hpp"
 
 namespace reprise {
 namespace {
+
+namespace websocket = boost::beast::websocket;
+
+/// What a connection that ends with this message closes with, for proxies and browsers to show.
+websocket::close_code close_code_after(ByteView last) {
+  using enum wire::Farewell;
+  wire::ServerMessage message;
+  if (!last.empty()) {
+    wire::decode(last, message);
+  }
+  const auto* goodbye = std::get_if<wire::Goodbye>(&message);
+  switch (goodbye != nullptr ? goodbye->code : shutting_down) {
+    case match_over:
+    case left:
+    case replaced:
+      return websocket::close_code::normal;
+    case shutting_down:
+    case timed_out:
+      return websocket::close_code::going_away;
+    case bad_message:
+    case wrong_protocol:
+      return websocket::close_code::protocol_error;
+    case game_error:
+      return websocket::close_code::internal_error;
+    case server_full:
+      return websocket::close_code::try_again_later;
+    default:
+      return websocket::close_code::policy_error;
+  }
+}
 
 class WebSocket : public std::enable_shared_from_this<WebSocket> {
  public:
@@ -21,7 +53,7 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
         send_queue_bytes_(send_queue_bytes),
         tally_(std::move(tally)) {}
 
-  void open(const BeastRequest& request, ConnectionHandler& handler);
+  void open(const BeastRequest& request, std::string client, ConnectionHandler& handler);
 
   // These four are for the thread of the match.
 
@@ -51,8 +83,9 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
     on_change_ = std::move(on_change);
   }
 
-  void close() {
+  void close(bool was_oversized) {
     watch({});
+    oversized_ = was_oversized;
     later(&WebSocket::begin_closing);
   }
 
@@ -104,6 +137,7 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
   void written() {
     std::unique_lock lock(mutex_);
     outbox_bytes_ -= outbox_.front().size();
+    last_sent_ = std::move(outbox_.front());
     outbox_.pop_front();
     const bool more = !outbox_.empty();
     lock.unlock();
@@ -123,7 +157,7 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
   }
 
   void send_close() {
-    stream_.async_close(boost::beast::websocket::close_code::normal,
+    stream_.async_close(oversized_ ? websocket::close_code::too_big : close_code_after(last_sent_),
                         [self = shared_from_this()](ErrorCode) { self->timer_.cancel(); });
   }
 
@@ -136,12 +170,14 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
     });
   }
 
-  boost::beast::websocket::stream<TcpSocket, false> stream_;
+  websocket::stream<TcpSocket, false> stream_;
   boost::asio::steady_timer timer_;
   std::size_t send_queue_bytes_;
   std::shared_ptr<const int> tally_;
   std::array<std::byte, 2048> piece_{};
+  Bytes last_sent_;
   bool closing_ = false;
+  bool oversized_ = false;
 
   std::mutex mutex_;
   Bytes inbox_;
@@ -155,7 +191,7 @@ class WebSocketConnection final : public Connection {
  public:
   WebSocketConnection(std::shared_ptr<WebSocket> socket, std::string peer)
       : socket_(std::move(socket)), address_(std::move(peer)) {}
-  ~WebSocketConnection() override { socket_->close(); }
+  ~WebSocketConnection() override { socket_->close(status_ == Status::oversized); }
 
   ByteView receive() override {
     ByteView message = input_.next();
@@ -200,29 +236,39 @@ class WebSocketConnection final : public Connection {
   Status status_ = Status::open;
 };
 
-void WebSocket::open(const BeastRequest& request, ConnectionHandler& handler) {
+void WebSocket::open(const BeastRequest& request, std::string client, ConnectionHandler& handler) {
   ErrorCode gone;
   stream_.next_layer().set_option(TcpSocket::send_buffer_size(64 << 10), gone);
+  stream_.set_option(websocket::stream_base::decorator([](websocket::response_type& response) {
+    using boost::beast::http::field;
+    response.set(field::date, http_date());
+    response.erase(field::server);
+    if (response.result() == boost::beast::http::status::upgrade_required) {
+      response.set(field::upgrade, "websocket");
+      response.set(field::connection, "Upgrade, close");
+    }
+  }));
   stream_.binary(true);
   stream_.auto_fragment(false);
   stream_.read_message_max(0);  // Frames are read in pieces, and the size prefix is what counts.
   close_within(std::chrono::seconds(5));
-  stream_.async_accept(request, [self = shared_from_this(), &handler](ErrorCode error) {
-    self->timer_.cancel();
-    if (!error) {
-      self->read();
-      handler.accept(
-          std::make_unique<WebSocketConnection>(self, peer_address(self->stream_.next_layer())));
-    }
-  });
+  stream_.async_accept(
+      request, [self = shared_from_this(), &handler, address = std::move(client)](ErrorCode error) {
+        self->timer_.cancel();
+        if (!error) {
+          self->read();
+          handler.accept(std::make_unique<WebSocketConnection>(self, address));
+        }
+      });
 }
 
 }  // namespace
 
-void open_websocket(TcpSocket socket, const BeastRequest& request, ConnectionHandler& handler,
-                    std::size_t send_queue_bytes, std::shared_ptr<const int> tally) {
+void open_websocket(TcpSocket socket, const BeastRequest& request, std::string client,
+                    ConnectionHandler& handler, std::size_t send_queue_bytes,
+                    std::shared_ptr<const int> tally) {
   std::make_shared<WebSocket>(std::move(socket), send_queue_bytes, std::move(tally))
-      ->open(request, handler);
+      ->open(request, std::move(client), handler);
 }
 
 }  // namespace reprise

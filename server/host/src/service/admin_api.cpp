@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "access/tokens.hpp"
-#include "game/lookup.hpp"
 #include "hosting/host.hpp"
 #include "http/http_server.hpp"
-#include "json/json_value.hpp"
-#include "json/json_writer.hpp"
+#include "io/quantities.hpp"
+#include "json/user_json.hpp"
+#include "service/match_request.hpp"
 #include "service/replay_folder.hpp"
+#include "service/request_body.hpp"
 #include "text/utf8.hpp"
 #include "text/words.hpp"
 
@@ -27,56 +27,102 @@ struct ApiError : std::runtime_error {
   int status;
 };
 
-/// The request's JSON object, which may be absent, and may have no other keys than these.
-JsonValue body_of(const HttpRequest& request, const std::vector<std::string_view>& keys) {
-  JsonValue body = JsonValue::parse(request.body.empty() ? "{}" : request.body);
-  for (const std::string& key : body.keys()) {
-    if (std::ranges::find(keys, key) == keys.end()) {
-      reject(unknown_word("key", key, keys));
-    }
+/// Users and metadata are for the operator, and not for all who may join.
+void write_booking(JsonWriter& json, const Booking& booking) {
+  json.key("metadata").begin_object();
+  for (const auto& [key, value] : booking.metadata) {
+    json.field(key, value);
   }
-  return body;
+  json.end_object().key("users").begin_array();
+  for (const ExpectedUser& expected : booking.roster) {
+    json.value(expected.user.id.view());
+  }
+  json.end_array();
 }
 
-template <class Whole>
-Whole whole_of(const JsonValue& body, std::string_view key, std::int64_t least, std::int64_t most) {
-  const std::int64_t value = body[key].integer();
-  if (value < least || value > most) {
-    reject(in_quotes(key) + " must be from " + std::to_string(least) + " to " +
-           std::to_string(most));
-  }
-  return static_cast<Whole>(value);
-}
-
-void write_listing(JsonWriter& json, const Listing& listing) {
+void write_listing(JsonWriter& json, const Listing& listing, const std::string& server_key,
+                   bool for_admin) {
   const hosting::MatchLabel& label = listing.label;
   const Listing::Attendance attendance = listing.attendance();
   json.begin_object().field("name", label.name).field("id", label.id).field("game", label.game);
   json.field("ticks", listing.tick.load()).field("tick_rate", label.tick_rate);
   json.field("paused", listing.paused.load()).field("step", label.step.enabled);
+  json.field("waiting", listing.waiting.load()).field("server_key", server_key);
   json.field("seats", label.seat_count).field("free_seats", attendance.free_seats);
   json.field("spectators", attendance.spectators).key("players").begin_array();
   for (const Listing::Player& player : attendance.players) {
     json.begin_object().field("seat", player.seat).field("name", player.name);
+    if (for_admin) {
+      json.field("user", player.user.empty() ? std::nullopt : std::optional(player.user));
+    }
     json.field("connected", player.connected).end_object();
   }
-  json.end_array().end_object();
+  json.end_array();
+  if (for_admin) {
+    write_booking(json, label.booking);
+  }
+  json.end_object();
 }
+
+/// What `kick` is asked to do.
+struct Kick {
+  explicit Kick(const JsonValue& body) {
+    if (body.has("seat") == body.has("user")) {
+      reject("give either 'seat' or 'user'");
+    }
+    if (body.has("seat")) {
+      seat = whole_of<SeatId>(body, "seat", 0, max_seats - 1);
+    }
+    read_member(body, "user", [this](const JsonValue& id) {
+      User named;
+      read_user_id(named, id);
+      user = named.id.view();
+    });
+    read_member(body, "ban", [this](const JsonValue& truth) { bans = truth.boolean(); });
+    reason += body.has("reason") ? ": " + printable(body["reason"].text(), 200) : "";
+  }
+
+  void operator()(hosting::Match& match) const {
+    const std::optional<SeatId> taken = seat ? seat : match.seat_of(user);
+    if (bans) {
+      const std::string banned = seat ? match.user_in(*seat) : user;
+      if (banned.empty()) {
+        throw ApiError(409, "seat " + std::to_string(*seat) + " has no user to ban");
+      }
+      if (!match.ban(banned)) {
+        throw ApiError(409, "the match is at its limit of " + counted(Listing::max_bans, "ban"));
+      }
+    }
+    if (!(taken && match.kick(*taken, reason)) && !bans) {
+      throw ApiError(404, seat ? "nobody is in seat " + std::to_string(*seat)
+                               : "the user " + in_quotes(user) + " has no seat");
+    }
+  }
+
+  std::optional<SeatId> seat;
+  std::string user;
+  bool bans = false;
+  std::string reason = "kicked by the operator";
+};
 
 class AdminApi {
  public:
-  AdminApi(hosting::Host& host, const hosting::ReplayFolder* folder)
-      : host_(host), config_(host.context().config), folder_(folder) {}
+  AdminApi(hosting::Host& host, const hosting::ReplayFolder* folder, std::string server_key)
+      : host_(host),
+        config_(host.context().config),
+        folder_(folder),
+        server_key_(std::move(server_key)) {}
 
   void list_matches(const HttpRequest& request, const HttpReply& reply) {
     const std::string only = match_shown_to(request);
+    const bool for_admin = is_admin(request);
     HttpResponse response;
     JsonWriter json(response.body);
     json.begin_object().field("game", game_of(config_.plan, host_.context().games).name);
     json.field("draining", host_.draining()).key("matches").begin_array();
     for (const auto& listing : host_.listings()) {
       if (only.empty() || listing->label.name == only) {
-        write_listing(json, *listing);
+        write_listing(json, *listing, server_key_, for_admin);
       }
     }
     json.end_array().end_object();
@@ -85,21 +131,25 @@ class AdminApi {
 
   void create_match(const HttpRequest& request, const HttpReply& reply) {
     require_admin(request);
-    const JsonValue body =
-        body_of(request, {"name", "game", "seed", "settings", "bots", "ticks", "engine_rules"});
+    const auto asked = MatchRequest::read(request.body, request.idempotency_key, host_.context());
     try {
-      host_.create(
-          body.has("name") ? body["name"].text() : "", plan_of(body),
-          [reply](hosting::Match* match) {
+      const std::optional<hosting::ServedRequest> earlier = host_.create(
+          asked.name, asked.plan,
+          [reply, key = server_key_](hosting::Match* match) {
             if (match != nullptr) {
-              answer_with(*match, 201, reply);
+              answer_with(*match, 201, key, reply);
             }
           },
           [reply](const std::string& why, bool is_input_error) {
             reply(HttpResponse::error(is_input_error ? 400 : 500, why));
           });
+      if (earlier) {
+        answer_repeat(*earlier, reply);
+      }
     } catch (const hosting::Refusal& refusal) {
-      throw ApiError(refusal.code == wire::Farewell::bad_name ? 409 : 503, refusal.what());
+      using enum wire::Farewell;
+      const int status = refusal.code == bad_name ? 409 : refusal.code == bad_message ? 422 : 503;
+      throw ApiError(status, refusal.what());
     }
   }
 
@@ -119,7 +169,7 @@ class AdminApi {
     } else if (verb == "end") {
       order(name, reply, end_match);
     } else if (verb == "kick") {
-      order(name, reply, kick_order(body_of(request, {"seat", "reason"})));
+      order(name, reply, Kick(parse_body(request.body, {"seat", "user", "ban", "reason"})));
     } else {
       const std::vector<std::string_view> verbs{"pause", "resume", "end", "kick"};
       throw ApiError(404, unknown_word("action", verb, verbs));
@@ -152,8 +202,11 @@ class AdminApi {
     for (const std::string& id : folder().ids()) {
       const bool wanted = after == request.query.end() || id > after->second;
       if (wanted && !folder().is_being_written(id) && ++count <= page_size) {
-        json.begin_object().field("id", id);
-        json.field("bytes", std::filesystem::file_size(folder().path(id))).end_object();
+        std::error_code removed;
+        const std::uintmax_t bytes = std::filesystem::file_size(folder().path(id), removed);
+        if (!removed) {
+          json.begin_object().field("id", id).field("bytes", bytes).end_object();
+        }
       }
     }
     json.end_array().field("more", count > page_size).end_object();
@@ -178,7 +231,7 @@ class AdminApi {
 
   Claims claims_of(const HttpRequest& request) const {
     try {
-      return check_token(config_.secret, request.bearer, host_.context().environment.unix_time());
+      return host_.context().keyring.check(request.bearer, host_.context().environment.unix_time());
     } catch (const InputError& error) {
       throw ApiError(401, error.what());
     }
@@ -202,74 +255,42 @@ class AdminApi {
     return claims.admin ? "" : claims.match;
   }
 
-  MatchPlan plan_of(const JsonValue& body) const {
-    const std::span<const Game> games = host_.context().games;
-    MatchPlan plan = config_.plan;
-    if (body.has("game")) {
-      // The server's settings and levels mean nothing to another game.
-      const MatchPlan other{.game = body["game"].text()};
-      plan = &game_of(other, games) == &game_of(plan, games) ? plan : other;
-      plan.setup.engine_rules = config_.plan.setup.engine_rules;
+  bool is_admin(const HttpRequest& request) const {
+    try {
+      require_admin(request);
+      return true;
+    } catch (const ApiError&) {
+      return false;
     }
-    if (body.has("engine_rules")) {
-      plan.setup.engine_rules = whole_of<std::uint32_t>(body, "engine_rules", 0, UINT32_MAX);
-      if (const std::string problem = engine_rules_problem(plan.setup.engine_rules);
-          !problem.empty()) {
-        reject("'engine_rules': the match " + problem);
-      }
-    }
-    if (body.has("seed")) {
-      plan.setup.seed = whole_of<std::uint64_t>(body, "seed", 0, INT64_MAX);
-      plan.random_seed = false;
-    }
-    if (body.has("bots")) {
-      plan.setup.bots = whole_of<std::uint32_t>(body, "bots", 0, max_bots);
-    }
-    if (body.has("ticks")) {
-      plan.ticks = whole_of<Tick>(body, "ticks", 1, UINT32_MAX);
-    }
-    if (body.has("settings")) {
-      for (const std::string& key : body["settings"].keys()) {
-        const JsonValue value = body["settings"][key];
-        plan.setup.settings.push_back({key, setting_text(value)});
-      }
-    }
-    return plan;
   }
 
-  static std::string setting_text(const JsonValue& value) {
-    std::string text = value.is_text() ? value.text() : value.dump();
-    if (!value.is_text() && text.find('E') != std::string::npos) {
-      text.clear();  // Boost.JSON writes 0.5 as 5E-1.
-      JsonWriter(text).value(value.number());
-    }
-    return text;
+  void answer_repeat(const hosting::ServedRequest& earlier, const HttpReply& reply) {
+    host_.visit(earlier.id, [earlier, reply, key = server_key_](hosting::Match* match) {
+      if (match != nullptr) {
+        answer_with(*match, 200, key, reply);
+        return;
+      }
+      HttpResponse response;
+      JsonWriter json(response.body);
+      json.begin_object().field("name", earlier.match).field("id", earlier.id);
+      json.field("ended", true).end_object();
+      reply(std::move(response));
+    });
   }
 
   static void end_match(hosting::Match& match) {
     match.end(wire::Farewell::match_over, "the operator ended the match");
   }
 
-  static Order kick_order(const JsonValue& body) {
-    const auto seat = whole_of<SeatId>(body, "seat", 0, max_seats - 1);
-    const std::string reason =
-        body.has("reason") ? ": " + printable(body["reason"].text(), 200) : "";
-    return [seat, reason](hosting::Match& match) {
-      if (!match.kick(seat, "kicked by the operator" + reason)) {
-        throw ApiError(404, "nobody is in seat " + std::to_string(seat));
-      }
-    };
-  }
-
   /// Carries it out on the match's thread, and answers with the match as it then is.
   void order(const std::string& name, const HttpReply& reply, const Order& work) {
-    host_.visit(name, [name, reply, work](hosting::Match* match) {
+    host_.visit(name, [name, reply, work, key = server_key_](hosting::Match* match) {
       try {
         if (match == nullptr) {
           throw ApiError(404, "there is no match " + in_quotes(name));
         }
         work(*match);
-        answer_with(*match, 200, reply);
+        answer_with(*match, 200, key, reply);
       } catch (const ApiError& error) {
         reply(HttpResponse::error(error.status, error.what()));
       }
@@ -277,10 +298,11 @@ class AdminApi {
   }
 
   /// What the answer tells of is on disk first, so that it outlives a crash.
-  static void answer_with(hosting::Match& match, int status, const HttpReply& reply) {
+  static void answer_with(hosting::Match& match, int status, const std::string& server_key,
+                          const HttpReply& reply) {
     HttpResponse response{.status = status};
     JsonWriter json(response.body);
-    write_listing(json, match.listing());
+    write_listing(json, match.listing(), server_key, true);
     match.when_written([reply, answer = std::move(response)] { reply(answer); });
   }
 
@@ -294,12 +316,14 @@ class AdminApi {
   hosting::Host& host_;
   const HostConfig& config_;
   const hosting::ReplayFolder* folder_;
+  std::string server_key_;
 };
 
 }  // namespace
 
-void serve_admin_api(HttpServer& http, hosting::Host& host, const hosting::ReplayFolder* folder) {
-  const auto api = std::make_shared<AdminApi>(host, folder);
+void serve_admin_api(HttpServer& http, hosting::Host& host, const hosting::ReplayFolder* folder,
+                     const std::string& server_key) {
+  const auto api = std::make_shared<AdminApi>(host, folder, server_key);
   const auto route = [&](std::string method, std::string path, auto handler) {
     http.route_later(std::move(method), std::move(path),
                      [api, handler](const HttpRequest& request, const HttpReply& reply) {

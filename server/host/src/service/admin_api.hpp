@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 namespace reprise {
 
 class HttpServer;
@@ -9,6 +11,7 @@ class ReplayFolder;
 }  // namespace hosting
 
 /// Routes /api/, as docs/hosting.md lists it. `folder` is null if the server does not record.
-void serve_admin_api(HttpServer& http, hosting::Host& host, const hosting::ReplayFolder* folder);
+void serve_admin_api(HttpServer& http, hosting::Host& host, const hosting::ReplayFolder* folder,
+                     const std::string& server_key);
 
 }  // namespace reprise

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <condition_variable>
 #include <mutex>
-#include <string>
-#include <thread>
+#include <optional>
 
+#include "chunks/chunks.hpp"
+#include "http/http_client.hpp"
 #include "process/inheritance.hpp"
-#include "transport/address.hpp"
+#include "service/repeating.hpp"
 
 namespace reprise {
 
@@ -14,36 +14,62 @@ namespace hosting {
 class Host;
 }
 
-/// Tells an Agones sidecar how a host is doing: ready at once, allocated from its first match,
-/// healthy while its threads run, and shut down when this is destroyed, unless it is suspended.
+/// Keeps a host and its Agones sidecar in step. One thread watches the GameServer, and starts what
+/// an allocation asks for. Another reports the host's state and health. docs/agones.md has the
+/// rules.
 class Agones {
  public:
   /// On loopback, at AGONES_SDK_HTTP_PORT. Throws InputError.
   static Address sidecar_address();
 
-  /// It goes on from what an earlier process has told the sidecar, since to say "ready" again would
-  /// offer an allocated server to others.
-  Agones(Address sidecar, const hosting::Host& host, const Inheritance& inherited);
+  Agones(const Address& sidecar, hosting::Host& host, const Inheritance& inherited);
+  /// Reports shutdown, unless the host is suspended.
   ~Agones();
 
   void start();
 
  private:
-  void report_until_stopped();
+  /// What is needed of the resource.
+  struct GameServer {
+    std::string state;
+    Metadata annotations;
+
+    /// Throws InputError.
+    static GameServer read(std::string_view json, bool is_watched);
+  };
+
+  void watch(const std::stop_token& stop);
+  void follow(std::string_view json, bool is_watched);
+  void take_allocation(const Metadata& annotations);
+  void start_match(const std::string& request, const std::string& allocation);
+
+  void report();
   void report_state();
+  void drain_if_unwanted();
   bool post_once(const std::string& path);
   bool post(const std::string& path);
 
-  Address sidecar_;
-  const hosting::Host& host_;
+  hosting::Host& host_;
+
+  // The watching thread's:
+  HttpClient watch_client_;
+  std::string allocation_;  ///< that was last taken
+  std::string requested_;   ///< the mark of the last request in one
+
+  // The reporting thread's:
+  HttpClient report_client_;
   bool ready_;
-  bool allocated_;
+  bool allocated_itself_;
   bool failing_ = false;
+  Instant health_due_{};
+  Instant last_busy_{};
 
   std::mutex mutex_;
-  std::condition_variable stop_signal_;
-  bool stopping_ = false;
-  std::thread thread_;
+  std::optional<GameServer> seen_;  ///< none until the sidecar has answered
+  std::optional<Instant> allocated_at_;
+
+  std::optional<Repeating> watcher_;
+  std::optional<Repeating> reporter_;
 };
 
 }  // namespace reprise

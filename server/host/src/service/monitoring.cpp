@@ -8,6 +8,7 @@
 #include "hosting/host.hpp"
 #include "http/http_server.hpp"
 #include "process/open_files.hpp"
+#include "service/result_courier.hpp"
 #include "sockets/udp_server.hpp"
 
 namespace reprise {
@@ -47,6 +48,15 @@ void write_datagrams(hosting::MetricsWriter& out, const udp::ListenerStats& stat
   }
 }
 
+void write_results(hosting::MetricsWriter& out, const ResultCourier::Counts& counts) {
+  out.gauge("reprise_waiting_results", "Results that the backend has yet to take.",
+            static_cast<double>(counts.waiting));
+  out.counter("reprise_delivered_results_total", "Results that the backend has taken.",
+              static_cast<double>(counts.delivered));
+  out.counter("reprise_result_failures_total", "Attempts to deliver a result that failed.",
+              static_cast<double>(counts.failures));
+}
+
 /// Under the names that Prometheus's own client libraries use.
 void write_process(hosting::MetricsWriter& out) {
   out.counter("process_cpu_seconds_total", "User and system CPU time.",
@@ -64,14 +74,16 @@ void write_process(hosting::MetricsWriter& out) {
 
 }  // namespace
 
-void serve_monitoring(HttpServer& http, const hosting::Host& host, const UdpServer& udp) {
+void serve_monitoring(HttpServer& http, const hosting::Host& host, const UdpServer& udp,
+                      const ResultCourier* courier) {
   http.route("GET", "/healthz", [&host](const HttpRequest&) { return health_of(host); });
-  http.route("GET", "/metrics", [&host, &udp](const HttpRequest&) {
+  http.route("GET", "/metrics", [&host, &udp, courier](const HttpRequest&) {
     HttpResponse response{.content_type = "text/plain; version=0.0.4; charset=utf-8"};
     hosting::MetricsWriter out(response.body);
     write_attendance(out, host);
     write_metrics(out, host.context().metrics);
     write_datagrams(out, udp.stats());
+    write_results(out, courier != nullptr ? courier->counts() : ResultCourier::Counts());
     write_process(out);
     return response;
   });

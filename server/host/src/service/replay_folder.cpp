@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "service/replay_file.hpp"
@@ -22,6 +23,7 @@ struct ReplayFolder::File {
 
   // Under the folder's mutex:
   Bytes pending;
+  std::map<Paper, std::string> papers;
   std::string failure;
   Recording::Ending ending = Recording::Ending::finished;
   std::function<void(bool)> done;
@@ -44,6 +46,11 @@ class ReplayFolder::FileRecording final : public Recording {
       folder_.queued_bytes_ += bytes.size();
       folder_.enqueue(file_);
     }
+  }
+  void keep(Paper paper, std::string text) override {
+    const std::scoped_lock lock(folder_.mutex_);
+    file_->papers[paper] = std::move(text);
+    folder_.enqueue(file_);
   }
   std::uint64_t written() const override {
     return file_->abandoned ? abandoned : file_->written.load();
@@ -101,6 +108,17 @@ bool ReplayFolder::is_abandoned(const std::string& id) const {
   return ReplayFile::is_abandoned(path(id));
 }
 
+std::vector<std::string> ReplayFolder::requests() const {
+  const Papers kept = papers(Paper::request);
+  std::vector<std::string> texts;
+  for (const std::string& id : kept.ids()) {
+    if (std::optional<std::string> text = kept.read(id)) {
+      texts.push_back(std::move(*text));
+    }
+  }
+  return texts;
+}
+
 bool ReplayFolder::is_being_written(const std::string& id) const {
   const std::scoped_lock lock(mutex_);
   return open_ids_.contains(id);
@@ -154,6 +172,13 @@ void ReplayFolder::write_loop() {
       file->pending.clear();
       file->awaits_write = false;
       const bool is_last = file->done != nullptr;
+      for (const auto& [paper, text] : std::exchange(file->papers, {})) {
+        lock.unlock();
+        if (is_locked_folder()) {
+          papers(paper).write(file->id, text);
+        }
+        lock.lock();
+      }
       if (file->failure.empty()) {
         lock.unlock();
         const bool may_write = file->on_disk.is_open() || is_locked_folder();
@@ -234,6 +259,8 @@ void ReplayFolder::abandon_failed() {
 }
 
 void ReplayFolder::close(const std::shared_ptr<File>& file) {
+  papers(Paper::result).sync(file->id);
+  papers(Paper::request).sync(file->id);
   if (file->ending == Recording::Ending::discarded) {
     file->on_disk.remove();
   } else if (file->abandoned) {

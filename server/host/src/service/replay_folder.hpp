@@ -10,6 +10,7 @@
 #include "hosting/config.hpp"
 #include "hosting/storage.hpp"
 #include "io/files.hpp"
+#include "service/papers.hpp"
 
 namespace reprise::hosting {
 
@@ -27,7 +28,9 @@ class ReplayFolder final : public Storage {
   Source read(const std::string& id) const override { return Source::file(path(id)); }
   bool is_abandoned(const std::string& id) const override;
   std::string path(const std::string& id) const override { return folder_ / (id + ".rpl"); }
+  std::vector<std::string> requests() const override;
 
+  Papers papers(Paper kind) const { return {folder_, kind}; }
   bool is_being_written(const std::string& id) const;
   /// Waits until every closed recording is on disk.
   void finish();

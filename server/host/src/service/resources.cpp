@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "access/keys.hpp"
 #include "reprise/io_error.hpp"
 
 namespace reprise {
@@ -22,6 +23,15 @@ std::pair<Port, Port> bind_game_port(const Address& address) {
   }
 }
 
+/// A server that can resume matches must keep its key, or their players could not come back.
+udp::KeyPair server_keys(const ServerConfig& config, const hosting::FolderLock* folder) {
+  if (!config.key_secret.empty()) {
+    return udp::KeyPair::derive(config.key_secret);
+  }
+  return folder != nullptr ? udp::KeyPair::derive(keyed_hash(folder->key(), "the UDP key"))
+                           : udp::KeyPair::generate();
+}
+
 }  // namespace
 
 ServerResources ServerResources::take(const ServerConfig& config, std::span<const Game> games) {
@@ -29,13 +39,14 @@ ServerResources ServerResources::take(const ServerConfig& config, std::span<cons
   auto folder =
       config.record.empty() ? nullptr : std::make_shared<const hosting::FolderLock>(config.record);
   auto [tcp, udp] = bind_game_port(config.listen);
+  const udp::KeyPair keys = server_keys(config, folder.get());
   return {std::move(folder), std::move(tcp), std::move(udp),
-          config.http ? std::optional(Port::tcp(*config.http)) : std::nullopt};
+          config.http ? std::optional(Port::tcp(*config.http)) : std::nullopt, keys};
 }
 
 DescriptorBudget::DescriptorBudget(const ServerConfig& config, int limit, int in_use)
     : matches(config.host.limits.matches) {
-  // For syncing, repacking, fetching a replay, /proc and the Agones sidecar.
+  // For syncing, repacking, fetching a replay and /proc.
   constexpr int most_for_chores = 8;
   constexpr int most_for_http = 64;
   const Limits& limits = config.host.limits;

@@ -5,6 +5,7 @@
 #include "hosting/config.hpp"
 #include "service/folder_lock.hpp"
 #include "sockets/port.hpp"
+#include "udp/packet.hpp"
 
 namespace reprise {
 
@@ -18,6 +19,7 @@ struct ServerResources {
   Port tcp;
   Port udp;
   std::optional<Port> http;
+  udp::KeyPair keys;  ///< by which it proves itself over UDP
 };
 
 /// How a server's descriptors are shared out, so that connections cannot take them all.

@@ -15,6 +15,7 @@
 #include "service/agones.hpp"
 #include "service/monitoring.hpp"
 #include "service/replay_folder.hpp"
+#include "service/upkeep.hpp"
 #include "service/wake_loop.hpp"
 #include "sockets/tcp_transport.hpp"
 #include "sockets/udp_server.hpp"
@@ -40,7 +41,10 @@ hosting::ThreadUsage thread_usage() {
 DescriptorBudget budget_for(const ServerConfig& config) {
   // An event loop takes three. Beside the threads', there is one for HTTP, TCP, UDP and the side.
   const auto loops = static_cast<int>(config.threads) + 4;
-  return {config, max_open_files(), count_open_files().value_or(16) + (3 * loops)};
+  // So does an HTTP client, with its connection.
+  const int clients =
+      (config.results.url.empty() ? 0 : ResultCourier::threads) + (config.agones ? 2 : 0);
+  return {config, max_open_files(), count_open_files().value_or(16) + (3 * (loops + clients))};
 }
 
 }  // namespace
@@ -57,11 +61,14 @@ class Server::Parts final : public ConnectionHandler {
         budget_(budget_for(config_)),
         loops_(config_.threads) {
     config_.host.limits.matches = budget_.matches;
+    config_.host.keeps_results = !config_.results.url.empty();
+    config_.host.is_allocated = config_.agones;
     if (resources_.folder) {
       folder_.emplace(config_.record, config_.host.limits);
     }
     serve_game_port();
     host_.emplace(games, config_.host, environment(std::move(observer)));
+    upkeep_.emplace(config_, *host_, folder_ ? &*folder_ : nullptr);
     if (resources_.http) {
       serve_http_port();
     }
@@ -91,7 +98,8 @@ class Server::Parts final : public ConnectionHandler {
   }
 
   bool run(bool heeds_signals) {
-    tcp_->start(*this);
+    upkeep_->start();
+    tcp_->start(config_.require_key ? static_cast<ConnectionHandler&>(keyless_) : *this);
     if (http_) {
       http_->start();
     }
@@ -106,8 +114,7 @@ class Server::Parts final : public ConnectionHandler {
     for (std::thread& thread : others) {
       thread.join();
     }
-    finish();
-    return !lost_recording_;
+    return finish() && !lost_recording_;
   }
 
   void stop() { host_->stop(); }
@@ -115,6 +122,18 @@ class Server::Parts final : public ConnectionHandler {
   HttpServer* http() { return http_ ? &*http_ : nullptr; }
 
  private:
+  /// Plain TCP cannot prove the server, and would show tokens to all on the path.
+  struct Keyless final : ConnectionHandler {
+    explicit Keyless(Parts& owner) : parts(owner) {}
+    void accept(std::unique_ptr<Connection> connection) override {
+      parts.host_->turn_away(std::move(connection),
+                             {wire::Farewell::wrong_protocol,
+                              "the server takes only clients that use UDP and have its key"});
+    }
+
+    Parts& parts;
+  };
+
   void serve_game_port() {
     const std::size_t queue_bytes = config_.host.limits.send_queue_bytes;
     boost::asio::io_context& context = loops_.front().context();
@@ -127,7 +146,8 @@ class Server::Parts final : public ConnectionHandler {
                               std::string(text_of(datagram)));
       };
     }
-    udp_.emplace(context, resources_.udp, *this, queue_bytes, keep_spare);
+    udp_.emplace(context, resources_.udp, *this, queue_bytes, keep_spare,
+                 udp::ServerKey{resources_.keys, config_.require_key});
   }
 
   /// A TCP client learns of a death from the kernel. These must be told.
@@ -148,10 +168,13 @@ class Server::Parts final : public ConnectionHandler {
                               .hosts = config_.http_hosts,
                               .origins = config_.http_origins,
                               .send_queue_bytes = config_.host.limits.send_queue_bytes,
-                              .websocket_descriptor_ceiling = budget_.game_ceiling});
+                              .websocket_descriptor_ceiling = budget_.game_ceiling,
+                              .trusted_proxies = config_.trusted_proxies,
+                              .open_paths = {"/healthz", "/metrics"}});
     http_->websocket("/ws", *this);
-    serve_monitoring(*http_, *host_, *udp_);
-    serve_admin_api(*http_, *host_, folder_ ? &*folder_ : nullptr);
+    serve_monitoring(*http_, *host_, *udp_, upkeep_->courier());
+    serve_admin_api(*http_, *host_, folder_ ? &*folder_ : nullptr,
+                    udp::key_text(resources_.keys.open));
   }
 
   AcceptOptions accept_options(const Port& port, int ceiling) {
@@ -175,6 +198,9 @@ class Server::Parts final : public ConnectionHandler {
               }
               if (tell) {
                 tell(event);
+              }
+              if (event.kind == HostEvent::Kind::match_ended) {
+                upkeep_->take_result(event);
               }
             },
         .storage = folder_ ? &*folder_ : nullptr,
@@ -205,12 +231,21 @@ class Server::Parts final : public ConnectionHandler {
     if (take_suspend_request() && !host_->suspend()) {
       host_->context().warn("SIGUSR1 is ignored: without --record no match could be resumed");
     }
-    if (interrupted()) {
+    if (!interrupted()) {
+      return;
+    }
+    const Instant patience = config_.host.limits.drain;
+    if (!stops_at_ && patience != Instant()) {
+      host_->drain();
+    }
+    stops_at_ = stops_at_.value_or(steady_now() + patience);
+    if (steady_now() >= *stops_at_) {
       host_->stop();
     }
   }
 
-  void finish() {
+  /// False if a result is lost.
+  bool finish() {
     using namespace std::chrono_literals;
     // After a suspension the next server is waiting, and a client that misses its goodbye comes
     // back all the same.
@@ -224,7 +259,9 @@ class Server::Parts final : public ConnectionHandler {
     if (http_) {
       http_->finish(patience);
     }
+    const bool lost_none = upkeep_->finish();
     agones_.reset();
+    return lost_none;
   }
 
   ServerConfig config_;
@@ -236,9 +273,12 @@ class Server::Parts final : public ConnectionHandler {
   std::deque<hosting::WakeLoop> loops_;
   boost::asio::thread_pool side_{side_threads()};
   std::optional<hosting::ReplayFolder> folder_;
+  Keyless keyless_{*this};
+  std::optional<Instant> stops_at_;
   std::optional<TcpTransport> tcp_;
   std::optional<UdpServer> udp_;
   std::optional<hosting::Host> host_;
+  std::optional<Upkeep> upkeep_;
   std::optional<HttpServer> http_;
   std::optional<Agones> agones_;
 };

@@ -35,8 +35,8 @@ class Server {
   HttpServer* http();
 
   /// Serves until it is stopped, suspended or drained, or has hosted `matches`. By then every
-  /// recording is closed. False if one of them failed. It heeds the signals that
-  /// `catch_server_signals` has caught, if asked to.
+  /// recording is closed. False if one of them failed, or a result is lost. It heeds the signals
+  /// that `catch_server_signals` has caught, if asked to.
   bool run(bool heeds_signals = false);
   /// Ends every match and tells its clients. Call it from any thread.
   void stop();

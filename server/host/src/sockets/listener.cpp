@@ -78,6 +78,13 @@ struct Listener::Shared {
   }
 
   Verdict take_request(const PeerAddress& from, const Request& request, Instant now) {
+    const bool keyed = request.protocol == keyed_version;
+    if (own.required && !keyed) {
+      Mismatch refusal = Mismatch::answering(bytes_of_packet(request));
+      refusal.protocol = keyed_version;
+      replies.add(from, bytes_of_packet(refusal));
+      return Verdict::refused;
+    }
     if (!cookies.is_fresh(request, from, now)) {
       Challenge challenge{.cookie = cookies.make(from, request.key, now)};
       std::copy_n(request.key.begin(), challenge.key_start.size(), challenge.key_start.begin());
@@ -98,7 +105,10 @@ struct Listener::Shared {
     }
     ++key_exchanges;
     const KeyPair keys = KeyPair::generate();
-    const std::optional<PacketCipher> cipher = PacketCipher::for_server(keys, request.key);
+    std::optional<PacketCipher> cipher = PacketCipher::for_server(keys, request.key);
+    if (keyed) {
+      cipher = PacketCipher::joined(cipher, PacketCipher::for_server(own.keys, request.key));
+    }
     if (!cipher) {
       return Verdict::forged;
     }
@@ -107,18 +117,22 @@ struct Listener::Shared {
              Channel(*cipher, {wire::max_client_message_bytes, send_queue_bytes})});
     peer->expiry = now + handshake_time;
     peers.emplace(from, peer);
-    shaking_hosts.insert(from.ip);
+    shaking_hosts.insert(host_of(from));
     list(peer);
     replies.add(from, bytes_of_packet(peer->accept));
     return Verdict::accepted;
   }
 
+  static std::string host_of(const PeerAddress& peer) { return subscriber_of(ip_text(peer.ip)); }
+
   bool may_shake_hands(const PeerAddress& from) const {
     return key_exchanges < max_key_exchanges_per_flush && shaking_hosts.size() < max_handshakes &&
-           shaking_hosts.count(from.ip) < max_handshakes_per_host;
+           shaking_hosts.count(host_of(from)) < max_handshakes_per_host;
   }
 
-  void end_handshake(const Peer& peer) { shaking_hosts.erase(shaking_hosts.find(peer.address.ip)); }
+  void end_handshake(const Peer& peer) {
+    shaking_hosts.erase(shaking_hosts.find(host_of(peer.address)));
+  }
 
   /// Adds to `newcomers` if this is the first packet under the peer's keys.
   Verdict take_data(const PeerAddress& from, ByteView datagram, Instant now,
@@ -191,12 +205,13 @@ struct Listener::Shared {
   std::size_t send_queue_bytes = 0;
   std::function<void()> prompt;
   KeepSpare keep_spare;
+  ServerKey own;
   CookieJar cookies;
   boost::unordered_flat_map<PeerAddress, PeerPointer, PeerAddressHash> peers;
   std::vector<PeerPointer> busy;  ///< those with something to send, or a time limit
   std::vector<PeerPointer> alerted;
   std::vector<const Peer*> expected;
-  std::multiset<decltype(PeerAddress::ip)> shaking_hosts;  ///< once for each handshake
+  std::multiset<std::string> shaking_hosts;  ///< once for each handshake
   Batch replies;
   std::size_t key_exchanges = 0;
   ListenerStats stats;
@@ -257,9 +272,10 @@ class Listener::PeerConnection final : public Connection {
 };
 
 Listener::Listener(ConnectionHandler& handler, std::size_t send_queue_bytes,
-                   std::function<void()> prompt, KeepSpare keep_spare)
+                   std::function<void()> prompt, KeepSpare keep_spare, const ServerKey& key)
     : handler_(&handler), shared_(std::make_shared<Shared>()) {
   shared_->send_queue_bytes = send_queue_bytes;
+  shared_->own = key;
   shared_->prompt = std::move(prompt);
   shared_->keep_spare = std::move(keep_spare);
 }

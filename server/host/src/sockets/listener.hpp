@@ -35,6 +35,12 @@ struct ListenerStats {
   std::uint64_t count(Verdict verdict) const { return received[static_cast<std::size_t>(verdict)]; }
 };
 
+/// The lasting keys by which a server proves itself to clients that know the public one.
+struct ServerKey {
+  KeyPair keys = KeyPair::generate();
+  bool required = false;  ///< other clients are turned away
+};
+
 /// The server's end of every UDP connection. It does no I/O: datagrams and the time go in,
 /// datagrams come out, and a client that has proved its keys goes to the handler.
 /// It and its connections may be used from any thread, and they may outlive it.
@@ -60,7 +66,7 @@ class Listener {
   /// `prompt` is called in step mode when `flush` and `alerts` should not wait for the next
   /// wake-up. It must not call back.
   Listener(ConnectionHandler& handler, std::size_t send_queue_bytes,
-           std::function<void()> prompt = {}, KeepSpare keep_spare = {});
+           std::function<void()> prompt = {}, KeepSpare keep_spare = {}, const ServerKey& key = {});
   ~Listener();
 
   struct Incoming {

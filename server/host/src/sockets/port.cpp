@@ -65,6 +65,12 @@ Port Port::udp(const Address& address, bool patient) {
     boost::asio::io_context context;
     const Udp::endpoint endpoint(boost::asio::ip::make_address(address.host), address.port);
     Udp::socket socket(context, endpoint.protocol());
+    if (const int on = 1;
+        endpoint.address().is_unspecified()) {  // See DatagramVector::take_target.
+      const bool is_v4 = endpoint.address().is_v4();
+      ::setsockopt(socket.native_handle(), is_v4 ? IPPROTO_IP : IPPROTO_IPV6,
+                   is_v4 ? IP_PKTINFO : IPV6_RECVPKTINFO, &on, sizeof on);
+    }
     bind_socket(socket, endpoint, patient);
     Address bound{address.host, socket.local_endpoint().port()};
     return {socket.release(), std::move(bound)};

@@ -45,9 +45,10 @@ Endpoint endpoint_of(const udp::PeerAddress& peer, bool version_4) {
 class UdpServer::Parts final : public ConnectionHandler {
  public:
   Parts(boost::asio::io_context& context, const Port& port, ConnectionHandler& handler,
-        std::size_t send_queue_bytes, udp::Listener::KeepSpare keep_spare)
+        std::size_t send_queue_bytes, udp::Listener::KeepSpare keep_spare,
+        const udp::ServerKey& key)
       : listener(
-            *this, send_queue_bytes, [this] { prompt(); }, std::move(keep_spare)),
+            *this, send_queue_bytes, [this] { prompt(); }, std::move(keep_spare), key),
         handler_(&handler),
         socket_(quiet_, port.is_ipv6() ? ip::udp::v6() : ip::udp::v4(), port.duplicate()),
         watcher_(context) {
@@ -57,6 +58,7 @@ class UdpServer::Parts final : public ConnectionHandler {
     enlarge_buffers();
     for (std::size_t at = 0; at < datagrams_per_call; ++at) {
       incoming_.point(at, local, buffers_[at].data(), buffers_[at].size());
+      incoming_.listen_for_target(at);
     }
   }
 
@@ -74,6 +76,7 @@ class UdpServer::Parts final : public ConnectionHandler {
       const std::size_t count = incoming_.receive(descriptor_);
       for (std::size_t at = 0; at < count; ++at) {
         received_[at] = {peer_of(incoming_.endpoint(at)), incoming_.received(at)};
+        received_[at].from.asked = incoming_.take_target(at);
       }
       listener.take(std::span(received_).first(count), now);
       if (count < datagrams_per_call) {
@@ -90,8 +93,7 @@ class UdpServer::Parts final : public ConnectionHandler {
     for (std::span rest(batch_.entries); !rest.empty();) {
       const std::size_t count = std::min(rest.size(), datagrams_per_call);
       for (std::size_t at = 0; at < count; ++at) {
-        outgoing_.point(at, endpoint_of(rest[at].peer, local.address().is_v4()),
-                        batch_.datagram(rest[at]).data(), rest[at].size);
+        aim(at, rest[at].peer, batch_.datagram(rest[at]));
       }
       // A datagram that the system refuses is as good as lost. Those behind it still go.
       for (std::size_t at = 0; at < count;) {
@@ -102,9 +104,9 @@ class UdpServer::Parts final : public ConnectionHandler {
   }
 
   void send(const udp::PeerAddress& to, ByteView datagram) {
-    boost::system::error_code lost;
-    socket_.send_to(boost::asio::buffer(datagram.data(), datagram.size()),
-                    endpoint_of(to, local.address().is_v4()), 0, lost);
+    const std::scoped_lock lock(writing_);
+    aim(0, to, datagram);
+    outgoing_.send(descriptor_, 0, 1);
   }
 
   void finish(Instant patience) {
@@ -121,6 +123,11 @@ class UdpServer::Parts final : public ConnectionHandler {
   Endpoint local;
 
  private:
+  void aim(std::size_t at, const udp::PeerAddress& to, ByteView datagram) {
+    outgoing_.point(at, endpoint_of(to, local.address().is_v4()), datagram.data(), datagram.size());
+    outgoing_.send_from(at, to.asked);
+  }
+
   /// The system may grant less, and that is no reason not to serve.
   void enlarge_buffers() const {
     const auto ask_for = [this](int option) {
@@ -186,9 +193,10 @@ class UdpServer::Parts final : public ConnectionHandler {
 };
 
 UdpServer::UdpServer(boost::asio::io_context& context, const Port& port, ConnectionHandler& handler,
-                     std::size_t send_queue_bytes, udp::Listener::KeepSpare keep_spare)
+                     std::size_t send_queue_bytes, udp::Listener::KeepSpare keep_spare,
+                     const udp::ServerKey& key)
     : parts_(std::make_unique<Parts>(context, port, handler, send_queue_bytes,
-                                     std::move(keep_spare))) {}
+                                     std::move(keep_spare), key)) {}
 
 UdpServer::~UdpServer() = default;
 

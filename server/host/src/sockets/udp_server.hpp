@@ -13,7 +13,8 @@ class UdpServer {
   /// `context` is that of thread 0. Throws IoError. Destroy this after the threads have stopped,
   /// and before the context.
   UdpServer(boost::asio::io_context& context, const Port& port, ConnectionHandler& handler,
-            std::size_t send_queue_bytes, udp::Listener::KeepSpare keep_spare = {});
+            std::size_t send_queue_bytes, udp::Listener::KeepSpare keep_spare = {},
+            const udp::ServerKey& key = {});
   ~UdpServer();
 
   // Every thread calls these two around each of its wake-ups, so they may run in parallel.

@@ -4,11 +4,13 @@
 
 #include <cstring>
 
+#include "reprise/error.hpp"
 #include "reprise/io_error.hpp"
 
 namespace reprise::udp {
 namespace {
 
+constexpr int key_base64 = sodium_base64_VARIANT_URLSAFE_NO_PADDING;
 constexpr unsigned data_mark = 0x80;
 constexpr std::uint64_t number_span = 1U << 15U;
 
@@ -61,7 +63,7 @@ PacketKind kind_of(ByteView datagram) {
     return PacketKind::data;
   }
   if (first == Request().kind && datagram.size() >= sizeof(Request)) {
-    if (datagram[1] != std::byte{version}) {
+    if (datagram[1] != std::byte{version} && datagram[1] != std::byte{keyed_version}) {
       return PacketKind::foreign_request;
     }
     return datagram.size() == sizeof(Request) ? PacketKind::request : PacketKind::unknown;
@@ -76,10 +78,36 @@ PacketKind kind_of(ByteView datagram) {
                                                                      : PacketKind::unknown;
 }
 
+std::string key_text(const Key& key) {
+  std::array<char, sodium_base64_ENCODED_LEN(sizeof(Key), key_base64)> text{};
+  return sodium_bin2base64(text.data(), text.size(), raw_view(key), key.size(), key_base64);
+}
+
+Key parse_key(std::string_view text) {
+  Key key{};
+  std::size_t size = 0;
+  if (sodium_base642bin(raw(key), key.size(), text.data(), text.size(), " \t\r\n", &size, nullptr,
+                        key_base64) != 0 ||
+      size != key.size()) {
+    reject("the server's key must be the 43 characters that it gives as `server_key`");
+  }
+  return key;
+}
+
 KeyPair KeyPair::generate() {
   start_sodium();
   KeyPair keys;
   crypto_kx_keypair(raw(keys.open), raw(keys.secret));
+  return keys;
+}
+
+KeyPair KeyPair::derive(std::string_view secret) {
+  start_sodium();
+  Key seed{};
+  crypto_generichash(raw(seed), seed.size(), raw_view(bytes_of(secret)), secret.size(), nullptr, 0);
+  KeyPair keys;
+  crypto_kx_seed_keypair(raw(keys.open), raw(keys.secret), raw_view(seed));
+  sodium_memzero(seed.data(), seed.size());
   return keys;
 }
 
@@ -99,6 +127,19 @@ std::optional<PacketCipher> PacketCipher::for_server(const KeyPair& own, const K
       crypto_kx_server_session_keys(raw(cipher.receive_key_), raw(cipher.send_key_),
                                     raw_view(own.open), raw_view(own.secret), raw_view(client));
   return failed != 0 ? std::nullopt : std::optional(cipher);
+}
+
+std::optional<PacketCipher> PacketCipher::joined(const std::optional<PacketCipher>& first,
+                                                 const std::optional<PacketCipher>& second) {
+  if (!first || !second) {
+    return std::nullopt;
+  }
+  PacketCipher cipher;
+  for (const auto key : {&PacketCipher::send_key_, &PacketCipher::receive_key_}) {
+    crypto_generichash(raw(cipher.*key), sizeof(Key), raw_view(*first.*key), sizeof(Key),
+                       raw_view(*second.*key), sizeof(Key));
+  }
+  return cipher;
 }
 
 PacketCipher::~PacketCipher() {

@@ -15,6 +15,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 
 #include "codec/bytes.hpp"
 #include "transport/connection.hpp"
@@ -23,6 +24,8 @@ namespace reprise::udp {
 
 inline constexpr std::size_t max_datagram_bytes = 1199;
 inline constexpr std::uint8_t version = 1;
+/// The same, from a client that knows the server's lasting key and wants it proved.
+inline constexpr std::uint8_t keyed_version = 2;
 
 enum class PacketKind : std::uint8_t {
   unknown,
@@ -105,9 +108,18 @@ inline constexpr std::array<std::string_view, 6> verdict_names{"accepted", "malf
 /// Takes each datagram to be sent.
 using Emit = std::function<void(ByteView)>;
 
-/// One side's X25519 keys for one connection.
+/// A public key as people and backends pass it on: 43 characters of base64url.
+std::string key_text(const Key& key);
+/// Rejects other text.
+Key parse_key(std::string_view text);
+/// What may stand between a token and its server's key. No token holds it.
+inline constexpr char key_separator = '~';
+
+/// X25519 keys: one side's for one connection, or a server's lasting ones.
 struct KeyPair {
   static KeyPair generate();
+  /// The same keys for the same secret.
+  static KeyPair derive(std::string_view secret);
   ~KeyPair();
 
   Key open{};
@@ -123,6 +135,9 @@ class PacketCipher {
   /// Nothing if the other side's key is one that would make the result public.
   static std::optional<PacketCipher> for_client(const KeyPair& own, const Key& server);
   static std::optional<PacketCipher> for_server(const KeyPair& own, const Key& client);
+  /// One whose keys only those who know both ciphers' can work out.
+  static std::optional<PacketCipher> joined(const std::optional<PacketCipher>& first,
+                                            const std::optional<PacketCipher>& second);
   ~PacketCipher();
 
   /// Shows a client that an `Accept` was made for its own key.
@@ -157,6 +172,8 @@ struct PeerAddress {
   std::array<std::uint8_t, 16> ip{};
   std::uint32_t scope = 0;
   std::uint32_t port = 0;
+  /// Which of a server's addresses the peer sends to, if its socket has several.
+  std::array<std::uint8_t, 16> asked{};
 
   friend bool operator==(const PeerAddress&, const PeerAddress&) = default;
 };

@@ -85,6 +85,7 @@ struct SeatChange {
     stand_in,   ///< the player is away: the mode's AI takes over, if the mode wants that
     take_back,  ///< the player is back
     send,       ///< `text` is a typed command, as a script spells it; the seat may be `no_seat`
+    user,  ///< `text` is the seat's User. Straight after its join, it is known as the seat joins
   };
 
   Verb verb = Verb::join;

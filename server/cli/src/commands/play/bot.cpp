@@ -223,6 +223,8 @@ void add_bot_command(CommandLine& line) {
       .option("--seconds SECONDS", plan.seconds, "Leave after so long, if the match has not ended")
       .range(0.001, 1e9);
   command.option("--token TOKEN", plan.client.token, "From `token`, if the server asks for one");
+  command.option("--server-key KEY", plan.client.server_key,
+                 "With --udp: play with none but the holder of this public key");
   command.flag("--udp", plan.client.udp, "Play over UDP, and not TCP");
   command.flag("--rollback", plan.client.rollback.enabled,
                "Play by rollback, and not by snapshots");

@@ -5,8 +5,10 @@
 #include "console/terminal.hpp"
 #include "console/text_table.hpp"
 #include "file/reader.hpp"
+#include "hosting/booking.hpp"
 #include "io/quantities.hpp"
 #include "json/state_json.hpp"
+#include "json/user_json.hpp"
 #include "options/scoreboard.hpp"
 
 namespace reprise::cli {
@@ -48,7 +50,7 @@ void write_header(JsonWriter& json, const ReplayHeader& header) {
     json.field("actors", level.actors.size()).end_object();
   }
   json.end_array().key("metadata").begin_object();
-  for (const auto& [name, value] : header.metadata) {
+  for (const auto& [name, value] : without_booking_facts(header.metadata)) {
     json.field(name, value);
   }
   json.end_object();
@@ -73,6 +75,7 @@ std::string info_as_json(ReplayReader& reader, const ReplaySummary& summary, std
   json.key("players").begin_array();
   for (const ReplaySummary::Stay& stay : summary.players) {
     json.begin_object().field("seat", stay.seat).field("name", stay.name);
+    write_user_members(json, recorded_user(stay.user));
     json.field("joined", stay.joined).field("left", stay.left).end_object();
   }
   json.end_array();
@@ -111,7 +114,7 @@ std::string header_as_text(const ReplayHeader& header) {
     text += info_line("level", level.name + ", " + counted(level.actors.size(), "actor") +
                                    ", from " + level.source);
   }
-  for (const auto& [name, value] : header.metadata) {
+  for (const auto& [name, value] : without_booking_facts(header.metadata)) {
     text += info_line(name, value);
   }
   return text;
@@ -133,10 +136,12 @@ std::string info_as_text(ReplayReader& reader, const ReplaySummary& summary, std
               counted(end.index.size(), "keyframe") + (header.traced ? ", traced" : "")) +
       (end.ticks == 0 ? "" : info_line("hash", hash_text(end.hash)));
 
-  TextTable players({">seat", "name", ">joined", ">left"});
+  const bool has_users =
+      std::ranges::any_of(summary.players, [](const auto& stay) { return !stay.user.empty(); });
+  TextTable players({">seat", "name", ">joined", ">left", has_users ? "user" : ""});
   for (const ReplaySummary::Stay& stay : summary.players) {
     players.add({std::to_string(stay.seat), printable(stay.name), std::to_string(stay.joined),
-                 stay.left ? std::to_string(*stay.left) : "-"});
+                 stay.left ? std::to_string(*stay.left) : "-", printable(stay.user)});
   }
   text += summary.players.empty() ? "" : '\n' + players.text("  ");
   if (const std::optional<Ending>& ending = reader.ending()) {

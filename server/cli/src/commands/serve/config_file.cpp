@@ -69,9 +69,7 @@ class ConfigReader {
       if (!node.is_boolean()) {
         reject(in_quotes(option.name.substr(2)) + " must be true or false, without quotes");
       }
-      if (node.as_boolean()->get()) {
-        store(option, "");
-      }
+      store(option, as_typed(node));
     } else if (node.is_table() && option.placeholder == "KEY=VALUE") {
       for (const auto& [key, value] : *node.as_table()) {
         line_ = key.source().begin.line;

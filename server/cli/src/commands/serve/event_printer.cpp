@@ -61,6 +61,14 @@ EventWording wording_of(HostEvent::Kind kind) {
       return {"resume_failed", "cannot resume a match; its file is untouched", LogLevel::error};
     case warning:
       return {"warning", "the server needs attention", LogLevel::warning};
+    case result_delivered:
+      return {"result_delivered", "result delivered"};
+    case result_delayed:
+      return {"result_delayed", "cannot deliver a result, and will keep trying", LogLevel::warning};
+    case secret_changed:
+      return {"secret_changed", "a secret has changed"};
+    case replay_removed:
+      return {"replay_removed", "replay removed"};
     case draining:
       break;
   }
@@ -76,10 +84,12 @@ std::vector<LogField> fields_of(const HostEvent& event) {
     }
   };
   add_text("match", event.match);
+  add_text("id", event.id);
   if (event.seat != no_seat) {
     fields.emplace_back("seat", event.seat);
   }
   add_text("name", event.player);
+  add_text("user", event.user);
   add_text("address", event.address);
   if (event.kind == HostEvent::Kind::match_ended) {
     fields.emplace_back("ticks", event.ticks);
@@ -100,6 +110,12 @@ std::string event_json(const HostEvent& event) {
   }
   if (event.kind == HostEvent::Kind::match_ended && event.hash != 0) {
     write_result(json.field("hash", hash_text(event.hash)).key("result"), event.result);
+  }
+  if (!event.report.empty()) {
+    const JsonValue report = JsonValue::parse(event.report);
+    for (const char* member : {"metadata", "players", "absent"}) {
+      json.key(member).raw(report[member].dump());
+    }
   }
   json.end_object();
   return line;

@@ -23,13 +23,13 @@ void prepare_process() {
 }
 
 void announce_server(const Program& program, const ServerConfig& config, const Server& server,
-                     bool as_json) {
+                     const std::string& key, bool as_json) {
   const std::string listen = server.listen_address().text();
   const std::optional<Address> http = server.http_address();
   if (as_json) {
     std::string line;
     JsonWriter json(line);
-    json.begin_object().field("event", "ready").field("listen", listen);
+    json.begin_object().field("event", "ready").field("listen", listen).field("server_key", key);
     json.field("http", http ? std::optional(http->text()) : std::nullopt).end_object();
     print_line(line);
     return;
@@ -44,7 +44,11 @@ void announce_server(const Program& program, const ServerConfig& config, const S
   }
   const bool needs_token = !config.host.secret.empty() && !config.host.open;
   print_line("  Add bots: " + program.name + " bot --connect " + listen + " --count 4" +
-             (needs_token ? " --token TOKEN" : ""));
+             (needs_token ? " --token TOKEN" : "") +
+             (config.require_key ? " --udp --server-key=" + key : ""));
+  if (!config.host.secret.empty() && !config.require_key) {
+    print_line("  Its key, for UDP clients: " + key);
+  }
 }
 
 Exit host_matches(const Program& program, const ServerConfig& config,
@@ -59,7 +63,7 @@ Exit host_matches(const Program& program, const ServerConfig& config,
   }
   const std::string announced = "announced";
   if (supervised == nullptr || !supervised->inherited().has(announced)) {
-    announce_server(program, config, server, as_json);
+    announce_server(program, config, server, udp::key_text(resources.keys.open), as_json);
   }
   if (supervised != nullptr) {
     supervised->remember(announced, "yes");

@@ -4,7 +4,10 @@
 #include <utility>
 #include <variant>
 
-#include "access/tokens.hpp"
+#include "access/secret_file.hpp"
+#include "console/log.hpp"
+#include "http/http_client.hpp"
+#include "io/files.hpp"
 #include "options/command.hpp"
 #include "reprise/error.hpp"
 #include "text/words.hpp"
@@ -21,7 +24,7 @@ struct LimitKey {
 
 constexpr double day_ms = 86'400'000;
 
-constexpr std::array<LimitKey, 23> limit_keys{{
+constexpr std::array<LimitKey, 28> limit_keys{{
     {"matches", &Limits::matches, 1, 1e5},
     {"operator_matches", &Limits::operator_matches, 0, 1e5},
     {"matches_per_address", &Limits::matches_per_address, 1, 1e5},
@@ -45,6 +48,11 @@ constexpr std::array<LimitKey, 23> limit_keys{{
     {"sync_ms", &Limits::sync, 10, day_ms},
     {"disk_wait_ms", &Limits::disk_wait, 0, day_ms},
     {"hang_ms", &Limits::hang, 100, day_ms},
+    {"no_show_ms", &Limits::no_show, 1, day_ms},
+    {"drain_ms", &Limits::drain, 0, day_ms},
+    {"repeat_ms", &Limits::repeat, 0, day_ms},
+    {"result_timeout_ms", &Limits::result_timeout, 100, day_ms},
+    {"last_results_ms", &Limits::last_results, 0, day_ms},
 }};
 
 void store_limit(const LimitKey& key, const std::string& text, Limits& limits) {
@@ -61,9 +69,7 @@ void store_limit(const LimitKey& key, const std::string& text, Limits& limits) {
 }
 
 void set_limit(const std::string& assignment, Limits& limits) {
-  if (assignment.find('=') == std::string::npos) {
-    reject("expected KEY=VALUE, but got " + in_quotes(assignment));
-  }
+  split_assignment(assignment);
   SettingValue limit = parse_setting(assignment);
   std::ranges::replace(limit.name, '-', '_');
   std::vector<std::string_view> names;
@@ -102,6 +108,12 @@ void ServeOptions::declare(Command& command) {
                 [this](const std::string& text) { config_.http = Address::parse(text); });
   command.option("--record DIR", record_, "Record every match in this folder");
   command.flag("--resume", config_.resume, "Go on with the folder's unfinished matches");
+  command.option("--keep-days DAYS", config_.retention.days, "Remove finished replays once so old")
+      .range(0, 1e5);
+  command
+      .option("--keep-megabytes N", config_.retention.megabytes,
+              "Remove the oldest finished replays while all take more")
+      .range(0, 1e12);
   match_.declare(command);
   command.option("--matches N", host.matches, "Host so many matches, and then exit").range(1, 1e9);
   command.option("--start NAME", host.start, "Start this match at once; repeatable");
@@ -116,6 +128,7 @@ void ServeOptions::declare(Command& command) {
                "End a match, as if it threw, on the tick that breaks one of its game's invariants");
   declare_step_mode(command);
   declare_access(command);
+  declare_backend(command);
   parsed_option(command, "--limit KEY=VALUE", "Change a limit, such as grace_ms; repeatable",
                 [&host](const std::string& text) { set_limit(text, host.limits); })
       .repeats = true;
@@ -149,10 +162,51 @@ void ServeOptions::declare_step_mode(Command& command) {
 
 void ServeOptions::declare_access(Command& command) {
   command.option("--secret-file FILE", secret_file_, "Ask for tokens signed with this secret");
+  command.option("--other-secret-file FILE", config_.other_secret_file,
+                 "Take tokens signed with this one too, to rotate secrets");
+  command.option("--audience NAME", config_.host.audience, "Take only tokens whose `aud` has this");
+  command.option("--key-file FILE", key_file_, "A secret that the server's UDP key derives from");
+  command.flag("--require-key", config_.require_key,
+               "On --listen, take only UDP clients that have the server's key");
   command.flag("--open", config_.host.open, "Let anyone play, even on a public address");
   command.option("--http-host NAME", config_.http_hosts, "A DNS name of this server; repeatable");
   command.option("--http-origin URL", config_.http_origins,
                  "Another site whose pages may call this server; repeatable");
+  parsed_option(
+      command, "--trusted-proxy ADDRESS",
+      "Believe this address or range as to who a client is; repeatable",
+      [this](const std::string& text) { config_.trusted_proxies.push_back(IpRange::parse(text)); })
+      .repeats = true;
+}
+
+void ServeOptions::declare_backend(Command& command) {
+  parsed_option(command, "--metadata KEY=VALUE", "Label every replay and result; repeatable",
+                [this](const std::string& text) {
+                  const auto [key, value] = split_assignment(text);
+                  add_metadata(config_.host.metadata, key, value);
+                })
+      .repeats = true;
+  parsed_option(command, "--results-url URL", "POST each match's result here, until it is taken",
+                [this](const std::string& text) {
+                  check_url(text);
+                  config_.results.url = text;
+                });
+  command.option("--results-ca-file FILE", config_.results.ca_file,
+                 "Trust these authorities for it, and not the system's");
+}
+
+void ServeOptions::read_secrets(ServerConfig& config) const {
+  const auto warn = [](const std::string& what) { log_warning(what); };
+  if (secret_file_) {
+    config.secret_file = *secret_file_;
+    config.host.secret = read_secret_file(*secret_file_, warn);
+  }
+  if (!config.other_secret_file.empty()) {
+    config.host.other_secret = read_other_secret_file(config.other_secret_file, warn);
+  }
+  if (key_file_) {
+    config.key_secret = read_secret_file(*key_file_);
+  }
 }
 
 /// A game and its settings can be judged only once both the file and the flags have been read.
@@ -193,8 +247,15 @@ ServerConfig ServeOptions::config(const Program& program) const {
   if (!host.step.enabled && (host.step.players != 0 || host.step.decide_every != 1 || deadline_)) {
     reject("--players, --decide-every and --deadline are for step mode; add --step");
   }
-  if (secret_file_) {
-    host.secret = read_secret_file(*secret_file_);
+  read_secrets(config);
+  if (const std::string& path = config.results.ca_file;
+      !path.empty() &&
+      read_text_file(path, "file of authorities", std::size_t{1} << 24U).find("-----BEGIN") ==
+          std::string::npos) {
+    reject("--results-ca-file " + quoted_path(path) + " holds no certificate in PEM form");
+  }
+  if (!config.results.url.empty() && config.record.empty()) {
+    log_warning("without --record, results that wait for --results-url are lost with the server");
   }
   return config;
 }

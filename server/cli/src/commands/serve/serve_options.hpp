@@ -20,12 +20,15 @@ class ServeOptions {
  private:
   void declare_config_file(Command& command);
   void declare_access(Command& command);
+  void declare_backend(Command& command);
+  void read_secrets(ServerConfig& config) const;
   void declare_step_mode(Command& command);
   void check_file_entries(const Program& program) const;
 
   ServerConfig config_;
   MatchOptions match_;
   std::optional<std::string> secret_file_;
+  std::optional<std::string> key_file_;
   std::string record_;
   std::optional<double> deadline_;
   bool no_create_ = false;
