@@ -54,6 +54,8 @@ spec:
                 - serve
                 - --agones
                 - --matches=1
+                - --no-create # Only an allocation's reprise/match, or the admin API, starts one.
+                - --audience=reprise
                 - --listen=0.0.0.0:7777
                 - --http=0.0.0.0:7780 # The sidecar has 8080, 9357 and 9358.
                 - --secret-file=/run/secrets/reprise/secret

@@ -69,7 +69,7 @@ class Results(Case):
         server = Server(self, "--results-url", backend.url)
         self.assertEqual(server.event("result_delivered")["id"], match)
         self.assertEqual(len({post[2] for post in backend.posts}), 1)
-        repeat = server.api("matches", {"name": "m", "ticks": 1, "metadata": {"ticket": "1"}})
+        repeat = server.api("matches", {"metadata": {"ticket": "1"}, "ticks": 1, "name": "m"})
         self.assertEqual(repeat, (200, {"name": "m", "id": match, "ended": True}))
 
     def test_a_backend_that_hangs_or_refuses_one_result_holds_nothing_else_up(self):

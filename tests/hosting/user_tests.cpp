@@ -37,7 +37,7 @@ struct UserRig : Rig {
     settle();
   }
   JsonValue result() const {
-    const auto& kept = disk.papers.at(hosting::Paper::result);
+    const auto& kept = disk.match_files.at(hosting::MatchFile::result);
     REQUIRE(kept.size() == 1);
     return JsonValue::parse(kept.begin()->second);
   }
@@ -103,6 +103,41 @@ TEST_CASE("a user who is still leaving is told to come again, and then holds one
   rig.finish();
   REQUIRE(rig.result()["players"].size() == 1);
   CHECK(rig.result()["players"].items()[0]["left"].is_null());
+}
+
+TEST_CASE("a user who quits a paused match can come back to it") {
+  UserRig rig;
+  Probe other = rig.enter("id=bob");
+  Probe first = rig.enter("id=ada");
+  rig.run_ticks(1);
+  rig.order("m", [](hosting::Match& match) {
+    match.set_paused(true);
+    match.kick(1, "out");
+  });
+  Probe second = rig.enter("id=ada");
+  CHECK(seat_of(second) == 1);
+  if (GENERATE(false, true)) {
+    rig.restart();
+    second = rig.greet(second.reclaim());
+    CHECK(seat_of(second) == 1);
+  }
+  rig.order("m", [](hosting::Match& match) { match.set_paused(false); });
+  rig.run_ticks(2);
+  CHECK(users_in(rig.finish()).size() == 2);
+  CHECK(rig.result()["players"].items()[1]["left"].is_null());
+}
+
+TEST_CASE("a result tells who had dropped when the match ended") {
+  UserRig rig;
+  Probe bob = rig.enter("id=bob");
+  Probe ada = rig.enter("id=ada");
+  rig.run_ticks(1);
+  rig.restart();
+  bob = rig.greet(bob.reclaim());
+  rig.run_ticks(2);
+  rig.finish();
+  CHECK(rig.result()["players"].items()[0]["away"].dump() == "false");
+  CHECK(rig.result()["players"].items()[1]["away"].dump() == "true");
 }
 
 TEST_CASE("a ban keeps a user out of that match, across a crash too") {
@@ -232,7 +267,7 @@ TEST_CASE("wherever a crash falls, a finished replay has its result beside it") 
     rig.run_for(wait);
     rig.crash();
     finished = !read_unfinished(Source::memory(rig.disk.only_file()));
-    REQUIRE((!finished || rig.disk.papers.contains(hosting::Paper::result)));
+    REQUIRE((!finished || rig.disk.match_files.contains(hosting::MatchFile::result)));
   }
 }
 

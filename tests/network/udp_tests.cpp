@@ -229,7 +229,7 @@ TEST_CASE("Packet numbers outlast their 15 bits, and an old packet never opens a
 TEST_CASE("A request of another version is told which one the server speaks") {
   UdpPair pair;
   Bytes request = pair.from_client().at(0);
-  request[1] = std::byte{udp::version + 1};
+  request[1] = std::byte{udp::keyed_version + 1};
   request.resize(request.size() + GENERATE(0U, 200U));
   pair.listener.take(pair.address, request, pair.now);
   const Bytes answer = pair.from_server().at(0);

@@ -62,10 +62,10 @@ class FakeDisk::FileRecording final : public hosting::Recording {
     file_->disk.later(
         [file = file_, kept = Bytes(bytes.begin(), bytes.end())] { file->write(kept); });
   }
-  void keep(hosting::Paper paper, std::string text) override {
-    file_->disk.later([file = file_, paper, kept = std::move(text)] {
+  void keep(hosting::MatchFile kind, std::string text) override {
+    file_->disk.later([file = file_, kind, kept = std::move(text)] {
       if (kept.size() <= file->disk.room) {
-        file->disk.papers[paper][file->id] = kept;
+        file->disk.match_files[kind][file->id] = kept;
       }
     });
   }
@@ -126,7 +126,7 @@ std::vector<std::string> FakeDisk::ids() const {
 
 std::vector<std::string> FakeDisk::requests() const {
   std::vector<std::string> texts;
-  if (const auto kept = papers.find(hosting::Paper::request); kept != papers.end()) {
+  if (const auto kept = match_files.find(hosting::MatchFile::request); kept != match_files.end()) {
     for (const auto& [id, text] : kept->second) {
       texts.push_back(text);
     }

@@ -39,7 +39,8 @@ class FakeDisk final : public hosting::Storage {
 
   std::map<std::string, Bytes> files;  ///< what the kernel has
   std::set<std::string> abandoned;
-  std::map<hosting::Paper, std::map<std::string, std::string>> papers;  ///< by their match's id
+  std::map<hosting::MatchFile, std::map<std::string, std::string>>
+      match_files;  ///< by their match's id
   Instant latency{};
   Instant spacing{};  ///< the least time between two pieces of work
   Instant stalled_until{};

@@ -12,6 +12,7 @@ import hmac
 import json
 import sqlite3
 import time
+import urllib.error
 import urllib.request
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -57,7 +58,8 @@ def rate(database: sqlite3.Connection, result: dict[str, Any]) -> None:
     query = "SELECT rating FROM ratings WHERE user = ?"
     first, second = (database.execute(query, [user]).fetchone()[0] for user in users)
     # One who stayed beats one who did not, whatever the score.
-    a, b = ((p["left"] is None and not p["forfeited"], p["won"], p["score"] or 0) for p in players)
+    stayed = [p["left"] is None and not (p["forfeited"] or p["away"]) for p in players]
+    a, b = ((stays, p["won"], p["score"] or 0) for stays, p in zip(stayed, players))
     change = 32 * ((a > b) + (a == b) / 2 - 1 / (1 + 10 ** ((second - first) / 400)))
     update = "UPDATE ratings SET rating = rating + ?, matches = matches + 1 WHERE user = ?"
     database.executemany(update, zip((change, -change), users))
@@ -75,6 +77,8 @@ class Handler(BaseHTTPRequestHandler):
         if self.path == "/play":
             try:
                 self.answer(200, play(**json.loads(body)))
+            except urllib.error.HTTPError as error:
+                self.answer(502, {"error": f"no match was made: {error.read().decode()}"})
             except (OSError, ValueError) as error:
                 self.answer(502, {"error": f"no match was made: {error}"})
         elif hmac.compare_digest(self.headers.get("Reprise-Signature", "").encode(), signature):

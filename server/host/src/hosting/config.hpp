@@ -93,7 +93,7 @@ struct HostConfig {
   Metadata metadata{};             ///< of every match
   bool keeps_results = false;      ///< on disk, for someone to deliver
   /// An orchestrator hands the server out: `start` waits for that, and no match waits for ever.
-  bool is_allocated = false;
+  bool is_orchestrated = false;
 };
 
 /// Where results are posted.

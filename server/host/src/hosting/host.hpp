@@ -39,7 +39,7 @@ class Host final : public ConnectionHandler {
   /// If the plan's request has been served before, it does nothing but say how.
   std::optional<ServedRequest> create(const std::string& name, const MatchPlan& plan,
                                       MatchWork then = {}, OnError on_error = {});
-  /// For a host that `is_allocated`: its matches get this metadata, and its own now start.
+  /// For a host that `is_orchestrated`: its matches get this metadata, and its own now start.
   void allocate(Metadata metadata);
   /// Has `work` called on the match's own thread, or with null if there is no such match.
   void visit(std::string_view name, MatchWork work);

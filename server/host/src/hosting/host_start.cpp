@@ -19,7 +19,7 @@ void Host::begin(bool resume, const Inheritance& inherited) {
   context_.environment.remember(handover::begun, "yes");
   if (inherited.has(handover::opened)) {
     std::call_once(opened_, [] {});
-  } else if (!context_.config.is_allocated) {
+  } else if (!context_.config.is_orchestrated) {
     std::call_once(opened_, [] {});
     start_own_matches();
   }

@@ -19,6 +19,16 @@ void InputQueue::push_change(SeatChange change) {
   changes_.push_back(std::move(change));
 }
 
+bool InputQueue::withdraw_leave() {
+  if (entries_.empty() || !entries_.back().exit ||
+      changes_.back().verb != SeatChange::Verb::leave) {
+    return false;
+  }
+  entries_.pop_back();
+  changes_.pop_back();
+  return true;
+}
+
 InputQueue::Taken InputQueue::take_due(SeatId seat, Tick tick, TickRecord& record) {
   text_credit_ = std::min(text_credit_ + text_bytes_per_tick, most_text_bytes_saved);
   std::size_t count = 0;

@@ -31,6 +31,8 @@ class InputQueue {
   /// A `sequence` of 0 marks events that the server itself made.
   void push_frame(std::uint32_t sequence, Tick due, std::span<const InputEvent> events);
   void push_change(SeatChange change);
+  /// False unless the last entry is a leave.
+  bool withdraw_leave();
 
   /// Adds all that is due on this tick to its record.
   Taken take_due(SeatId seat, Tick tick, TickRecord& record);

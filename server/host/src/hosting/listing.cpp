@@ -91,11 +91,11 @@ bool Listing::ban(const std::string& user) {
   if (banned_.size() >= max_bans && !banned_.contains(user)) {
     return false;
   }
-  banned_.insert(user);
   if (const std::optional<SeatId> seat = place_of(user)) {
     places_[*seat].user.clear();
     places_[*seat].held = false;
   }
+  banned_.insert(user);
   return true;
 }
 

@@ -45,7 +45,7 @@ Match::Match(Context& context, MatchStart start)
   const Booking& booking = listing_->label.booking;
   if (booking.wait.count() != 0) {
     expected_by_ = last_poll_ + booking.wait;
-  } else if (!booking.roster.empty() || context.config.is_allocated) {
+  } else if (!booking.roster.empty() || context.config.is_orchestrated) {
     expected_by_ = last_poll_ + context.config.limits.wait_for_no_shows();
   }
   listing_->waiting = simulation_.ticks() == 0 && !booking.roster.empty() &&
@@ -454,7 +454,7 @@ void Match::close(const wire::Goodbye& goodbye, HostEvent last, Recording::Endin
 HostEvent Match::conclude(HostEvent last) {
   last.id = listing_->label.id;
   last.report = participants_.report(listing_->label, last);
-  recorder_.keep_papers(last);
+  recorder_.keep_match_files(last);
   return last;
 }
 

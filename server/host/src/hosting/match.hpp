@@ -88,7 +88,7 @@ class Match final : Players {
       }
     }
   }
-  /// Completes the last event, and keeps the papers that go with it.
+  /// Completes the last event, and keeps the files that go with it.
   HostEvent conclude(HostEvent last);
   HostEvent event(HostEvent::Kind kind, std::string detail = {}) const;
   bool paused() const { return parts_.paused(); }

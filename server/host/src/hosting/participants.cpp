@@ -51,6 +51,7 @@ void Participants::follow(const TickRecord& record, Tick tick, const ScoreOf& sc
     }
     Stay& stay = found->second;
     stay.forfeited |= verb == Verb::forfeit;
+    stay.away = verb == Verb::stand_in || (stay.away && verb != Verb::take_back);
     if (verb == Verb::user) {
       stay.identify(text);
     } else if (verb == Verb::leave) {
@@ -127,6 +128,7 @@ std::string Participants::report(const MatchLabel& label, const HostEvent& ended
         .field("score", stands ? standing->score : stay->score)
         .field("won", stands && standing->won)
         .field("forfeited", stay->forfeited)
+        .field("away", !stay->left && stay->away)
         .field("joined", stay->joined)
         .field("left", stay->left)
         .end_object();

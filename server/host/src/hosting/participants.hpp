@@ -38,6 +38,7 @@ class Participants {
     std::optional<Tick> left{};
     std::optional<std::int32_t> score{};
     bool forfeited = false;
+    bool away = false;  ///< it has dropped, and is not back
 
     void identify(std::string_view recorded);
   };

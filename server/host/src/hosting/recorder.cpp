@@ -25,14 +25,14 @@ std::unique_ptr<Recording> open_recording(Context& context, const MatchLabel& la
            }});
 }
 
-void keep_papers(const Context& context, Recording& recording, const MatchLabel& label,
-                 const HostEvent& ended) {
+void keep_match_files(const Context& context, Recording& recording, const MatchLabel& label,
+                      const HostEvent& ended) {
   if (context.config.keeps_results) {
-    recording.keep(Paper::result, ended.report);
+    recording.keep(MatchFile::result, ended.report);
   }
   if (const RequestMark& mark = label.booking.request; !mark.key.empty()) {
     const ServedRequest served{mark, label.name, label.id, context.environment.unix_time()};
-    recording.keep(Paper::request, served.as_json());
+    recording.keep(MatchFile::request, served.as_json());
   }
 }
 
@@ -119,9 +119,9 @@ void Recorder::note_for(const chunk::Note& note) {
   }
 }
 
-void Recorder::keep_papers(const HostEvent& ended) {
+void Recorder::keep_match_files(const HostEvent& ended) {
   if (recording_) {
-    hosting::keep_papers(context_, *recording_, label_, ended);
+    hosting::keep_match_files(context_, *recording_, label_, ended);
   }
 }
 

@@ -14,8 +14,8 @@ namespace reprise::hosting {
 std::unique_ptr<Recording> open_recording(Context& context, const MatchLabel& label,
                                           std::optional<std::uint64_t> keep);
 /// They go before a replay's ending: if a crash parts the two, the match is resumed and ends again.
-void keep_papers(const Context& context, Recording& recording, const MatchLabel& label,
-                 const HostEvent& ended);
+void keep_match_files(const Context& context, Recording& recording, const MatchLabel& label,
+                      const HostEvent& ended);
 /// Reports `last` once the file is on disk, without its `replay` if there is none, and calls
 /// `then`.
 void close_and_report(
@@ -37,8 +37,8 @@ class Recorder {
   void note(chunk::Note note);
   /// Of the tick that it names.
   void note_for(const chunk::Note& note);
-  /// Keeps the papers of a match that has ended. Call it before the replay is finished.
-  void keep_papers(const HostEvent& ended);
+  /// Keeps the files of a match that has ended. Call it before the replay is finished.
+  void keep_match_files(const HostEvent& ended);
   void finish();
   /// Finishes the replay so that it reproduces what game code threw, unless `step` has.
   void finish_with_error(const std::string& why);

@@ -138,11 +138,11 @@ MatchLabel set_aside(Context& context, const CrashReport& crash, const std::stri
       return label;
     }
     recording = open_recording(context, label, past->point.bytes);
-    keep_papers(context, *recording, label, ended);
+    keep_match_files(context, *recording, label, ended);
     write_last_ticks(crash, why, std::move(past->point), *recording);
   } catch (const std::exception& error) {
     recording = open_recording(context, label, 0);
-    keep_papers(context, *recording, label, ended);
+    keep_match_files(context, *recording, label, ended);
     recording->abandon(error.what());
   }
   close_and_report(context, *recording, Recording::Ending::finished, ended);

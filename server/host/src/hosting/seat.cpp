@@ -97,6 +97,13 @@ void Seat::exit(std::string forfeit) {
   }
 }
 
+void Seat::withdraw_leave() {
+  if (queue_.withdraw_leave()) {
+    state_ = State::away;
+    release();
+  }
+}
+
 bool Seat::play(Tick tick, TickRecord& record, Metrics& metrics) {
   const InputQueue::Taken taken = queue_.take_due(id_, tick, record);
   if (timed_ && !taken.frame && queue_.applied() != 0) {

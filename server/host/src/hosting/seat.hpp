@@ -61,6 +61,8 @@ class Seat {
   }
   /// Leaves, or with a reason forfeits.
   void exit(std::string forfeit = {});
+  /// If no tick has played its leave yet, it is only away.
+  void withdraw_leave();
 
   /// Adds what is due to a tick's record. True if that was the seat's exit.
   bool play(Tick tick, TickRecord& record, Metrics& metrics);

@@ -94,10 +94,15 @@ std::vector<Seat*> Seating::take(const Arrival& arrival,
 /// Much may have happened since the listing gave its word, on another thread.
 void Seating::check_entry(const Arrival& arrival) {
   const std::string& match = match_.listing.label.name;
-  const Seat* own = arrival.returns ? find(arrival.hello.seats.front().seat) : nullptr;
+  Seat* own = arrival.returns ? find(arrival.hello.seats.front().seat) : nullptr;
   try {
     if (match_.listing.is_banned(arrival.user_id())) {
       throw ban_refusal(match);
+    }
+    // A paused match plays no tick, so the user would be leaving for as long as it waits for them.
+    if (own != nullptr && own->user() == arrival.user_id() && match_.paused() &&
+        !match_.terms.fixed_line_up) {
+      own->withdraw_leave();
     }
     const bool is_own =
         own != nullptr && own->user() == arrival.user_id() && own->state() != Seat::State::leaving;
@@ -176,7 +181,9 @@ Seat& Seating::claimed_by(const wire::SeatRequest& request) {
 
 void Seating::check_return(const Seat& seat) const {
   if (match_.terms.fixed_line_up && seat.state() == Seat::State::present) {
-    throw Refusal(wire::Farewell::seat_lost, "in step mode, a seat whose link is lost forfeits");
+    throw Refusal(
+        wire::Farewell::seat_lost,
+        "in step mode, a seat cannot change its connection: if that is lost, it forfeits");
   }
   seat.need_room(0);
 }
@@ -208,6 +215,7 @@ void Seating::queue_exit(Seat& seat, const std::string& forfeit) {
     forget(seat.id());
   } else {
     seat.exit(forfeit);
+    show(seat);
   }
 }
 

@@ -11,7 +11,7 @@
 namespace reprise::hosting {
 
 /// What is kept beside a replay once its match has ended, each as JSON.
-enum class Paper : std::uint8_t {
+enum class MatchFile : std::uint8_t {
   result,   ///< until a backend has it
   request,  ///< for as long as it may be repeated
 };
@@ -31,7 +31,7 @@ class Recording {
   /// After a failure the rest is dropped.
   virtual void append(ByteView bytes) = 0;
   /// It reaches the disk before all that is appended later, even if the recording has failed.
-  virtual void keep(Paper paper, std::string text) = 0;
+  virtual void keep(MatchFile kind, std::string text) = 0;
   /// How many of the appended bytes are with the kernel, and so would outlive this process.
   virtual std::uint64_t written() const = 0;
   /// Fails it on purpose.
@@ -59,7 +59,7 @@ class Storage {
   virtual std::vector<std::string> ids() const = 0;
   virtual Source read(const std::string& id) const = 0;
   virtual bool is_abandoned(const std::string& id) const = 0;
-  /// The text of each `Paper::request`.
+  /// The text of each `MatchFile::request`.
   virtual std::vector<std::string> requests() const = 0;
   virtual std::string path(const std::string& id) const = 0;
 };

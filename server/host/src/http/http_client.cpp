@@ -22,9 +22,11 @@ std::string url_part(CURLU* url, CURLUPart part) {
 void parse_url(CURLU* parsed, const std::string& url) {
   const CURLUcode error = curl_url_set(parsed, CURLUPART_URL, url.c_str(), 0);
   const std::string scheme = url_part(parsed, CURLUPART_SCHEME);
+  if (error != CURLUE_OK && (url.starts_with("http://") || url.starts_with("https://"))) {
+    reject("the URL is wrong: " + std::string(curl_url_strerror(error)));
+  }
   if (error != CURLUE_OK || (scheme != "http" && scheme != "https")) {
-    reject("expected a URL that starts with http:// or https://" +
-           (error == CURLUE_OK ? "" : " (" + std::string(curl_url_strerror(error)) + ')'));
+    reject("expected a URL that starts with http:// or https://");
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "access/keys.hpp"
 #include "game/lookup.hpp"
+#include "json/json_writer.hpp"
 #include "json/user_json.hpp"
 #include "service/request_body.hpp"
 
@@ -109,6 +110,31 @@ Booking requested_booking(const JsonValue& body, const HostConfig& config) {
   return booking;
 }
 
+/// The same text for the same content, however a backend's maps were ordered.
+std::string in_key_order(const JsonValue& json) {
+  std::string text;
+  if (json.is_object()) {
+    std::vector<std::string> keys = json.keys();
+    std::ranges::sort(keys);
+    JsonWriter writer(text);
+    writer.begin_object();
+    for (const std::string& key : keys) {
+      writer.key(key).raw(in_key_order(json[key]));
+    }
+    writer.end_object();
+  } else if (json.is_array()) {
+    JsonWriter writer(text);
+    writer.begin_array();
+    for (const JsonValue& item : json.items()) {
+      writer.raw(in_key_order(item));
+    }
+    writer.end_array();
+  } else {
+    text = json.dump();
+  }
+  return text;
+}
+
 std::string short_digest(std::string_view kind, std::string_view text) {
   return to_hex(keyed_hash(kind, text).substr(0, 16));
 }
@@ -121,7 +147,7 @@ MatchRequest MatchRequest::read(const std::string& body, const std::string& idem
                                            "engine_rules", "metadata", "users", "wait"});
   MatchRequest request{json.has("name") ? json["name"].text() : "", requested_plan(json, context)};
   Booking& booking = request.plan.booking = requested_booking(json, context.config);
-  const std::string content = short_digest("body", json.dump());
+  const std::string content = short_digest("body", in_key_order(json));
   if (!idempotency_key.empty()) {
     booking.request = {short_digest("key", idempotency_key), content};
   } else if (!request.name.empty() && (json.has("metadata") || json.has("users"))) {

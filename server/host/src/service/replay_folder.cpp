@@ -23,7 +23,7 @@ struct ReplayFolder::File {
 
   // Under the folder's mutex:
   Bytes pending;
-  std::map<Paper, std::string> papers;
+  std::map<MatchFile, std::string> match_files;
   std::string failure;
   Recording::Ending ending = Recording::Ending::finished;
   std::function<void(bool)> done;
@@ -47,9 +47,9 @@ class ReplayFolder::FileRecording final : public Recording {
       folder_.enqueue(file_);
     }
   }
-  void keep(Paper paper, std::string text) override {
+  void keep(MatchFile kind, std::string text) override {
     const std::scoped_lock lock(folder_.mutex_);
-    file_->papers[paper] = std::move(text);
+    file_->match_files[kind] = std::move(text);
     folder_.enqueue(file_);
   }
   std::uint64_t written() const override {
@@ -109,7 +109,7 @@ bool ReplayFolder::is_abandoned(const std::string& id) const {
 }
 
 std::vector<std::string> ReplayFolder::requests() const {
-  const Papers kept = papers(Paper::request);
+  const MatchFiles kept = match_files(MatchFile::request);
   std::vector<std::string> texts;
   for (const std::string& id : kept.ids()) {
     if (std::optional<std::string> text = kept.read(id)) {
@@ -172,10 +172,10 @@ void ReplayFolder::write_loop() {
       file->pending.clear();
       file->awaits_write = false;
       const bool is_last = file->done != nullptr;
-      for (const auto& [paper, text] : std::exchange(file->papers, {})) {
+      for (const auto& [kind, text] : std::exchange(file->match_files, {})) {
         lock.unlock();
         if (is_locked_folder()) {
-          papers(paper).write(file->id, text);
+          match_files(kind).write(file->id, text);
         }
         lock.lock();
       }
@@ -259,8 +259,8 @@ void ReplayFolder::abandon_failed() {
 }
 
 void ReplayFolder::close(const std::shared_ptr<File>& file) {
-  papers(Paper::result).sync(file->id);
-  papers(Paper::request).sync(file->id);
+  match_files(MatchFile::result).sync(file->id);
+  match_files(MatchFile::request).sync(file->id);
   if (file->ending == Recording::Ending::discarded) {
     file->on_disk.remove();
   } else if (file->abandoned) {

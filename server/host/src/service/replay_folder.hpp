@@ -10,7 +10,7 @@
 #include "hosting/config.hpp"
 #include "hosting/storage.hpp"
 #include "io/files.hpp"
-#include "service/papers.hpp"
+#include "service/match_files.hpp"
 
 namespace reprise::hosting {
 
@@ -30,7 +30,7 @@ class ReplayFolder final : public Storage {
   std::string path(const std::string& id) const override { return folder_ / (id + ".rpl"); }
   std::vector<std::string> requests() const override;
 
-  Papers papers(Paper kind) const { return {folder_, kind}; }
+  MatchFiles match_files(MatchFile kind) const { return {folder_, kind}; }
   bool is_being_written(const std::string& id) const;
   /// Waits until every closed recording is on disk.
   void finish();

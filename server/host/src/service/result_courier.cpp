@@ -22,12 +22,12 @@ Instant retry_delay(unsigned failures) {
 
 }  // namespace
 
-ResultCourier::ResultCourier(ResultsConfig config, std::optional<hosting::Papers> papers,
+ResultCourier::ResultCourier(ResultsConfig config, std::optional<hosting::MatchFiles> match_files,
                              const hosting::Context& context)
-    : config_(std::move(config)), papers_(std::move(papers)), context_(context) {}
+    : config_(std::move(config)), match_files_(std::move(match_files)), context_(context) {}
 
 void ResultCourier::add(const std::string& id, std::string report) {
-  if (papers_ && papers_->has(id)) {
+  if (match_files_ && match_files_->has(id)) {
     report = {};
   } else if (report.empty()) {
     return;  // An earlier process has delivered it.
@@ -89,7 +89,7 @@ std::optional<std::string> ResultCourier::deliver(HttpClient& client, const std:
   std::string match;
   try {
     if (report.empty()) {
-      std::optional<std::string> kept = papers_->read(id);
+      std::optional<std::string> kept = match_files_->read(id);
       if (!kept) {
         return std::nullopt;  // The operator has taken it away.
       }
@@ -102,12 +102,12 @@ std::optional<std::string> ResultCourier::deliver(HttpClient& client, const std:
   } catch (const IoError& error) {
     return error.what();
   } catch (const InputError& error) {
-    context_.warn(quoted_path(papers_->path(id).string()) +
+    context_.warn(quoted_path(match_files_->path(id).string()) +
                   " is damaged, and is left unsent: " + error.what());
     return std::nullopt;
   }
-  if (papers_) {
-    papers_->remove(id);
+  if (match_files_) {
+    match_files_->remove(id);
   }
   context_.report({.kind = HostEvent::Kind::result_delivered, .match = match, .id = id});
   const std::scoped_lock lock(mutex_);

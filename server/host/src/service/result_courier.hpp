@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "hosting/context.hpp"
-#include "service/papers.hpp"
+#include "service/match_files.hpp"
 
 namespace reprise {
 
@@ -24,11 +24,11 @@ class ResultCourier {
     std::uint64_t failures = 0;
   };
 
-  /// Without `papers`, results are kept in memory alone.
-  ResultCourier(ResultsConfig config, std::optional<hosting::Papers> papers,
+  /// Without `match_files`, results are kept in memory alone.
+  ResultCourier(ResultsConfig config, std::optional<hosting::MatchFiles> match_files,
                 const hosting::Context& context);
 
-  /// From any thread. `report` may be empty if there is a paper.
+  /// From any thread. `report` may be empty if it is in a file.
   void add(const std::string& id, std::string report);
   void start();
   /// Tries all that is left at once, for so long at most, and stops. False if a result is lost.
@@ -51,7 +51,7 @@ class ResultCourier {
                                   const std::string& report, const std::stop_token& stop) const;
 
   const ResultsConfig config_;
-  const std::optional<hosting::Papers> papers_;
+  const std::optional<hosting::MatchFiles> match_files_;
   const hosting::Context& context_;
 
   mutable std::mutex mutex_;

@@ -50,7 +50,7 @@ Instant Retention::sweep(const std::stop_token& stop) {
 }
 
 void Retention::forget_requests() const {
-  const Papers requests = folder_.papers(Paper::request);
+  const MatchFiles requests = folder_.match_files(MatchFile::request);
   const auto oldest = FileClock::now() - context_.config.limits.repeat;
   for (const std::string& id : requests.ids()) {
     if (std::error_code gone; std::filesystem::last_write_time(requests.path(id), gone) < oldest) {
@@ -92,7 +92,8 @@ void Retention::remove_replays(const std::stop_token& stop) {
 }
 
 bool Retention::may_remove(const std::string& id) const {
-  if (folder_.is_being_written(id) || folder_.papers(Paper::result).has(id) || owes_result_(id)) {
+  if (folder_.is_being_written(id) || folder_.match_files(MatchFile::result).has(id) ||
+      owes_result_(id)) {
     return false;
   }
   try {

@@ -62,7 +62,7 @@ class Server::Parts final : public ConnectionHandler {
         loops_(config_.threads) {
     config_.host.limits.matches = budget_.matches;
     config_.host.keeps_results = !config_.results.url.empty();
-    config_.host.is_allocated = config_.agones;
+    config_.host.is_orchestrated = config_.agones;
     if (resources_.folder) {
       folder_.emplace(config_.record, config_.host.limits);
     }

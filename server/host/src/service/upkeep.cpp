@@ -5,10 +5,11 @@ namespace reprise {
 Upkeep::Upkeep(const ServerConfig& config, hosting::Host& host, const hosting::ReplayFolder* folder)
     : config_(config), host_(host), folder_(folder), secrets_(config, host) {
   if (!config.results.url.empty()) {
-    courier_.emplace(
-        config.results,
-        folder != nullptr ? std::optional(folder->papers(hosting::Paper::result)) : std::nullopt,
-        host.context());
+    courier_.emplace(config.results,
+                     folder != nullptr
+                         ? std::optional(folder->match_files(hosting::MatchFile::result))
+                         : std::nullopt,
+                     host.context());
   }
   if (folder != nullptr) {
     retention_.emplace(config.retention, *folder, host.context(),
@@ -40,7 +41,7 @@ void Upkeep::start() {
 }
 
 void Upkeep::take_up_results() {
-  const hosting::Papers results = folder_->papers(hosting::Paper::result);
+  const hosting::MatchFiles results = folder_->match_files(hosting::MatchFile::result);
   // Its process died between the result and the replay's ending, so it will end again.
   for (const auto& listing : host_.listings()) {
     results.remove(listing->label.id);

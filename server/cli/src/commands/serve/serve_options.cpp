@@ -206,6 +206,11 @@ void ServeOptions::read_secrets(ServerConfig& config) const {
   }
   if (key_file_) {
     config.key_secret = read_secret_file(*key_file_);
+    if (config.key_secret == config.host.secret) {
+      reject(
+          "--key-file holds the secret of --secret-file, so whoever mints tokens could pose as the "
+          "server; give it one of its own");
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-#include "service/papers.hpp"
+#include "service/match_files.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -12,9 +12,9 @@
 
 namespace reprise::hosting {
 
-bool Papers::has(const std::string& id) const { return ::access(path(id).c_str(), F_OK) == 0; }
+bool MatchFiles::has(const std::string& id) const { return ::access(path(id).c_str(), F_OK) == 0; }
 
-std::vector<std::string> Papers::ids() const {
+std::vector<std::string> MatchFiles::ids() const {
   std::vector<std::string> found;
   std::error_code absent;
   for (const auto& entry : std::filesystem::directory_iterator(folder_, absent)) {
@@ -26,11 +26,11 @@ std::vector<std::string> Papers::ids() const {
   return found;
 }
 
-std::optional<std::string> Papers::read(const std::string& id) const {
-  constexpr std::size_t max_paper_bytes = std::size_t{64} << 20U;
+std::optional<std::string> MatchFiles::read(const std::string& id) const {
+  constexpr std::size_t max_bytes = std::size_t{64} << 20U;
   const Descriptor file(::open(path(id).c_str(), O_RDONLY | O_CLOEXEC));
   std::string text;
-  const int error = file ? file.read_all(text, max_paper_bytes) : errno;
+  const int error = file ? file.read_all(text, max_bytes) : errno;
   if (error == ENOENT) {
     return std::nullopt;
   }
@@ -40,7 +40,7 @@ std::optional<std::string> Papers::read(const std::string& id) const {
   return text;
 }
 
-void Papers::write(const std::string& id, const std::string& text) const {
+void MatchFiles::write(const std::string& id, const std::string& text) const {
   // One thread writes, so one name will do, and a crash leaves no more than that behind.
   const std::filesystem::path draft = folder_ / ".draft";
   ::mkdir(folder_.c_str(), 0777);
@@ -51,7 +51,7 @@ void Papers::write(const std::string& id, const std::string& text) const {
   }
 }
 
-void Papers::sync(const std::string& id) const {
+void MatchFiles::sync(const std::string& id) const {
   if (has(id)) {
     for (const std::filesystem::path& each : {path(id), folder_, folder_.parent_path()}) {
       ::fsync(Descriptor(::open(each.c_str(), O_RDONLY | O_CLOEXEC)).get());
@@ -59,6 +59,6 @@ void Papers::sync(const std::string& id) const {
   }
 }
 
-void Papers::remove(const std::string& id) const { ::unlink(path(id).c_str()); }
+void MatchFiles::remove(const std::string& id) const { ::unlink(path(id).c_str()); }
 
 }  // namespace reprise::hosting

@@ -7,12 +7,12 @@
 
 namespace reprise::hosting {
 
-/// The papers of one kind in a folder of replays, each as ID.json in a folder of their own. Every
+/// The files of one kind in a folder of replays, each as ID.json in a folder of their own. Every
 /// call may block.
-class Papers {
+class MatchFiles {
  public:
-  Papers(const std::filesystem::path& replays, Paper kind)
-      : folder_(replays / (kind == Paper::result ? "unsent" : ".requests")) {}
+  MatchFiles(const std::filesystem::path& replays, MatchFile kind)
+      : folder_(replays / (kind == MatchFile::result ? "unsent" : ".requests")) {}
 
   std::filesystem::path path(const std::string& id) const { return folder_ / (id + ".json"); }
   bool has(const std::string& id) const;
