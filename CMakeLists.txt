@@ -6,6 +6,7 @@ option(REPRISE_SERVER "Build replays, the server and the command line, and not o
 option(REPRISE_CLIENT "Build the client even without the server" OFF)
 option(REPRISE_WEB "Build the web page into the server, which needs Node.js and clang"
   ${PROJECT_IS_TOP_LEVEL})
+option(REPRISE_BAKE "Build `reprise bake`, which needs Assimp and Recast" ${PROJECT_IS_TOP_LEVEL})
 option(REPRISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REPRISE_BENCHMARKS "Build the benchmarks" OFF)
 option(REPRISE_CHECKED "Report fixed-point overflow as an error" OFF)

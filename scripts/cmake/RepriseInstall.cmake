@@ -38,6 +38,7 @@ if(REPRISE_SERVER)
   set(data_folder ${CMAKE_INSTALL_DATADIR}/reprise)
   file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schema/*.fbs)
   install(FILES ${schemas} DESTINATION ${data_folder}/schema)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/sim/games/arena/maps DESTINATION ${data_folder})
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts/bots DESTINATION ${data_folder}/scripts
     USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 endif()
@@ -63,10 +64,10 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# What building a game against the libraries needs. The binary runs without them.
+# What baking a mesh, and building a game against the libraries, need. The binary runs without them.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libboost-dev (>= 1.81) | libboost1.81-dev, \
 libboost-url-dev (>= 1.81) | libboost-url1.81-dev, libspdlog-dev, \
-libtomlplusplus-dev, libzstd-dev, libsodium-dev, libcurl4-openssl-dev | libcurl-dev, pkg-config")
+libtomlplusplus-dev, libzstd-dev, libsodium-dev, libassimp-dev, libcurl4-openssl-dev | libcurl-dev, pkg-config")
 # What the example bots need.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, python3-flatbuffers, flatbuffers-compiler")
 include(CPack)

@@ -12,6 +12,7 @@ FROM debian:12-slim
 RUN apt-get update \
   && apt-get install -y --no-install-recommends \
     ca-certificates libboost-url1.81.0 libcurl4 libsodium23 libspdlog1.10 libtomlplusplus3 libzstd1 \
+    librecast1 \
   && rm -rf /var/lib/apt/lists/* \
   && install -d -o 65532 -g 65532 /replays
 COPY --from=build /src/build/release/reprise /usr/local/bin/reprise

@@ -1,7 +1,15 @@
-#include "reprise/main.hpp"
-
+#include "bake_command.hpp"
+#include "commands/commands.hpp"
+#include "reprise/brain.hpp"
 #include "reprise/games.hpp"
 
 int main(int argc, char** argv) {
-  return reprise::main(argc, argv, {reprise::games::arena(), reprise::games::paddles()});
+  using namespace reprise;
+#ifdef REPRISE_BAKE
+  constexpr cli::AddCommand add_bake = cli::add_bake_command;
+#else
+  constexpr cli::AddCommand add_bake = nullptr;
+#endif
+  return static_cast<int>(
+      cli::run_command_line(argc, argv, {games::arena(), games::paddles()}, {}, add_bake));
 }

@@ -2,7 +2,9 @@
 
 #include "c_client.hpp"
 #include "read_everything.hpp"
+#include "reprise/level_file.hpp"
 #include "sim/allocation/counting_new.hpp"
+#include "support/temp_folder.hpp"
 
 namespace reprise::test {
 namespace {
@@ -31,6 +33,38 @@ std::vector<std::int64_t> echoes_heard(CClient& client) {
 }
 
 }  // namespace
+
+TEST_CASE("The map and hulls are in the scene, and their triangles can be had") {
+  HostConfig config = open_arena();
+  config.plan.setup.levels = {read_level(source_path("sim/games/arena/maps/foundry.toml"))};
+  Rig rig(config, arena_games());
+  CClient client(rig);
+  client.play_for(1s);
+  const reprise_scene scene = client.scene();
+  std::vector<reprise_mesh> meshes;
+  for (std::uint32_t at = 0; at < scene.count; ++at) {
+    auto mesh = sized<reprise_mesh>();
+    const bool has_mesh = (scene.flags[at] & REPRISE_ACTOR_HAS_MESH) != 0;
+    REQUIRE(reprise_get_mesh(client.handle, scene.ids[at], &mesh) ==
+            (has_mesh ? REPRISE_OK : REPRISE_ABSENT));
+    if (has_mesh) {
+      meshes.push_back(mesh);
+    }
+  }
+  REQUIRE(meshes.size() == 3);
+  CHECK(meshes[0].triangle_count > 200);
+  const char* surface = "";
+  CHECK(reprise_get_name(client.handle, meshes[0].surfaces[0], &surface) == REPRISE_OK);
+  CHECK_THAT("concrete brick steel grating slag", contains(surface));
+  CHECK((meshes[1].triangle_count == 12 && std::abs(meshes[1].corners[0]) == 2.5F));
+
+  // The turntable turns, but its triangles are about itself.
+  const std::uint32_t turntable = scene.ids[2];
+  client.play_for(200ms);
+  auto again = sized<reprise_mesh>();
+  REQUIRE(reprise_get_mesh(client.handle, turntable, &again) == REPRISE_OK);
+  CHECK(again.revision == meshes[1].revision);
+}
 
 TEST_CASE("At a 150 ms round trip, a key moves one's own character on the next frame") {
   Rig rig(open_arena(), arena_games());

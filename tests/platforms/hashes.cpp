@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <reprise/games.hpp>
 
+#include "../support/terrain.hpp"
 #include "blast.hpp"
 #include "checks/random_input.hpp"
 
@@ -69,6 +70,23 @@ void play_all(std::uint32_t engine_rules) {
   play("blast", blast, {.seed = 5}, 1, 600);
 }
 
+/// A fight on hills 5 km out, with a lift that turns. Its AI finds routes, and its shots are rays.
+void play_on_a_map(std::uint32_t engine_rules) {
+  const auto lift = [](const char* component, const char* path, const char* text) {
+    return Level::Value{component, path, text};
+  };
+  const Level level =
+      level_on(Terrain({.cells = 40, .origin = {5000, 0, -5000}}).draft(),
+               {{"Box",
+                 {lift("Transform", "position.x", "5020"), lift("Transform", "position.z", "-4980"),
+                  lift("Collider", "shape.core.x", "9"), lift("Collider", "shape.core.z", "3"),
+                  lift("Hull", "roll", "8"), lift("Platform", "travel.y", "2"),
+                  lift("Platform", "spin", "25")}}});
+  std::printf("map %016" PRIx64 "\n", level.map->hash());
+  play("arena map", games::arena(),
+       {6, 0, 10, {{"warmup", "0"}, {"score_limit", "0"}}, {level}, engine_rules}, 4, 1800);
+}
+
 }  // namespace
 }  // namespace reprise::test
 
@@ -77,5 +95,6 @@ int main() {
   for (std::uint32_t rules = 2; rules <= reprise::engine_rules_version; ++rules) {
     std::printf("engine rules %" PRIu32 "\n", rules);
     reprise::test::play_all(rules);
+    reprise::test::play_on_a_map(rules);
   }
 }

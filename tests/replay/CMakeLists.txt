@@ -25,3 +25,7 @@ target_link_libraries(replay_tests PRIVATE purse_game trap_games)
 target_compile_definitions(replay_tests PRIVATE PURSE_BINARY="$<TARGET_FILE:purse>"
                                                 TRAPS_BINARY="$<TARGET_FILE:traps>")
 add_dependencies(replay_tests purse traps)
+
+if(TARGET reprise_bake)
+  target_compile_definitions(replay_tests PRIVATE REPRISE_BAKE)
+endif()

@@ -1,6 +1,7 @@
 #include "arena/arena.hpp"
 #include "reprise/games.hpp"
 #include "stub_game.hpp"
+#include "support/terrain.hpp"
 
 namespace reprise::test {
 namespace {
@@ -109,6 +110,41 @@ TEST_CASE_METHOD(Duel, "the health pack comes back after ten seconds") {
   CHECK(health(ada) == 60);
   match.step(3);
   CHECK(health(ada) == 100);
+}
+
+TEST_CASE_METHOD(Duel, "the buggy is entered only by a clear way, and left only for a floor") {
+  const ActorId buggy = world.actors<dm::Buggy>().at(0);
+  world.move(buggy, {-14, 0, -7});
+  const ActorId wall = world.spawn_box({-14, 2, -5.8_fx}, {4, 4, 0.2_fx});
+  CHECK(match.tap(1, "KeyE").step().world().pawn_of(bob) != buggy);
+  world.destroy(wall);
+  REQUIRE(match.tap(1, "KeyE").step().world().pawn_of(bob) == buggy);
+
+  world.spawn_box({0, 2, 0}, {1, 4, 1});
+  world.move(buggy, {0, GENERATE(4_fx, 30_fx), 0});
+  CHECK(match.tap(1, "KeyE").step().world().pawn_of(bob) == buggy);
+}
+
+TEST_CASE("on a map, the AI finds its way round a wall to its enemy") {
+  MapDraft draft;
+  for (int z = 0; z < 10; ++z) {
+    for (int x = 0; x < 5; ++x) {
+      const Vec3 low{2 * x, 0, 2 * z};
+      const std::array quad{low, low + Vec3{0, 0, 2}, low + Vec3{2, 0, 2}, low + Vec3{2, 0, 0}};
+      add_quad(draft, quad);
+      if (x != 2 || z == 9) {
+        draft.polygons.push_back({{quad.begin(), quad.end()}});
+      }
+    }
+  }
+  add_quad(draft, {{{5, 0, 0}, {5, 9, 0}, {5, 9, 17}, {5, 0, 17}}});
+  TestMatch match(games::arena(), {1, 0, 1, {{"warmup", "0"}}, {level_on(draft)}});
+  World& world = match.world();
+  const ControllerId hunter = world.players()[0];
+  world.move(world.pawn_of(match.join(0)), {8, 0, 1});
+  world.move(world.pawn_of(hunter), {2, 0, 1});
+  match.step(15s);
+  CHECK(world.get<PlayerState>(hunter).score >= 1);
 }
 
 TEST_CASE_METHOD(Duel, "interact enters and leaves the buggy, whose rider takes its damage") {

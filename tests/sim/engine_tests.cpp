@@ -130,7 +130,7 @@ TEST_CASE("a const world answers rightly straight after a restore") {
 }
 
 TEST_CASE("a heap of characters moves and is found as if there were no broad phase") {
-  TestMatch match(scripted_game(), with({}, 260));
+  TestMatch match(scripted_game(), {.bots = 260, .engine_rules = 1});
   World& world = match.world();
   on_ai_tick = [](World& /*world*/, ControllerId /*self*/, Steer& steer, Random& random) {
     steer.aim.yaw = steer.intent.move.y == 0 ? random.angle() : steer.aim.yaw;

@@ -1,4 +1,4 @@
-// The character mover, with no world around it.
+// The character mover of engine rules 1, with no world around it.
 
 #include "stub_game.hpp"
 
@@ -164,7 +164,7 @@ TEST_CASE_METHOD(Course, "a character never ends a tick inside a wall") {
 }
 
 TEST_CASE("a crowd in a world moves exactly as it does with every body given to the mover") {
-  TestMatch match(walking_game());
+  TestMatch match(walking_game(), {.engine_rules = 1});
   World& world = match.world();
   const bool speeds_differ = GENERATE(false, true);
   Random random(speeds_differ ? 2U : 1U);
@@ -216,7 +216,7 @@ TEST_CASE("a crowd in a world moves exactly as it does with every body given to 
 }
 
 TEST_CASE_METHOD(Course, "the mover gives the same motion outside a world as inside one") {
-  TestMatch match(walking_game());
+  TestMatch match(walking_game(), {.engine_rules = 1});
   const ActorId pawn = match.world().pawn_of(match.join(0));
   match.world().spawn_box({1, 0, -3}, {3, 1.4_fx, 2});
   add_box({1, 0, -3}, {3, 1.4_fx, 2});

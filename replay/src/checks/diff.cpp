@@ -7,6 +7,7 @@
 #include "chunks/desync_report.hpp"
 #include "described/ignored_fields.hpp"
 #include "playback/games.hpp"
+#include "reprise/map.hpp"
 #include "script/script.hpp"
 #include "world/inspection.hpp"
 
@@ -38,7 +39,8 @@ std::map<std::string, std::string> setup_facts(const ReplayHeader& header) {
       }
     }
     facts["level " + std::to_string(++number)] =
-        level.name + " (contents " + hash_text(contents.hash).substr(8) + ')';
+        level.name + " (contents " + hash_text(contents.hash).substr(8) +
+        (level.map ? ", map " + hash_text(level.map->hash()) : "") + ')';
   }
   return facts;
 }

@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "file/game_error.hpp"
+#include "game/geometry_tables.hpp"
+#include "game/hulls.hpp"
+#include "reprise/map.hpp"
 #include "reprise/world.hpp"
 
 namespace reprise {
@@ -14,7 +17,22 @@ constexpr Tick ticks_between_looks_for_pawns = 32;
 /// The box round a level, grown by a margin.
 class LevelBounds {
  public:
-  LevelBounds(const World& world, Fixed margin) {
+  LevelBounds(const Simulation& simulation, Fixed margin) {
+    const World& world = simulation.world();
+    if (const Map* map = map_of(world)) {
+      take_in((map->low() + map->high()) / 2,
+              ((map->high() - map->low()) / 2) + Vec3{margin, margin, margin});
+    }
+    if (detail::describes(simulation.description(), detail::row_type<Hull>)) {
+      world.each<Hull, Collider, Transform>([&](ActorId actor, const Hull& hull,
+                                                const Collider& collider,
+                                                const Transform& transform) {
+        if (!world.has<Possession>(actor) && !world.has<Character>(actor)) {
+          const Fixed reach = detail::reach_of(hull, collider) + margin;
+          take_in(transform.position, {reach, reach, reach});
+        }
+      });
+    }
     world.each<Collider, Transform>(
         [&](ActorId actor, const Collider& collider, const Transform& transform) {
           if (!world.has<Possession>(actor) && !world.has<Character>(actor)) {
@@ -51,7 +69,7 @@ class LevelBounds {
 
 std::optional<std::string> lost_pawn(const Simulation& simulation, Fixed margin) {
   const World& world = simulation.world();
-  const LevelBounds bounds(world, margin);
+  const LevelBounds bounds(simulation, margin);
   std::optional<std::string> problem;
   world.each<Possession, Entity>([&](ActorId pawn, const Possession& link, const Entity& entity) {
     if (!problem && link.controller && !bounds.holds(world.position(pawn))) {

@@ -78,7 +78,7 @@ int Descriptor::read_all(std::string& out, std::size_t max_bytes) const {
 
 std::string quoted_path(std::string_view path) { return '\'' + printable(path) + '\''; }
 
-std::string read_text_file(const std::string& path, std::string_view what, std::size_t max_bytes) {
+std::string read_file(const std::string& path, std::string_view what, std::size_t max_bytes) {
   const std::string subject = "the " + std::string(what) + ' ' + quoted_path(path);
   std::string text;
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -89,7 +89,11 @@ std::string read_text_file(const std::string& path, std::string_view what, std::
   if (error != 0) {
     reject("cannot read " + subject + ": " + std::generic_category().message(error));
   }
-  return as_utf8(std::move(text));
+  return text;
+}
+
+std::string read_text_file(const std::string& path, std::string_view what, std::size_t max_bytes) {
+  return as_utf8(read_file(path, what, max_bytes));
 }
 
 void refuse_to_overwrite(const std::string& input, const std::string& output) {

@@ -32,9 +32,11 @@ class Descriptor {
 /// A path in quotes, whole, for a message.
 std::string quoted_path(std::string_view path);
 
-/// A file that a person typed, as UTF-8 with no byte-order mark; UTF-16 with a mark is converted.
 /// Pipes work too. `what` names it in messages: "script". A missing or oversized file is an
 /// InputError.
+std::string read_file(const std::string& path, std::string_view what, std::size_t max_bytes);
+/// The same for a file that a person typed, as UTF-8 with no byte-order mark. UTF-16 with a mark is
+/// converted.
 std::string read_text_file(const std::string& path, std::string_view what, std::size_t max_bytes);
 
 /// Rejects an `output` that is the same file as `input`, by whatever name.

@@ -50,10 +50,10 @@ const Field* update_path(const Field& row, std::string& path) {
 
 }  // namespace
 
-void update_level(Level& level, const Game& game) {
+void update_level(Level& level, const Game& game, bool has_geometry) {
   const detail::Registry& registry = detail::Registry::of(game);
   std::vector<Field> components;
-  for (TableDescription& table : detail::declared_tables(registry)) {
+  for (TableDescription& table : detail::declared_tables(registry, has_geometry ? ~0U : 0)) {
     components.push_back(std::move(table.row));
   }
   const auto update_class = [&](std::string& word) {

@@ -56,7 +56,7 @@ Simulation simulation_for(const ReplayHeader& header, std::span<const Game> game
     return find_setting(game, value.name) == nullptr;
   });
   for (Level& level : setup.levels) {
-    update_level(level, game);
+    update_level(level, game, header.setup.engine_rules > 1);
   }
   for (const SettingValue& value : options.settings) {
     // Checked ahead of the simulation, to tell the user's mistake from the file's.

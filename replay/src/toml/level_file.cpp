@@ -10,17 +10,18 @@
 
 #include "chunks/chunks.hpp"
 #include "io/files.hpp"
+#include "io/map_file.hpp"
 #include "io/text_format.hpp"
 #include "reprise/error.hpp"
 #include "text/utf8.hpp"
 #include "text/words.hpp"
+#include "toml/level_text.hpp"
 #include "toml/toml_limits.hpp"
 
 namespace reprise {
 namespace {
 
 constexpr std::uint64_t level_format = 1;
-constexpr std::size_t max_level_file_bytes = std::size_t{8} << 20U;
 
 class LevelParser {
  public:
@@ -57,10 +58,12 @@ class LevelParser {
     for (const auto& [key, node] : root) {
       if (same_word(key.str(), "name")) {
         level.name = name_in(node, "`name`");
+      } else if (same_word(key.str(), "map")) {
+        level.map_file = name_in(node, "`map`");
       } else if (same_word(key.str(), "actor")) {
         list_actors(node, actors);
       } else if (!same_word(key.str(), "format")) {
-        constexpr std::array<std::string_view, 3> keys{"actor", "format", "name"};
+        constexpr std::array<std::string_view, 4> keys{"actor", "format", "map", "name"};
         reject_at(key.source().begin.line, unknown_word("key", key.str(), keys));
       }
     }
@@ -105,6 +108,8 @@ class LevelParser {
       if (same_word(key.str(), "class")) {
         actor.type = name_in(node, "`class`");
         actor.line = line_of(node);
+      } else if (same_word(key.str(), "map") && node.is_string()) {
+        reject_at(line_of(node), "`map` goes at the top of the file, before the first [[actor]]");
       } else if (node.is_table()) {
         flatten(node, checked_name(key.str(), line_of(node)), "", actor);
       } else {
@@ -206,7 +211,13 @@ class LevelParser {
 }  // namespace
 
 Level read_level(const std::string& path) {
-  return parse_level(read_text_file(path, "level", max_level_file_bytes), path);
+  Level level = parse_level(read_text_file(path, "level", max_level_file_bytes), path);
+  try {
+    level.map = level.map_file.empty() ? nullptr : read_map_file(map_path(path, level));
+  } catch (const InputError& error) {
+    reject(level.source + ": " + error.what());
+  }
+  return level;
 }
 
 Level parse_level(std::string_view text, std::string_view file_name) {

@@ -1,5 +1,7 @@
 #include "chunks/chunks.hpp"
 #include "codec/common.hpp"
+#include "codec/shared_maps.hpp"
+#include "maps/map_format.hpp"
 #include "replay_generated.h"
 #include "text/utf8.hpp"
 
@@ -42,7 +44,9 @@ flatbuffers::Offset<fb::file::Level> encode_level(flatbuffers::FlatBufferBuilder
   });
   const auto name = encode_text(builder, level.name);
   const auto source = encode_text(builder, printable(level.source, max_identifier_bytes));
-  return fb::file::CreateLevel(builder, name, source, actors);
+  const auto map_file = encode_text(builder, printable(level.map_file, max_identifier_bytes));
+  const auto map = level.map ? encode_bytes(builder, level.map->bytes()) : 0;
+  return fb::file::CreateLevel(builder, name, source, actors, map_file, map);
 }
 
 std::vector<Level> decode_levels(const fb::file::Setup& setup) {
@@ -66,10 +70,15 @@ std::vector<Level> decode_levels(const fb::file::Setup& setup) {
                         checked_list(actor.values(), max_level_entries, "values", decode_value),
                         actor.line()};
   };
+  std::size_t map_bytes = 0;
   return checked_list(setup.levels(), max_properties, "levels", [&](const fb::file::Level& level) {
-    return Level{decode_identifier(level.name(), "a level's name"),
-                 decode_identifier(level.source(), "a level's file name"),
-                 checked_list(level.actors(), max_level_entries, "actors", decode_actor)};
+    const std::string map_file = decode_identifier(level.map_file(), "a map's file name");
+    map_bytes += checked_size(level.map(), max_match_map_bytes - map_bytes, "bytes of maps");
+    return Level{
+        decode_identifier(level.name(), "a level's name"),
+        decode_identifier(level.source(), "a level's file name"),
+        checked_list(level.actors(), max_level_entries, "actors", decode_actor), map_file,
+        level.map() == nullptr ? nullptr : open_shared_map(bytes_of(level.map()), map_file)};
   });
 }
 

@@ -1,8 +1,10 @@
 #include "viewer/viewer_messages.hpp"
 
 #include "codec/common.hpp"
+#include "codec/shared_maps.hpp"
 #include "reprise/game.hpp"
 #include "viewer_generated.h"
+#include "world/inspection.hpp"
 
 namespace reprise::viewer {
 namespace {
@@ -56,19 +58,31 @@ std::string encode_outline(const Outline& outline, const Simulation& simulation)
   const auto actions = encode_list(builder, game.bindings.actions(), [&](const ActionInfo& action) {
     return encode_text(builder, action.name);
   });
+  const auto maps =
+      encode_list(builder, inspection::maps(simulation), [&](const detail::LevelMap& level) {
+        return fb::CreateMapFile(builder, encode_bytes(builder, level.map->bytes()));
+      });
   const auto divergence = outline.divergence ? encode_divergence(builder, *outline.divergence) : 0;
-  return finish(
-      builder,
-      fb::CreateOutline(builder, encode_text(builder, outline.file_name),
-                        encode_text(builder, game.name), static_cast<std::uint16_t>(game.tick_rate),
-                        outline.ticks, encode_text(builder, outline.status),
-                        encode_text(builder, outline.message),
-                        encode(builder, simulation.description()), actions, marks, divergence));
+  return finish(builder, fb::CreateOutline(builder, encode_text(builder, outline.file_name),
+                                           encode_text(builder, game.name),
+                                           static_cast<std::uint16_t>(game.tick_rate),
+                                           outline.ticks, encode_text(builder, outline.status),
+                                           encode_text(builder, outline.message),
+                                           encode(builder, simulation.description()), actions,
+                                           marks, divergence, maps));
 }
 
 Description description_in(ByteView outline) {
   Gate gate(max_outline_bytes);
   return decode(required(gate.open<fb::Outline>(outline).description(), "the description"));
+}
+
+std::vector<std::shared_ptr<const Map>> maps_in(ByteView outline) {
+  Gate gate(max_outline_bytes);
+  return checked_list(gate.open<fb::Outline>(outline).maps(), max_outline_bytes, "maps",
+                      [](const fb::MapFile& file) {
+                        return open_shared_map(bytes_of(file.bytes()), "of the replay");
+                      });
 }
 
 std::string encode_clip(const std::vector<Still>& stills) {

@@ -73,7 +73,8 @@ struct Still {
 /// The game, its actions and its description are those of `simulation`.
 std::string encode_outline(const Outline& outline, const Simulation& simulation);
 std::string encode_clip(const std::vector<Still>& stills);
-/// Throws DecodeError.
+/// These throw DecodeError.
 Description description_in(ByteView outline);
+std::vector<std::shared_ptr<const detail::Map>> maps_in(ByteView outline);
 
 }  // namespace reprise::viewer

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "codec/common.hpp"
+#include "maps/map_format.hpp"
 #include "platform/compiler.hpp"
 #include "state/command_text.hpp"
 #include "text/utf8.hpp"
@@ -77,6 +78,7 @@ Hello read(const fb::Hello& in) {
                        from->epoch(), from->next_tick()};
   }
   hello.rollback = in.rollback();
+  hello.maps = in.maps();
   return hello;
 }
 
@@ -176,6 +178,15 @@ Welcome read(const fb::Welcome& in) {
   const ByteView setup = bytes_of(in.setup());
   welcome.setup.assign(setup.begin(), setup.end());
   welcome.rollback_refusal = one_line(in.rollback_refusal(), max_reason_bytes, "the reason");
+  std::size_t map_bytes = 0;
+  welcome.maps = checked_list(in.maps(), max_settings, "maps", [&](const fb::MapOffer& offer) {
+    if (offer.size() > std::min(max_map_bytes, max_match_map_bytes - map_bytes)) {
+      malformed("its maps are larger than this client's limit");
+    }
+    map_bytes += offer.size();
+    return MapOffer{one_line(offer.level(), max_identifier_bytes, "a level's name"), offer.hash(),
+                    offer.size()};
+  });
   return welcome;
 }
 
@@ -240,6 +251,8 @@ void decode(ByteView bytes, ClientMessage& message) {
         Chat{chat->seat(), required_line(chat->text(), max_chat_bytes, "the chat"), chat->team()};
   } else if (const auto* resync = root.body_as_Resync()) {
     message = Resync{resync->snapshots(), resync->next_event_tick()};
+  } else if (const auto* request = root.body_as_MapRequest()) {
+    message = MapRequest{request->hash(), request->offset(), request->ready()};
   } else if (const auto* leave = root.body_as_Leave()) {
     message = Leave{leave->seat(), one_line(leave->forfeit(), max_command_bytes, "the reason")};
   } else {
@@ -275,6 +288,9 @@ void decode(ByteView bytes, ServerMessage& message) {
     message = Receipt{receipt->seat(), receipt->commands()};
   } else if (const auto* said = root.body_as_Said()) {
     message = read(*said);
+  } else if (const auto* part = root.body_as_MapPart()) {
+    const ByteView content = bytes_of(part->bytes());
+    message = MapPart{part->hash(), part->offset(), {content.begin(), content.end()}};
   } else if (!events.empty()) {
     message = Events{{events.begin(), events.end()}};
   } else {

@@ -73,8 +73,8 @@ ByteView Encoder::encode(const Hello& message) {
     listening =
         fb::CreateListening(out, encode_text(out, from->match_id), from->epoch, from->next_tick);
   }
-  return builder_->from_client(
-      fb::CreateHello(out, message.protocol, match, token, seats, listening, message.rollback));
+  return builder_->from_client(fb::CreateHello(out, message.protocol, match, token, seats,
+                                               listening, message.rollback, message.maps));
 }
 
 ByteView Encoder::encode(const Actions& message) {
@@ -115,6 +115,17 @@ ByteView Encoder::encode(const Resync& message) {
       fb::CreateResync(builder_->start(), message.snapshots, message.next_event_tick));
 }
 
+ByteView Encoder::encode(const MapRequest& message) {
+  return builder_->from_client(
+      fb::CreateMapRequest(builder_->start(), message.hash, message.offset, message.ready));
+}
+
+ByteView Encoder::encode(const MapPart& message) {
+  auto& out = builder_->start();
+  return builder_->from_server(
+      fb::CreateMapPart(out, message.hash, message.offset, encode_bytes(out, message.bytes)));
+}
+
 ByteView Encoder::encode(const Welcome& message) {
   auto& out = builder_->start();
   const auto match = encode_text(out, message.match);
@@ -133,6 +144,9 @@ ByteView Encoder::encode(const Welcome& message) {
   const auto description = reprise::encode(out, message.description);
   const auto setup = message.setup.empty() ? 0 : encode_bytes(out, message.setup);
   const auto refusal = encode_text(out, message.rollback_refusal);
+  const auto maps = encode_list(out, message.maps, [&](const MapOffer& offer) {
+    return fb::CreateMapOffer(out, encode_text(out, offer.level), offer.hash, offer.size);
+  });
 
   fb::WelcomeBuilder welcome(out);
   welcome.add_protocol(message.protocol);
@@ -158,6 +172,7 @@ ByteView Encoder::encode(const Welcome& message) {
   welcome.add_events_from(message.events_from);
   welcome.add_setup(setup);
   welcome.add_rollback_refusal(refusal);
+  welcome.add_maps(maps);
   return builder_->from_server(welcome.Finish());
 }
 

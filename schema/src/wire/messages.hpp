@@ -32,6 +32,7 @@ inline constexpr std::size_t max_changes_per_tick = 4;
 inline constexpr std::size_t max_token_bytes = 4096;
 inline constexpr std::size_t max_secret_bytes = 64;
 inline constexpr std::size_t max_chat_bytes = 512;
+inline constexpr std::size_t max_map_part_bytes = std::size_t{64} << 10;
 
 using Secret = std::vector<std::uint8_t>;
 
@@ -58,6 +59,7 @@ struct Hello {
   std::vector<SeatRequest> seats;  ///< none to spectate
   std::optional<Listening> listening;
   bool rollback = false;
+  bool maps = false;
 
   friend bool operator==(const Hello&, const Hello&) = default;
 };
@@ -117,7 +119,15 @@ struct Resync {
   friend bool operator==(const Resync&, const Resync&) = default;
 };
 
-using ClientMessage = std::variant<Hello, Actions, Command, Leave, Ping, Chat, Resync>;
+struct MapRequest {
+  std::uint64_t hash = 0;
+  std::uint32_t offset = 0;
+  bool ready = false;
+
+  friend bool operator==(const MapRequest&, const MapRequest&) = default;
+};
+
+using ClientMessage = std::variant<Hello, Actions, Command, Leave, Ping, Chat, Resync, MapRequest>;
 
 struct SeatGrant {
   SeatId seat = 0;
@@ -127,6 +137,18 @@ struct SeatGrant {
   std::uint32_t commands = 0;
 
   friend bool operator==(const SeatGrant&, const SeatGrant&) = default;
+};
+
+struct MapOffer {
+  std::string level;
+  std::uint64_t hash = 0;
+  std::uint32_t size = 0;
+};
+
+struct MapPart {
+  std::uint64_t hash = 0;
+  std::uint32_t offset = 0;
+  std::vector<std::byte> bytes;
 };
 
 struct Welcome {
@@ -153,6 +175,7 @@ struct Welcome {
   Tick events_from = 0;
   std::vector<std::byte> setup{};
   std::string rollback_refusal{};
+  std::vector<MapOffer> maps{};
 };
 
 /// How far the server has come with one seat's frames.
@@ -248,7 +271,7 @@ struct Goodbye {
 struct Unknown {};
 
 using ServerMessage = std::variant<Unknown, Welcome, Snapshot, Pong, Pause, Released, Result,
-                                   Goodbye, Events, Receipt, Said>;
+                                   Goodbye, Events, Receipt, Said, MapPart>;
 
 /// The length of the message that `bytes` begin with, prefix included, once the prefix is there.
 /// It stops at 2^32 - 1, which is over every limit.
@@ -269,6 +292,7 @@ class Encoder {
   std::span<const std::byte> encode(const Ping& message);
   std::span<const std::byte> encode(const Chat& message);
   std::span<const std::byte> encode(const Resync& message);
+  std::span<const std::byte> encode(const MapRequest& message);
 
   std::span<const std::byte> encode(const Welcome& message);
   std::span<const std::byte> encode(const Snapshot& message);
@@ -280,6 +304,7 @@ class Encoder {
   std::span<const std::byte> encode(const Events& message);
   std::span<const std::byte> encode(const Receipt& message);
   std::span<const std::byte> encode(const Said& message);
+  std::span<const std::byte> encode(const MapPart& message);
 
  private:
   struct Builder;

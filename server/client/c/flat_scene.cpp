@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "replica/replica_tables.hpp"
+
 namespace reprise::c_api {
 
 void write_vector(Vec3 vector, float* out) {
@@ -33,6 +35,11 @@ FlatScene::Look FlatScene::look_of(const Replica& replica, EntityId actor) {
     write_vector(collider->offset, &look.shape[4]);
     look.channel = collider->channel;
     look.flags |= REPRISE_ACTOR_HAS_SHAPE | (collider->blocks != 0 ? REPRISE_ACTOR_SOLID : 0);
+    look.flags |= ReplicaTables(replica).hull(actor) ? REPRISE_ACTOR_HAS_MESH : 0;
+  }
+  if (actor == replica.map_actor()) {
+    look.channel = channel::scenery;
+    look.flags |= REPRISE_ACTOR_HAS_MESH | REPRISE_ACTOR_SOLID;
   }
   if (const std::optional<Appearance> appearance = replica.find<Appearance>(actor)) {
     look.colour = appearance->colour;

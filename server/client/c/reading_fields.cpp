@@ -2,6 +2,7 @@
 
 #include "handles.hpp"
 #include "replica/replica_tables.hpp"
+#include "reprise/map.hpp"
 #include "state/kinds.hpp"
 
 using namespace reprise;
@@ -110,10 +111,15 @@ reprise_code reprise_get_name(reprise_client* client, std::uint32_t name, const 
   return reading(client, [&](Source& source) {
     const char*& out = not_null(text, "the place for the text");
     const std::string* declared = source.fields().declared(Name::from_hash(name));
-    if (declared != nullptr) {
-      out = declared->c_str();
+    const Map* map = source.drawn().map();
+    // Either is all of a std::string, and so ends in a zero.
+    const std::string_view found = declared != nullptr ? *declared
+                                   : map != nullptr    ? map->name_of(Name::from_hash(name))
+                                                       : std::string_view();
+    if (!found.empty()) {
+      out = found.data();  // NOLINT(bugprone-suspicious-stringview-data-usage)
     }
-    return declared != nullptr ? REPRISE_OK : REPRISE_ABSENT;
+    return found.empty() ? REPRISE_ABSENT : REPRISE_OK;
   });
 }
 

@@ -60,6 +60,17 @@ reprise_code reprise_get_scene(reprise_client* client, reprise_scene* scene) {
   return reading(client, [&](Source& source) { Filled(scene).fill(source.scene()); });
 }
 
+reprise_code reprise_get_mesh(reprise_client* client, std::uint32_t actor, reprise_mesh* mesh) {
+  return reading(client, [&](Source& source) {
+    const Filled out(mesh);
+    const std::optional<reprise_mesh> found = source.mesh({{actor}});
+    if (found) {
+      out.fill(*found);
+    }
+    return found ? REPRISE_OK : REPRISE_ABSENT;
+  });
+}
+
 reprise_code reprise_get_view(reprise_client* client, std::uint32_t player, double elapsed,
                               reprise_view* view) {
   return reading<LiveClient>(client, [&](LiveClient& live) {

@@ -9,7 +9,8 @@ namespace reprise::c_api {
 
 void prepare_to_read(const Replica& state) {
   ReplicaWriter::prepare<MatchState, Transform, Collider, Controller, PlayerState, Steer,
-                         CameraChannel>(state);
+                         CameraChannel, detail::OpenMap>(state);
+  ReplicaTables(state).hull({});
 }
 
 Source::Source(bool shows_all)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "field_index.hpp"
+#include "flat_meshes.hpp"
 #include "flat_scene.hpp"
 #include "session/scene_camera.hpp"
 
@@ -29,6 +30,7 @@ class Source {
   /// The same until `moved_on`.
   std::span<const Pose> poses();
   reprise_scene scene();
+  std::optional<reprise_mesh> mesh(ActorId actor) { return meshes_.flatten(drawn(), actor); }
   /// Any player's camera.
   SceneView view_of(ControllerId player, double seconds);
 
@@ -53,6 +55,7 @@ class Source {
   bool shows_all_;
   FieldIndex fields_;
   FlatScene flat_;
+  FlatMeshes meshes_;
   std::vector<Player> players_;
   std::uint32_t changes_ = 0;
   std::optional<std::span<const Pose>> poses_;

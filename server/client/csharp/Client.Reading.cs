@@ -59,6 +59,17 @@ namespace Reprise
             return new Scene(handle, scene);
         }
 
+        /// <summary>Of an actor with <see cref="ActorTraits.HasMesh"/>. It gives <paramref name="known"/> back if nothing has changed.</summary>
+        public Mesh? GetMesh(uint actor, Mesh? known = null)
+        {
+            var mesh = Sized<NativeMesh>();
+            if (!Check(reprise_get_mesh(handle, actor, ref mesh)))
+            {
+                return null;
+            }
+            return mesh.Revision == known?.Revision ? known : new Mesh(mesh);
+        }
+
         /// <summary>What an entry of <see cref="Scene.Classes"/> stands for, such as "Soldier".</summary>
         public string? NameOf(uint name) => Check(reprise_get_name(handle, name, out var text)) ? Text(text) : null;
 

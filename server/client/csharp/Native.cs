@@ -84,6 +84,8 @@ namespace Reprise
         [DllImport(Library, CallingConvention = C)]
         public static extern int reprise_get_scene(ClientHandle client, ref NativeScene scene);
         [DllImport(Library, CallingConvention = C)]
+        public static extern int reprise_get_mesh(ClientHandle client, uint actor, ref NativeMesh mesh);
+        [DllImport(Library, CallingConvention = C)]
         public static extern int reprise_get_name(ClientHandle client, uint name, out IntPtr text);
         [DllImport(Library, CallingConvention = C)]
         public static extern int reprise_get_view(ClientHandle client, int player, double elapsed, ref View view);

@@ -64,6 +64,15 @@ namespace Reprise
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct NativeMesh
+    {
+        public int Size;
+        public int TriangleCount;
+        public uint Revision;
+        public void* Corners, Surfaces;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal struct NativePlayer
     {
         public int Size;

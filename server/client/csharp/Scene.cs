@@ -16,6 +16,8 @@ namespace Reprise
         Solid = 4,
         HasColour = 8,
         Hidden = 16,
+        /// <summary>The map, or a hull: draw <see cref="Client.GetMesh"/>, and not its shape.</summary>
+        HasMesh = 32,
     }
 
     /// <summary>All that lies within a radius of a box, which does not turn with its actor.</summary>
@@ -27,6 +29,24 @@ namespace Reprise
         public float Radius { get; }
         /// <summary>From the actor's position to the box's centre.</summary>
         public Vector3 Offset { get; }
+    }
+
+    /// <summary>Triangles about an actor's position, which turn with it.</summary>
+    public sealed class Mesh
+    {
+        internal unsafe Mesh(NativeMesh native)
+        {
+            Revision = native.Revision;
+            Corners = new ReadOnlySpan<Vector3>(native.Corners, 3 * native.TriangleCount).ToArray();
+            Surfaces = new ReadOnlySpan<uint>(native.Surfaces, native.TriangleCount).ToArray();
+        }
+
+        /// <summary>Another whenever the triangles are.</summary>
+        public uint Revision { get; }
+        /// <summary>Three for each triangle, anticlockwise from the front.</summary>
+        public Vector3[] Corners { get; }
+        /// <summary>One for each triangle, or 0. <see cref="Client.NameOf"/> knows those of the map.</summary>
+        public uint[] Surfaces { get; }
     }
 
     /// <summary>

@@ -66,7 +66,8 @@ extern "C" {
 REPRISE_API reprise_code reprise_playback_open(const std::byte* outline, std::size_t size,
                                                reprise_client** handle) {
   return guarded(REPRISE_ERROR_PROTOCOL, [&] {
-    const Replica empty(viewer::description_in({outline, size}));
+    Replica empty(viewer::description_in({outline, size}));
+    ReplicaWriter::set_maps(empty, std::make_shared<ReplicaMaps>(viewer::maps_in({outline, size})));
     *handle = add_handle(std::make_shared<Playback>(empty));
   });
 }

@@ -98,6 +98,11 @@ void leave_buggy(World& world, ControllerId player);
 /// The soldier in a buggy, or the actor itself if it is anything else.
 ActorId occupant(const World& world, ActorId actor);
 
+/// The way to set out over the level's map. None if there is no map, or no way.
+std::optional<Angle> way_towards(World& world, Vec3 here, Vec3 there);
+/// False if the map has a wall or a drop within a few steps.
+bool has_ground_ahead(const World& world, Vec3 here, Angle way);
+
 /// Whether something of this radius could stand with its feet here.
 bool has_room(const World& world, Vec3 feet, Fixed radius);
 /// A place on the floor with room around it. In a crowd, one above the crowd.

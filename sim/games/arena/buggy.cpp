@@ -48,19 +48,38 @@ void enter_buggy(World& world, ControllerId player, ActorId buggy) {
   }
 }
 
-/// Beside the buggy, on the first side with room and no wall between, or else on its roof.
-Vec3 way_out(const World& world, ActorId buggy) {
+/// Engine rules 1 go with the buggy as it was released, which asked for no floor or clear way.
+bool is_careful(const World& world) { return world.engine_rules() > 1; }
+
+bool is_clear_between(const World& world, Vec3 from, Vec3 to) {
+  constexpr Vec3 waist{0, 0.9_fx, 0};
+  return !world.sweep({from + waist, normalized(to - from), distance(from, to)}, 0.3_fx,
+                      {channel::scenery});
+}
+
+/// The ground that is within a step or two of these feet.
+std::optional<Vec3> floor_near(const World& world, Vec3 feet) {
+  const std::optional<RayHit> hit =
+      world.raycast({feet + Vec3{0, 0.8_fx, 0}, {0, -1, 0}, 1.6_fx}, {channel::scenery});
+  return hit && hit->distance > 0 && hit->normal.y > 0.7_fx ? std::optional(hit->point)
+                                                            : std::nullopt;
+}
+
+/// Beside the buggy, on the first side with room, a floor, and no wall between.
+std::optional<Vec3> way_out(const World& world, ActorId buggy) {
   constexpr Fixed step = 1.4_fx;
   const Transform& transform = world.get<Transform>(buggy);
   for (const Angle side : {90_deg, -90_deg, 180_deg, 0_deg}) {
     const Vec3 direction = forward(transform.yaw + side);
-    const Vec3 feet = transform.position + (direction * step);
-    if (has_room(world, feet, CharacterTuning{}.radius) &&
-        !world.raycast({transform.position + eye_offset, direction, step}, {channel::scenery})) {
+    const Vec3 beside = transform.position + (direction * step);
+    const std::optional<Vec3> feet = is_careful(world) ? floor_near(world, beside) : beside;
+    if (feet && has_room(world, *feet, CharacterTuning{}.radius) &&
+        !world.raycast({transform.position + eye_offset, direction, step}, {channel::scenery}) &&
+        (!is_careful(world) || is_clear_between(world, transform.position, *feet))) {
       return feet;
     }
   }
-  return transform.position + Vec3{0, buggy_tuning().height, 0};
+  return std::nullopt;
 }
 
 }  // namespace
@@ -80,12 +99,16 @@ ActorId occupant(const World& world, ActorId actor) {
 void use_buggy(World& world, ControllerId player) {
   const ActorId pawn = world.pawn_of(player);
   if (!pawn || world.has<Vehicle>(pawn)) {
-    leave_buggy(world, player);
+    if (pawn && (!is_careful(world) || way_out(world, pawn))) {
+      leave_buggy(world, player);
+    }
     return;
   }
   for (const ActorId near : world.overlap(world.position(pawn) + Vec3{0, 1, 0},
                                           Shape::sphere(boarding_reach), {channel::pawn})) {
-    if (!occupant(world, near)) {
+    if (!occupant(world, near) &&
+        (!is_careful(world) ||
+         is_clear_between(world, world.position(pawn), world.position(near)))) {
       enter_buggy(world, player, near);
       return;
     }
@@ -99,7 +122,9 @@ void leave_buggy(World& world, ControllerId player) {
   }
   const ActorId soldier = world.get<Vehicle>(buggy).rider;
   world.set<Vehicle>(buggy);
-  world.move(soldier, way_out(world, buggy));
+  // With no way out, only one who is dying or leaving the match gets this far.
+  const Vec3 roof{0, is_careful(world) ? 0 : buggy_tuning().height, 0};
+  world.teleport(soldier, way_out(world, buggy).value_or(world.position(buggy) + roof));
   world.make_character(soldier, world.get<const CharacterTuning>(soldier));
   // Or a rewound shot would find it sweeping across from where it waited.
   world.set<PositionHistory>(soldier);

@@ -1,5 +1,7 @@
 // The two levels, both laid out from the seed: a yard of crates and a hall of pillars.
 
+#include <reprise/map.hpp>
+
 #include "arena.hpp"
 
 namespace reprise::games::deathmatch {
@@ -83,23 +85,35 @@ void build(World& world, const Style& style) {
 bool has_room(const World& world, Vec3 feet, Fixed radius) {
   constexpr Fixed height = 1.7_fx;
   const Vec3 centre = feet + Vec3{0, (height / 2) + 0.05_fx, 0};
-  return world.overlap(centre, Shape::box({2 * radius, height, 2 * radius})).empty();
+  const Vec3 size{2 * radius, height, 2 * radius};
+  const Map* map = map_of(world);
+  // The corners of a box would be in any slope of the map.
+  return world.overlap(centre, Shape::box(size), {channel::solid, {map_actor(world)}}).empty() &&
+         (map == nullptr ||
+          !map->overlaps(centre + Vec3{0, 0.25_fx, 0}, Shape::capsule(0.35_fx, 1.3_fx)));
 }
 
 Vec3 free_spot(const World& world, Random& random, Fixed radius) {
   constexpr int attempts = 48;
   const Fixed size = world.setting(settings::size);
   const Fixed reach = (size / 2) - min(size / 4, 6);
+  const Map* map = map_of(world);
   Vec3 spot;
   for (int attempt = 0; attempt < attempts; ++attempt) {
-    spot.x = random.between(-reach, reach);
-    spot.z = random.between(-reach, reach);
+    if (const std::optional<Vec3> walkable =
+            map != nullptr ? map->random_walkable(random) : std::nullopt) {
+      spot = *walkable;
+    } else {
+      spot.x = random.between(-reach, reach);
+      spot.z = random.between(-reach, reach);
+    }
     // Elbow room at first, and then any that will do.
     if (has_room(world, spot, attempt < attempts / 3 ? radius + 1 : radius)) {
       return spot;
     }
   }
-  return spot + Vec3{0, wall_height - 1, 0};
+  // A map may have a ceiling there.
+  return map != nullptr ? spot : spot + Vec3{0, wall_height - 1, 0};
 }
 
 void add_levels(Game& game) {

@@ -1,6 +1,7 @@
 // The mode: warm-up, scoring, respawns and rounds, and what a player's own keys do.
 
 #include <algorithm>
+#include <reprise/map.hpp>
 
 #include "arena.hpp"
 
@@ -106,8 +107,10 @@ Fixed storey_height(const World& world, ControllerId player) {
 }
 
 void catch_fallers(World& world) {
+  const Map* map = map_of(world);
+  const Fixed lowest = kill_height + (map != nullptr ? min(map->low().y, 0) : 0);
   world.each<const Character>([&](ActorId pawn, const Character& character) {
-    if (!character.grounded && world.position(pawn).y < kill_height) {
+    if (!character.grounded && world.position(pawn).y < lowest) {
       const ActorId soldier = occupant(world, pawn);
       leave_buggy(world, world.controller_of(pawn));
       world.destroy(soldier);
@@ -173,7 +176,8 @@ struct Deathmatch : GameMode {
     const Found<ActorId> points = world.by_tag("spawn");
     if (points.empty()) {
       const Vec3 spot = free_spot(world, random, radius);
-      return {spot.y == 0 ? spot : spot + Vec3{0, storey_height(world, player), 0}};
+      const bool is_on_floor = spot.y == 0 || map_of(world) != nullptr;
+      return {is_on_floor ? spot : spot + Vec3{0, storey_height(world, player), 0}};
     }
     const std::size_t first = random.below(points.size());
     for (std::size_t i = 0; i < points.size(); ++i) {

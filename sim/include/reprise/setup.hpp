@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace reprise {
+namespace detail {
+class Map;
+}  // namespace detail
 
 /// A level as data: the actors that it declares, with their values still as text. `line` is
 /// where a thing stood in `source`, for messages.
@@ -28,6 +32,9 @@ struct Level {
   std::string name;
   std::string source;
   std::vector<Actor> actors;
+  std::string map_file{};  ///< as the level names it
+  /// See <reprise/map.hpp>. `read_level` loads it, and `parse_level` leaves that to its caller.
+  std::shared_ptr<const detail::Map> map{};
 };
 
 /// A setting as `--set` spells it: `{"lives", "5"}`.

@@ -56,7 +56,8 @@ class Engine;
 template <class T>
 inline constexpr bool read_only =
     std::is_const_v<T> || std::is_same_v<T, Transform> || std::is_same_v<T, Collider> ||
-    std::is_same_v<T, Entity> || std::is_same_v<T, Possession> || std::is_same_v<T, MatchState>;
+    std::is_same_v<T, Entity> || std::is_same_v<T, Possession> || std::is_same_v<T, MatchState> ||
+    shapes_actor<T>;
 
 template <class T>
 using Access = std::conditional_t<read_only<T>, const T, T>;
@@ -113,17 +114,19 @@ class World {
   /// `PlayerState` that the engine writes stay as they are.
   template <class T>
   detail::Access<T>& set(EntityId entity, const T& value = {}) {
-    static_assert(
-        !detail::read_only<T> || std::is_same_v<T, Transform> || std::is_same_v<T, Collider>,
-        "only the engine writes this component");
+    static_assert(!detail::read_only<T> || std::is_same_v<T, Transform> ||
+                      std::is_same_v<T, Collider> || detail::shapes_actor<T>,
+                  "only the engine writes this component");
     if constexpr (std::is_same_v<T, Controller> || std::is_same_v<T, PlayerState>) {
       return set_game_fields(entity, value);
+    } else if constexpr (std::is_same_v<T, Transform> || std::is_same_v<T, Collider>) {
+      return place(ActorId{entity}, value);
     } else {
       detail::Table& rows = table<T>();
       const std::uint32_t row = find_or_add(rows, entity);
       T& stored = rows.write_row<T>(row) = value;
-      if constexpr (detail::read_only<T>) {
-        placed(ActorId{entity});
+      if constexpr (detail::shapes_actor<T>) {
+        shaped(ActorId{entity});
       }
       return stored;
     }
@@ -217,8 +220,11 @@ class World {
   Found<ActorId> by_tag(std::string_view tag) const;
 
   Vec3 position(ActorId actor) const { return get<Transform>(actor).position; }
-  /// Puts an actor there, through anything in the way.
+  /// Puts an actor there, through anything in the way. Under engine rules 2 scenery carries and
+  /// pushes characters as it goes, and what `reports_hits` reports all that it crosses.
   void move(ActorId actor, Vec3 position);
+  /// The same, but it has not been anywhere between.
+  void teleport(ActorId actor, Vec3 position);
   /// Gives an actor all that `move_characters` needs. Its position is that of its feet.
   void make_character(ActorId actor, const CharacterTuning& tuning = {});
 
@@ -362,6 +368,9 @@ class World {
   [[noreturn]] void fail_missing(const detail::RowType& type, EntityId entity) const;
   bool holds_other_kind(const detail::Table& rows, bool actors) const;
   bool visits(EntityId entity, bool check_kind, bool actors) const;
+  const Transform& place(ActorId actor, const Transform& transform, bool teleports = false);
+  const Collider& place(ActorId actor, const Collider& collider);
+  void shaped(ActorId actor);
   void placed(ActorId actor);
   Controller& set_game_fields(EntityId entity, const Controller& value);
   PlayerState& set_game_fields(EntityId entity, const PlayerState& value);

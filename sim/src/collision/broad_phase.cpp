@@ -7,8 +7,6 @@ namespace {
 constexpr std::int64_t territory_margin = 3 * Fixed::raw_one / 4;
 /// A proxy joins the crowd where a cell lists so many, and stays until it lists half as many.
 constexpr std::size_t full_cell = 48;
-/// The bounds of a free slot, which touch nothing.
-constexpr Bounds nowhere{{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
 
 }  // namespace
 

@@ -30,6 +30,7 @@ class BroadPhase {
     Channels blocks = 0;
     Channels overlaps = 0;
     bool reports_hits = false;
+    bool is_hull = false;  ///< `solid` is then only the box round it
 
     bool watches() const { return overlaps != 0 || reports_hits; }
     friend bool operator==(const Proxy&, const Proxy&) = default;

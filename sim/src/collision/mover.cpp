@@ -1,4 +1,4 @@
-// The character mover. A stride goes along the ground first and then up or down.
+// The character mover of engine rules 1. A stride goes along the ground first and then up or down.
 //
 // Along the ground it takes steps much shorter than the character's radius, and after each is
 // pushed out of whatever it entered, which is what sliding is. A step that cannot be freed is
@@ -13,34 +13,9 @@ namespace reprise {
 namespace detail {
 namespace {
 
-constexpr Fixed top_speed = 1000;
 /// A push ends this far outside, so that its rounding cannot leave an overlap.
 constexpr std::int64_t push_margin = 2;
 constexpr int push_rounds = 4;
-
-Fixed wanted_speed(const Gait& gait, const MoveIntent& intent) {
-  if (intent.has(Button::crouch)) {
-    return gait.crouch_speed;
-  }
-  return intent.has(Button::sprint) ? gait.sprint_speed : gait.walk_speed;
-}
-
-/// Counts down both graces, and tells whether a jump starts now.
-bool starts_jump(Character& character, const MoveIntent& intent, int window) {
-  const bool held = intent.has(Button::jump);
-  if (!held && character.jump_ticks == 0 && character.grounded) [[likely]] {
-    character.jump_held = false;
-    character.ledge_ticks = static_cast<std::uint8_t>(window - 1);
-    return false;
-  }
-  const int jump = held && !character.jump_held ? window : character.jump_ticks;
-  const int ledge = character.grounded ? window : character.ledge_ticks;
-  const bool jumps = jump > 0 && ledge > 0;
-  character.jump_held = held;
-  character.jump_ticks = static_cast<std::uint8_t>(jumps ? 0 : std::max(jump - 1, 0));
-  character.ledge_ticks = static_cast<std::uint8_t>(jumps ? 0 : std::max(ledge - 1, 0));
-  return jumps;
-}
 
 std::int64_t larger_size(std::int64_t a, std::int64_t b) {
   return static_cast<std::int64_t>(std::max(magnitude(a), magnitude(b)));
@@ -60,46 +35,13 @@ std::int64_t clearance(const Solid& solid, const Point& at) {
 
 }  // namespace
 
-Gait::Gait(const CharacterTuning& tuning, const PerTick& rate)
-    : per_tick(rate),
-      radius(clamp(tuning.radius, 0.05_fx, 64).raw()),
-      height(clamp(tuning.height, 0.1_fx, 256).raw()),
-      step_height(clamp(tuning.step_height, 0, 256).raw()),
-      walk_speed(tuning.walk_speed),
-      sprint_speed(tuning.sprint_speed),
-      crouch_speed(tuning.crouch_speed),
-      jump_speed(tuning.jump_speed),
-      ground_change(rate(tuning.acceleration)),
-      air_change(rate(tuning.air_acceleration)),
-      fall(rate(tuning.gravity)),
-      grace_window(
-          static_cast<int>(std::clamp<std::int64_t>((tuning.grace * rate.rate()).round(), 0, 254)) +
-          1) {}
-
 Stride::Stride(const Point& feet, Character& character, const Gait& gait, const MoveIntent& intent)
     : character_(character),
       feet_{feet[x_axis], feet[y_axis], feet[z_axis]},  // a wide copy would wait for the writes
+      travel_(steer_character(character, gait, intent)),
       radius_(gait.radius),
       height_(gait.height),
-      step_height_(gait.step_height) {
-  Vec3 velocity = character.velocity;
-  const Vec3 wanted = intent.world_direction() * wanted_speed(gait, intent);
-  const Vec2 change = clamp_length({wanted.x - velocity.x, wanted.z - velocity.z},
-                                   character.grounded ? gait.ground_change : gait.air_change);
-  if (starts_jump(character, intent, gait.grace_window)) {
-    velocity.y = gait.jump_speed;
-  }
-  const auto limited = [](Fixed speed) {
-    return Fixed::from_raw(within_limit(speed.raw(), top_speed.raw()));
-  };
-  const Fixed rising = limited(velocity.y);
-  velocity = {limited(velocity.x + change.x), limited(rising - gait.fall),
-              limited(velocity.z + change.y)};
-  character.velocity = velocity;
-  // The mean of the two vertical speeds gives the same arc at every tick rate.
-  travel_ = {gait.per_tick(velocity.x).raw(), gait.per_tick(rising + velocity.y).raw() / 2,
-             gait.per_tick(velocity.z).raw()};
-}
+      step_height_(gait.step_height) {}
 
 Bounds Stride::reach() const {
   // What `advance` allows, summed over every step of the walk.

@@ -11,36 +11,6 @@ std::int64_t crossing(const RawRay& ray, std::size_t axis, std::int64_t coordina
   return (coordinate - ray.origin[axis]) * Fixed::raw_one / ray.direction[axis];
 }
 
-struct Passage {
-  std::int64_t enter = 0;
-  std::int64_t leave = 0;
-  std::optional<std::size_t> entry_axis;  ///< none if the ray starts inside
-};
-
-/// The stretch of the ray that lies within `margin` of the bounds.
-std::optional<Passage> pass_through(const RawRay& ray, const Bounds& bounds, std::int64_t margin) {
-  Passage passage{0, ray.length, {}};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const std::int64_t low = bounds.low[axis] - margin;
-    const std::int64_t high = bounds.high[axis] + margin;
-    const std::int64_t origin = ray.origin[axis];
-    const std::int64_t heading = ray.direction[axis];
-    if ((origin < low && heading <= 0) || (origin > high && heading >= 0)) {
-      return std::nullopt;
-    }
-    if (heading == 0) {
-      continue;
-    }
-    if (const std::int64_t enter = crossing(ray, axis, heading > 0 ? low : high);
-        enter > passage.enter) {
-      passage.enter = enter;
-      passage.entry_axis = axis;
-    }
-    passage.leave = std::min(passage.leave, crossing(ray, axis, heading > 0 ? high : low));
-  }
-  return passage.enter <= passage.leave ? std::optional(passage) : std::nullopt;
-}
-
 /// Where, between two distances, the ray first comes within `reach` of the core. On that stretch
 /// one face, edge or corner is the nearest, so the squared distance is a single quadratic.
 std::optional<std::int64_t> first_within(const RawRay& ray, std::int64_t from, std::int64_t to,
@@ -112,6 +82,29 @@ RawRay::RawRay(const Ray& ray)
   if (heading != Vec3{} && abs(length_squared(heading) - 1) > 0.01_fx) {
     fail("a ray's direction must be a unit vector: use `normalized` or `forward`");
   }
+}
+
+std::optional<Passage> pass_through(const RawRay& ray, const Bounds& bounds, std::int64_t margin) {
+  Passage passage{0, ray.length, {}};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::int64_t low = bounds.low[axis] - margin;
+    const std::int64_t high = bounds.high[axis] + margin;
+    const std::int64_t origin = ray.origin[axis];
+    const std::int64_t heading = ray.direction[axis];
+    if ((origin < low && heading <= 0) || (origin > high && heading >= 0)) {
+      return std::nullopt;
+    }
+    if (heading == 0) {
+      continue;
+    }
+    if (const std::int64_t enter = crossing(ray, axis, heading > 0 ? low : high);
+        enter > passage.enter) {
+      passage.enter = enter;
+      passage.entry_axis = axis;
+    }
+    passage.leave = std::min(passage.leave, crossing(ray, axis, heading > 0 ? high : low));
+  }
+  return passage.enter <= passage.leave ? std::optional(passage) : std::nullopt;
 }
 
 bool within(const Solid& a, const Solid& b, std::int64_t gap) {

@@ -90,6 +90,10 @@ struct Bounds {
   }
 };
 
+/// Bounds that touch nothing, and add nothing to those that they are joined with.
+inline constexpr Bounds nowhere{{INT32_MAX, INT32_MAX, INT32_MAX},
+                                {INT32_MIN, INT32_MIN, INT32_MIN}};
+
 /// Bounds in vector registers, so that all six sides are compared at once and with one branch.
 class WideBounds {
  public:
@@ -185,6 +189,18 @@ struct RawRay {
     return {along(0), along(1), along(2)};
   }
 };
+
+struct Passage {
+  std::int64_t enter = 0;
+  std::int64_t leave = 0;
+  std::optional<std::size_t> entry_axis;  ///< none if the ray starts inside
+};
+
+/// The stretch of the ray that lies within `margin` of the bounds.
+std::optional<Passage> pass_through(const RawRay& ray, const Bounds& bounds, std::int64_t margin);
+
+/// Things that block each other come to rest a hair apart, so a millimetre counts as touching.
+inline constexpr std::int64_t touching_gap = 64;
 
 /// Whether two solids come within `gap` of each other.
 bool within(const Solid& a, const Solid& b, std::int64_t gap);

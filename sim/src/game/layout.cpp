@@ -74,7 +74,7 @@ void add_game_tables(const Registry& registry, std::vector<TableSpec>& tables) {
 std::vector<TableSpec> all_tables(const MatchConfig& config, AddedTables added_tables) {
   std::vector<TableSpec> tables = engine_tables();
   add_game_tables(config.registry(), tables);
-  for (TableSpec& added : added_tables(config.game().bindings)) {
+  for (TableSpec& added : added_tables(config)) {
     // The game may be older than this table, so it keeps the name.
     while (std::ranges::count(tables, added.name, &TableSpec::name) != 0) {
       added.name += '_';
@@ -152,9 +152,10 @@ Field describe_event(const EventEntry& event) {
 
 bool is_engine_event(const RowType& type) { return std::ranges::count(engine_events, &type) != 0; }
 
-std::vector<TableDescription> declared_tables(const Registry& registry) {
+std::vector<TableDescription> declared_tables(const Registry& registry, GeometryNeeds may_need) {
   std::vector<TableSpec> tables = engine_tables();
   add_game_tables(registry, tables);
+  std::ranges::copy(geometry_tables(registry, may_need), std::back_inserter(tables));
   std::vector<TableDescription> described(tables.size());
   std::ranges::transform(tables, described.begin(), describe_table);
   return described;

@@ -15,12 +15,14 @@ inline constexpr std::string_view stream_prefix = "random:";
 inline constexpr std::string_view empty_level = "empty";
 
 /// Gives the tables that a version of the engine's rules adds to those of every version.
-using AddedTables = std::vector<TableSpec> (*)(const Bindings&);
+using AddedTables = std::vector<TableSpec> (*)(const MatchConfig&);
 
 bool is_engine_event(const RowType& type);
 
-/// The tables that a game has under any rules, in no order. None of its code is run.
-std::vector<TableDescription> declared_tables(const Registry& registry);
+/// The tables that a game has under any rules, and those that its levels `may_need`, in no order.
+/// None of its code is run.
+std::vector<TableDescription> declared_tables(const Registry& registry,
+                                              GeometryNeeds may_need = ~0U);
 
 /// All that is the same for the matches of a game, and so is worked out once and shared. It points
 /// into no `Game`, since copies of one share it too.

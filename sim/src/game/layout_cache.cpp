@@ -7,6 +7,7 @@ namespace reprise::detail {
 struct LayoutCache::Entry {
   Entry(const MatchConfig& config, AddedTables added_tables)
       : engine_rules(config.setup().engine_rules),
+        file_needs(config.file_needs()),
         layout(std::make_shared<const Layout>(config, added_tables)) {
     for (const ActionInfo& action : config.game().bindings.actions()) {
       actions.push_back(action.name);
@@ -17,13 +18,14 @@ struct LayoutCache::Entry {
   }
 
   bool serves(const MatchConfig& config) const {
-    return engine_rules == config.setup().engine_rules &&
+    return engine_rules == config.setup().engine_rules && file_needs == config.file_needs() &&
            std::ranges::equal(actions, config.game().bindings.actions(), {}, {},
                               &ActionInfo::name) &&
            std::ranges::equal(level_files, config.setup().levels, {}, {}, &Level::name);
   }
 
   std::uint32_t engine_rules;
+  GeometryNeeds file_needs;
   std::vector<std::string> actions;
   std::vector<std::string> level_files;
   std::shared_ptr<const Layout> layout;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "game/hulls.hpp"
+#include "reprise/map.hpp"
 #include "state/hash.hpp"
 #include "state/kinds.hpp"
 #include "text/words.hpp"
@@ -52,6 +54,7 @@ class LevelPlanner {
         check_axes(table, value, actor);
       }
     }
+    check_hull(planned);
     return planned;
   }
 
@@ -186,6 +189,19 @@ class LevelPlanner {
     }
   }
 
+  void check_hull(const LevelPlan::Actor& actor) const {
+    std::optional<Hull> hull;
+    std::vector<std::byte> packed;
+    for (const LevelPlan::Patch& patch : actor.patches) {
+      if (tables_[patch.table].type == &row_type<Hull>) {
+        patch.apply(row_type<Hull>, hull ? &*hull : &hull.emplace(), packed);
+      }
+    }
+    if (const std::string problem = hull ? hull_problem(*hull) : ""; !problem.empty()) {
+      refuse(problem);
+    }
+  }
+
   void check_range(const TableSpec& table, const Leaf& leaf, const std::byte* row) const {
     const RowType* type = table.type;
     if (leaf.kind != Kind::fixed || (type != &row_type<Transform> && type != &row_type<Collider>)) {
@@ -228,6 +244,10 @@ LevelPlan plan_level(const Level& level, std::span<const ClassEntry> classes,
     reject(level.source + ": a level's name is 1 to " + std::to_string(longest_level_name) +
            " bytes long");
   }
+  if (!level.map_file.empty() && !level.map) {
+    reject(level.source + ": the map " + in_quotes(level.map_file) +
+           " is not loaded: use read_level, or set Level::map");
+  }
   LevelPlanner planner(level, classes, tables);
   LevelPlan plan;
   Fingerprint fingerprint;
@@ -239,7 +259,8 @@ LevelPlan plan_level(const Level& level, std::span<const ClassEntry> classes,
       fingerprint.add(patch.table).add(patch.offset).add(patch.bytes);
     }
   }
-  plan.fingerprint = fingerprint.value();
+  plan.map = level.map;
+  plan.fingerprint = fingerprint.add(level.map ? level.map->hash() : 0).value();
   return plan;
 }
 

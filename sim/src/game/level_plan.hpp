@@ -25,6 +25,7 @@ struct LevelPlan {
   };
 
   std::vector<Actor> actors;
+  std::shared_ptr<const Map> map;
   std::uint64_t fingerprint = 0;
 };
 

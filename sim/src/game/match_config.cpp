@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "game/lookup.hpp"
+#include "maps/map_format.hpp"
+#include "reprise/map.hpp"
 #include "reprise/simulation.hpp"
 
 namespace reprise::detail {
@@ -35,6 +37,30 @@ MatchConfig::MatchConfig(const Game& game, MatchSetup setup)
     }
   }
   choose_settings();
+  look_at_levels();
+}
+
+void MatchConfig::look_at_levels() {
+  for (const Level& level : setup_.levels) {
+    file_needs_ |= geometry_needs(level);
+    if (level.map) {
+      maps_.push_back({level.name, level.map});
+    }
+  }
+  for (const LevelEntry& level : registry().levels) {
+    if (level.data && level.data->map &&
+        std::ranges::count(setup_.levels, level.name, &Level::name) == 0) {
+      maps_.push_back({level.name, level.data->map});
+    }
+  }
+  std::size_t bytes = 0;
+  for (const LevelMap& level : maps_) {
+    bytes += level.map->bytes().size();
+    if (bytes > max_match_map_bytes) {
+      reject("the maps of a match's levels take more than the limit of " +
+             std::to_string(max_match_map_bytes) + " bytes");
+    }
+  }
 }
 
 void MatchConfig::choose_rules() {
@@ -111,6 +137,7 @@ std::uint32_t MatchConfig::entity_capacity(const World& world) const {
     declared = std::max(declared, level.data ? level.data->actors.size() : 0);
   }
   const std::size_t players = static_cast<std::size_t>(seat_count_) + setup_.bots;
+  declared += maps_.empty() ? 0 : 1;
   return static_cast<std::uint32_t>(static_cast<std::size_t>(actors) + declared +
                                     (entities_per_player * players));
 }

@@ -3,9 +3,15 @@
 #include <utility>
 #include <vector>
 
+#include "game/geometry_tables.hpp"
 #include "reprise/game.hpp"
 
 namespace reprise::detail {
+
+struct LevelMap {
+  std::string_view level;
+  std::shared_ptr<const Map> map;
+};
 
 /// A game and a setup, checked and spelled out. None of it changes during the match.
 class MatchConfig {
@@ -19,6 +25,10 @@ class MatchConfig {
   LayoutCache& layouts() const { return *game_.layouts_; }
   const MatchSetup& setup() const { return setup_; }
   int seat_count() const { return seat_count_; }
+  /// Of the level files, and of those of the game's own levels that none stands in for.
+  std::span<const LevelMap> maps() const { return maps_; }
+  /// Of the level files alone.
+  GeometryNeeds file_needs() const { return file_needs_; }
 
   std::int64_t setting(const SettingInfo& setting) const;
   /// Null if the game has no such class.
@@ -31,11 +41,14 @@ class MatchConfig {
  private:
   void choose_rules();
   void choose_settings();
+  void look_at_levels();
 
   const Game& game_;
   MatchSetup setup_;
   std::vector<std::pair<Name, std::int64_t>> setting_values_;  ///< beside `Registry::settings`
   int seat_count_ = 0;
+  std::vector<LevelMap> maps_;
+  GeometryNeeds file_needs_ = 0;
 };
 
 }  // namespace reprise::detail

@@ -56,6 +56,18 @@ struct Contact {
 };
 REPRISE_COMPONENT(Contact, first, second, blocking)
 
+/// How an actor with a `PositionHistory` was until a recent tick, on which it changed its shape or
+/// jumped to another place.
+struct Alteration {
+  ActorId actor;
+  Tick tick = 0;
+  Collider collider;
+  Angle yaw;
+  Angle pitch;
+  bool teleported = false;
+};
+REPRISE_NAMED(Alteration, "engine:alteration", actor, tick, collider, yaw, pitch, teleported)
+
 /// On an AI controller, and on a player's once the mode's AI has stood in for it.
 struct Autopilot {
   Random random;

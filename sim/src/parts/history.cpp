@@ -1,12 +1,18 @@
 #include "parts/history.hpp"
 
-#include "collision/solid.hpp"
+#include <numeric>
+
 #include "platform/compiler.hpp"
 
 namespace reprise::detail {
 namespace {
 
 std::size_t ring_index(Tick sample) { return 3 * std::size_t{sample % PositionHistory::samples}; }
+
+Point sample_at(const PositionHistory& history, Tick sample) {
+  const std::size_t at = ring_index(sample);
+  return to_place(to_vector({history.ring[at], history.ring[at + 1], history.ring[at + 2]}));
+}
 
 }  // namespace
 
@@ -16,10 +22,14 @@ History::History(Store& store, const Entities& entities, int tick_rate)
       transforms_(store.rows<Transform>()),
       colliders_(store.rows<Collider>()),
       histories_(store.rows<PositionHistory>()),
+      alterations_(store.find(row_type<Alteration>)),
       longest_rewind_(longest_rewind(tick_rate)),
       stride_(static_cast<Tick>((tick_rate + 59) / 60)) {}
 
 void History::record() {
+  if (alterations_ != nullptr && alterations_->size() != 0) {
+    forget_old_alterations();
+  }
   if (now() % stride_ != 0 || histories_.size() == 0) {
     return;
   }
@@ -56,21 +66,82 @@ void History::record() {
   }
 }
 
-Vec3 History::position(ActorId actor, const PositionHistory& history, Fixed rewind) const {
-  const Vec3 present = transforms_.at(actor.value).position;
-  const Fixed back = min(clamp(rewind, 0, longest_rewind_), now());
-  if (!history.filled || back == 0) {
-    return present;
+void History::note_alteration(ActorId actor, const Transform& transform, const Collider& collider,
+                              bool teleported) {
+  // Past four for each entity that there is room for, an actor is seen as it is now.
+  if (alterations_->size() < alterations_->capacity()) {
+    Rows<Alteration>(*alterations_)
+        .add(alterations_->size(),
+             {actor, now(), collider, transform.yaw, transform.pitch, teleported});
   }
-  const auto sampled = [&](Tick tick) {
-    const std::size_t at = ring_index(tick / stride_);
-    return to_vector({history.ring[at], history.ring[at + 1], history.ring[at + 2]});
+}
+
+bool History::is_steady(ActorId actor, const Point& way) const {
+  const PositionHistory& history = histories_.at(actor.value);
+  const Tick newest = (now() - 1) / stride_;
+  const Point last = sample_at(history, newest) - sample_at(history, newest - 1);
+  return 2 * length_of(way - scaled(last, unit / stride_)) <= length_of(way);
+}
+
+void History::forget_old_alterations() {
+  Rows<Alteration> rows(*alterations_);
+  const auto is_old = [this](const Alteration& alteration) {
+    return now() - alteration.tick > PositionHistory::samples * stride_;
   };
+  const auto old = std::ranges::find_if_not(rows.all(), is_old) - rows.all().begin();
+  if (old != 0) {
+    std::ranges::copy(rows.all().subspan(static_cast<std::size_t>(old)), rows.edit_all().begin());
+    boost::container::small_vector<std::uint32_t, 64> last(static_cast<std::size_t>(old));
+    std::iota(last.begin(), last.end(), rows.size() - static_cast<std::uint32_t>(old));
+    alterations_->remove({last.data(), last.size()});
+  }
+}
+
+History::Moment History::moment_at(Fixed rewind) const {
+  const Fixed back = min(clamp(rewind, 0, longest_rewind_), now());
+  if (back == 0) {
+    return {now(), now(), 0, now()};
+  }
   const auto whole = static_cast<Tick>(now() + (-back).floor());
   const Tick before = whole - (whole % stride_);
   const Tick after = std::min(before + stride_, now());
-  return lerp(sampled(before), after == now() ? present : sampled(after),
-              (Fixed(now() - before) - back) / (after - before));
+  Moment moment{before, after, (Fixed(now() - before) - back) / (after - before),
+                static_cast<Tick>(now() - back.floor())};
+  if (alterations_ != nullptr) {
+    for (const Alteration& alteration : Rows<Alteration>(*alterations_).all()) {
+      if (alteration.tick > before) {
+        moment.alterations.push_back(&alteration);
+      }
+    }
+    std::ranges::sort(moment.alterations, {},
+                      [](const Alteration* one) { return std::pair(one->actor.value, one); });
+  }
+  return moment;
+}
+
+History::Past History::past_of(ActorId actor, const PositionHistory& history,
+                               const Moment& moment) const {
+  Past past{transforms_.at(actor.value)};
+  if (!history.filled || moment.before == now()) {
+    return past;
+  }
+  Fixed share = moment.share;
+  for (const Alteration* alteration :
+       std::ranges::equal_range(moment.alterations, actor.value, {},
+                                [](const Alteration* one) { return one->actor.value; })) {
+    if (alteration->teleported && alteration->tick <= moment.after) {
+      share = alteration->tick <= moment.shown ? 1 : 0;
+    }
+    if (alteration->tick > moment.shown) {
+      past = {{past.transform.position, alteration->yaw, alteration->pitch}, &alteration->collider};
+      break;
+    }
+  }
+  const auto sampled = [&](Tick tick) { return to_vector(sample_at(history, tick / stride_)); };
+  past.transform.position =
+      lerp(sampled(moment.before),
+           moment.after == now() ? past.transform.position : sampled(moment.after), share);
+  return past;
 }
 
 }  // namespace reprise::detail

@@ -6,14 +6,22 @@
 #include "text/words.hpp"
 
 namespace reprise::detail {
+namespace {
+
+std::string needs_rules_for_map(std::string_view level) {
+  return "the level " + in_quotes(level) + " has a map, which needs engine rules 2 or later";
+}
+
+}  // namespace
 
 Levels::Levels(World& world, Store& store, const MatchConfig& config, const Layout& layout,
-               Entities& entities, Space& space, Actors& actors, EventLog& events)
+               Entities& entities, Space& space, Meshes& meshes, Actors& actors, EventLog& events)
     : world_(world),
       store_(store),
       config_(config),
       entities_(entities),
       space_(space),
+      meshes_(meshes),
       actors_(actors),
       events_(events),
       clock_(store.rows<Clock>()),
@@ -22,6 +30,9 @@ Levels::Levels(World& world, Store& store, const MatchConfig& config, const Layo
   file_plans_.reserve(config.setup().levels.size());
   for (const Level& level : config.setup().levels) {
     file_plans_.push_back(plan_level(level, registry.classes, layout.tables));
+    if (level.map && store.find(row_type<OpenMap>) == nullptr) {
+      reject(level.source + ": " + needs_rules_for_map(level.name));
+    }
     if (find(Name(level.name)) != nullptr) {
       reject(level.source + ": there is already a level named " + in_quotes(level.name));
     }
@@ -82,6 +93,10 @@ void Levels::build(std::size_t level) {
 }
 
 void Levels::build_planned(const LevelPlan& plan) {
+  if (plan.map &&
+      !meshes_.open_map(*plan.map, actors_.construct(*config_.find_class(Name(Actor::name)), {}))) {
+    reject(needs_rules_for_map(open_name()));
+  }
   std::vector<std::byte> packed;
   for (const auto& [type, patches] : plan.actors) {
     const ActorId actor = actors_.construct(config_.registry().classes[type], {});

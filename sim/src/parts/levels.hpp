@@ -12,7 +12,7 @@ class Levels {
  public:
   /// Rejects a wrong level file.
   Levels(World& world, Store& store, const MatchConfig& config, const Layout& layout,
-         Entities& entities, Space& space, Actors& actors, EventLog& events);
+         Entities& entities, Space& space, Meshes& meshes, Actors& actors, EventLog& events);
 
   const MatchState& state() const { return match_[0]; }
   std::string_view open_name() const { return find(state().level)->name; }
@@ -47,6 +47,7 @@ class Levels {
   const MatchConfig& config_;
   Entities& entities_;
   Space& space_;
+  Meshes& meshes_;
   Actors& actors_;
   EventLog& events_;
   const Rows<Clock> clock_;

@@ -22,6 +22,8 @@ bool same_tuning(const CharacterTuning& a, const CharacterTuning& b) {
   return difference == 0;
 }
 
+[[gnu::noinline]] void place_turned(Space& space, ActorId actor) { space.place(actor); }
+
 }  // namespace
 
 Movement::Movement(Store& store, const Entities& entities, Space& space, EventLog& events,
@@ -33,13 +35,14 @@ Movement::Movement(Store& store, const Entities& entities, Space& space, EventLo
       colliders_(store.rows<Collider>()),
       intents_(store.rows<MoveIntent>()),
       tunings_(store.rows<CharacterTuning>()),
+      slope_limits_(store.find(row_type<SlopeLimit>)),
       characters_(store.rows<Character>()),
       transforms_(store.rows<Transform>()) {
-  obstacles_.reserve(store.entity_capacity());
+  obstacles_.solids.reserve(store.entity_capacity());
 }
 
-// Flattened, because the mover is a dozen small functions and this is the hottest loop of a tick.
-[[gnu::flatten]] void Movement::move_characters() {
+template <class Move>
+void Movement::move_each(Move move) {
   const std::span<const std::uint32_t> actors = characters_.keys();
   if (actors.empty()) {
     return;
@@ -69,7 +72,8 @@ Movement::Movement(Store& store, const Entities& entities, Space& space, EventLo
       // The tunings mostly come in the same order as on the last tick.
       std::optional<Tuned>& kept = gaits_[changes++ % gaits_.size()];
       if (!kept || !same_tuning(*tuning, kept->tuning)) {
-        kept = {*tuning, Gait(*tuning, per_tick_)};
+        const Gait gait(*tuning, per_tick_);
+        kept = {*tuning, gait, Figure(gait, SlopeLimit{}.steepest)};
       }
       tuned = &*kept;
     }
@@ -79,27 +83,89 @@ Movement::Movement(Store& store, const Entities& entities, Space& space, EventLo
     Character& character = characters[row];
     const ActorId last_blocker = character.blocker;
     const std::uint32_t slot = slots[collider.row()];
-    const BroadPhase::Proxy& own = broad_phase[slot];
-
     const Point from = to_place(transform->position);
-    Stride stride(from, character, tuned->gait, *intent);
-    obstacles_.clear();
-    broad_phase.around(slot, stride.reach(), [&](const BroadPhase::Proxy& other) {
-      if (response(own, other) == Response::block) {
-        obstacles_.push_back(other.solid);
-      }
-    });
-    const Point to = stride.take(obstacles_);
+    const Point to = move(Turn{slot, from, character, *tuned, *intent});
     Transform& moved = transforms_.edit_row(transform.row());
     moved.position = to_vector(to);
     moved.yaw = intent->yaw;
     moved.pitch = intent->pitch;
-    broad_phase.shift(slot, {to[0] - from[0], to[1] - from[1], to[2] - from[2]});
+    if (broad_phase[slot].is_hull) [[unlikely]] {
+      place_turned(space_, actor);
+    } else {
+      broad_phase.shift(slot, {to[0] - from[0], to[1] - from[1], to[2] - from[2]});
+    }
 
     if (character.blocker != last_blocker && character.blocker) {
       events_.emit(Hit{actor, character.blocker});
     }
   }
+}
+
+// These are flattened, because a mover is a dozen small functions, and the hottest loop of a tick.
+[[gnu::flatten]] void Movement::stride_all() {
+  BroadPhase& broad_phase = space_.broad_phase();
+  move_each([&](const Turn& turn) {
+    const BroadPhase::Proxy& own = broad_phase[turn.slot];
+    Stride stride(turn.feet, turn.character, turn.tuned.gait, turn.intent);
+    obstacles_.clear();
+    broad_phase.around(turn.slot, stride.reach(), [&](const BroadPhase::Proxy& other) {
+      if (response(own, other) == Response::block) {
+        obstacles_.solids.push_back(other.solid);
+      }
+    });
+    return stride.take(obstacles_.solids);
+  });
+}
+
+[[gnu::flatten]] void Movement::walk_all() {
+  BroadPhase& broad_phase = space_.broad_phase();
+  const bool has_map = space_.meshes().map() != nullptr;
+  std::optional<Figure> limited;
+  move_each([&](const Turn& turn) {
+    const BroadPhase::Proxy& own = broad_phase[turn.slot];
+    const SlopeLimit* limit = slope_limit_of(own.solid.actor);
+    const Figure& figure =
+        limit == nullptr ? turn.tuned.figure : limited.emplace(turn.tuned.gait, limit->steepest);
+    Walk walk(figure, turn.feet, steer_character(turn.character, turn.tuned.gait, turn.intent),
+              turn.character);
+    const Nearby nearby(space_, characters_, own);
+    obstacles_.clear();
+    broad_phase.around(turn.slot, walk.reach(), [&](const BroadPhase::Proxy& other) {
+      if (nearby.is_blocked_by(other)) {
+        nearby.add(other, walk, obstacles_);
+      }
+    });
+    if (has_map) {
+      nearby.add_map(walk.facet_reach(), obstacles_);
+    }
+    return nearby.finish(walk, obstacles_, turn.intent);
+  });
+}
+
+void Movement::walk_one(ActorId actor, Vec3& feet, Character& character,
+                        const CharacterTuning& tuning, const MoveIntent& intent) const {
+  const BroadPhase::Proxy* own = space_.proxy(actor);
+  if (own == nullptr) {
+    fail("step_character needs a living actor with a Collider, whose channels say what blocks it");
+  }
+  const Figure figure = figure_of(actor, tuning);
+  Walk walk(figure, to_place(feet), steer_character(character, Gait(tuning, per_tick_), intent),
+            character);
+  const Nearby nearby(space_, characters_, *own);
+  auto& found = per_thread<Obstacles>();
+  nearby.gather(walk.reach(), walk.facet_reach(), found);
+  feet = to_vector(nearby.finish(walk, found, intent));
+}
+
+const SlopeLimit* Movement::slope_limit_of(ActorId actor) const {
+  const std::uint32_t row =
+      slope_limits_ == nullptr ? Table::absent : slope_limits_->find(actor.value);
+  return row == Table::absent ? nullptr : slope_limits_->read<SlopeLimit>() + row;
+}
+
+Figure Movement::figure_of(ActorId actor, const CharacterTuning& tuning) const {
+  const SlopeLimit* limit = slope_limit_of(actor);
+  return {Gait(tuning, per_tick_), (limit == nullptr ? SlopeLimit{} : *limit).steepest};
 }
 
 }  // namespace reprise::detail

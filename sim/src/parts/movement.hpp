@@ -6,7 +6,7 @@
 
 #include "collision/stride.hpp"
 #include "parts/event_log.hpp"
-#include "parts/space.hpp"
+#include "parts/nearby.hpp"
 
 namespace reprise::detail {
 
@@ -15,7 +15,13 @@ class Movement {
  public:
   Movement(Store& store, const Entities& entities, Space& space, EventLog& events, int tick_rate);
 
-  void move_characters();
+  /// These move every character, by the movers of engine rules 1 and 2.
+  void stride_all();
+  void walk_all();
+  /// What `walk_all` does for one, with nothing written to the world.
+  void walk_one(ActorId actor, Vec3& feet, Character& character, const CharacterTuning& tuning,
+                const MoveIntent& intent) const;
+  Figure figure_of(ActorId actor, const CharacterTuning& tuning) const;
   /// The actors that it moves.
   std::span<const std::uint32_t> characters() const { return characters_.keys(); }
 
@@ -23,7 +29,21 @@ class Movement {
   struct Tuned {
     CharacterTuning tuning;
     Gait gait;
+    Figure figure;  ///< with no `SlopeLimit`
   };
+  /// One character, as its mover is given it.
+  struct Turn {
+    std::uint32_t slot;
+    const Point& feet;
+    Character& character;
+    const Tuned& tuned;
+    const MoveIntent& intent;
+  };
+
+  /// `move(turn)` gives the new place of the feet.
+  template <class Move>
+  void move_each(Move move);
+  const SlopeLimit* slope_limit_of(ActorId actor) const;
 
   const Entities& entities_;
   Space& space_;
@@ -32,10 +52,11 @@ class Movement {
   const Rows<Collider> colliders_;
   const Rows<MoveIntent> intents_;
   const Rows<CharacterTuning> tunings_;
+  const Column* slope_limits_;
   Rows<Character> characters_;
   Rows<Transform> transforms_;
   std::array<std::optional<Tuned>, 4> gaits_;  ///< checked against the tuning before each use
-  std::vector<Solid> obstacles_;               ///< scratch space
+  Obstacles obstacles_;                        ///< scratch space
 };
 
 }  // namespace reprise::detail

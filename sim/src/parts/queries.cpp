@@ -5,36 +5,60 @@
 namespace reprise::detail {
 namespace {
 
-/// The solids that one query may find.
+/// What a query tests: a solid, or else the facets of a map or a hull.
+struct Target {
+  Solid solid;
+  const Mesh* mesh = nullptr;
+
+  bool overlaps(const Solid& probe) const {
+    return mesh != nullptr ? mesh->within(probe, 0) : within(probe, solid, 0);
+  }
+  std::optional<RayHit> cast(const RawRay& ray, std::int64_t radius) const {
+    if (mesh == nullptr) {
+      return detail::cast(ray, radius, solid);
+    }
+    const std::optional<Strike> strike = mesh->cast(ray, radius);
+    return strike ? std::optional(to_hit(ray, *strike, solid.actor)) : std::nullopt;
+  }
+};
+
+/// The targets that one query may find.
 class Candidates {
  public:
   Candidates(const Space& space, const History& history, const Filter& filter)
       : broad_phase_(space.broad_phase()),
+        meshes_(space.meshes()),
         history_(history),
         filter_(filter),
         rewinds_(filter.rewind > 0) {}
 
-  /// Those that touch `bounds`, but for any that `rewound` visits.
+  /// Those that touch `bounds`, but for any that `anywhere` visits.
   template <class Visit>
   void near(const Bounds& bounds, Visit visit) const {
     broad_phase_.query(bounds, filter_.channels, [&](const BroadPhase::Proxy& proxy) {
       const ActorId actor = proxy.solid.actor;
       if (passes(actor, proxy.channel) && !(rewinds_ && history_.follows(actor))) {
-        visit(proxy.solid);
+        visit(Target{proxy.solid, proxy.is_hull ? &meshes_.hull_of(actor) : nullptr});
       }
     });
   }
 
-  /// Every actor that is seen as it was. The broad phase knows only the present.
+  /// The map, and every actor that is seen as it was. The broad phase has neither.
   template <class Visit>
-  void rewound(Visit visit) const {
+  void anywhere(Visit visit) const {
+    if (const Mesh* map = meshes_.map_mesh();
+        map != nullptr && passes(meshes_.map_actor(), Meshes::map_collider.channel)) {
+      visit(Target{{.actor = meshes_.map_actor()}, map});
+    }
     if (!rewinds_) {
       return;
     }
-    history_.each_collider(
-        [&](ActorId actor, const PositionHistory& past, const Collider& collider) {
+    history_.each_rewound(
+        filter_.rewind, [&](ActorId actor, const Transform& transform, const Collider& collider) {
           if (passes(actor, collider.channel)) {
-            visit(solid_at(actor, history_.position(actor, past, filter_.rewind), collider));
+            visit(Target{
+                solid_at(actor, transform.position, collider),
+                meshes_.has_hull(actor) ? &meshes_.hull_at(actor, transform, collider) : nullptr});
           }
         });
   }
@@ -44,7 +68,7 @@ class Candidates {
   void along(const RawRay& ray, std::int64_t radius, Visit visit, Enough enough) const {
     constexpr std::int64_t stretch = std::int64_t{1} << Grid::cell_bits;
     constexpr std::int64_t rounding_margin = 8;
-    rewound(visit);
+    anywhere(visit);
     Point from = ray.origin;
     for (std::int64_t reached = 0;;) {
       reached = std::min(reached + stretch + (2 * radius), ray.length);
@@ -64,6 +88,7 @@ class Candidates {
   }
 
   const BroadPhase& broad_phase_;
+  const Meshes& meshes_;
   const History& history_;
   const Filter& filter_;
   bool rewinds_;
@@ -78,14 +103,14 @@ bool nearer(const RayHit& a, const RayHit& b) {
 Found<ActorId> Queries::overlap(Vec3 centre, const Shape& shape, const Filter& filter) const {
   const Solid probe = to_solid({{}, centre, shape});
   Found<ActorId> found;
-  const auto test = [&](const Solid& solid) {
-    if (within(probe, solid, 0)) {
-      found.push_back(solid.actor);
+  const auto test = [&](const Target& target) {
+    if (target.overlaps(probe)) {
+      found.push_back(target.solid.actor);
     }
   };
   const Candidates candidates(space_, history_, filter);
   candidates.near(probe.bounds, test);
-  candidates.rewound(test);
+  candidates.anywhere(test);
   std::sort(found.begin(), found.end());
   return found;
 }
@@ -93,9 +118,9 @@ Found<ActorId> Queries::overlap(Vec3 centre, const Shape& shape, const Filter& f
 Found<RayHit> Queries::raycast_all(const Ray& ray, const Filter& filter) const {
   const RawRay raw(ray);
   Found<RayHit> hits;
-  const auto test = [&](const Solid& solid) {
-    if (std::ranges::find(hits, solid.actor, &RayHit::actor) == hits.end()) {
-      if (const std::optional<RayHit> hit = cast(raw, 0, solid)) {
+  const auto test = [&](const Target& target) {
+    if (std::ranges::find(hits, target.solid.actor, &RayHit::actor) == hits.end()) {
+      if (const std::optional<RayHit> hit = target.cast(raw, 0)) {
         hits.push_back(*hit);
       }
     }
@@ -105,12 +130,13 @@ Found<RayHit> Queries::raycast_all(const Ray& ray, const Filter& filter) const {
   return hits;
 }
 
-std::optional<RayHit> Queries::sweep(const Ray& ray, Fixed radius, const Filter& filter) const {
+[[gnu::flatten]] std::optional<RayHit> Queries::sweep(const Ray& ray, Fixed radius,
+                                                      const Filter& filter) const {
   const RawRay raw(ray);
   const std::int64_t swept = raw_radius(radius);
   std::optional<RayHit> first;
-  const auto test = [&](const Solid& solid) {
-    const std::optional<RayHit> hit = cast(raw, swept, solid);
+  const auto test = [&](const Target& target) {
+    const std::optional<RayHit> hit = target.cast(raw, swept);
     if (hit && (!first || nearer(*hit, *first))) {
       first = hit;
     }

@@ -16,6 +16,11 @@ class Rules {
   /// Calls `Controllers::tick`, with these rules' way to give a player its turn.
   virtual void tick_controllers(Controllers& controllers) = 0;
 
+  virtual void move_characters() = 0;
+  /// These come once game code has written an actor's `Transform` or `Collider`.
+  virtual void actor_moved(ActorId actor, const Transform& before, bool teleported) = 0;
+  virtual void collider_changed(ActorId actor, const Collider& before) = 0;
+
   /// Gives a new player its index. `asked_name` is what `World::add_bot` was given.
   virtual std::uint32_t player_added(ControllerId player, std::string_view asked_name) = 0;
   virtual void player_removed(ControllerId player) = 0;

@@ -4,8 +4,9 @@
 
 namespace reprise::detail {
 
-Space::Space(Store& store, const Entities& entities)
+Space::Space(Store& store, const Entities& entities, const Meshes& meshes)
     : entities_(entities),
+      meshes_(meshes),
       transforms_(store.rows<Transform>()),
       colliders_(store.rows<Collider>()) {
   index_.slots.reserve(store.entity_capacity());
@@ -41,19 +42,32 @@ void Space::unplace(ActorId actor) {
 }
 
 BroadPhase::Proxy Space::proxy_of(std::uint32_t collider_row) const {
-  return proxy_at(collider_row, transforms_.at(colliders_.key(collider_row)).position);
+  return proxy_at(collider_row, transforms_.at(colliders_.key(collider_row)));
 }
 
-BroadPhase::Proxy Space::proxy_at(std::uint32_t collider_row, Vec3 position) const {
+BroadPhase::Proxy Space::proxy_at(std::uint32_t collider_row, const Transform& transform) const {
   const Collider& collider = colliders_[collider_row];
-  return {solid_at({{colliders_.key(collider_row)}}, position, collider), collider.channel,
-          collider.blocks, collider.overlaps, collider.reports_hits};
+  const ActorId actor{{colliders_.key(collider_row)}};
+  const bool is_hull = meshes_.has_hull(actor);
+  return {is_hull ? Solid{meshes_.hull_at(actor, transform, collider).bounds(), 0, actor}
+                  : solid_at(actor, transform.position, collider),
+          collider.channel,
+          collider.blocks,
+          collider.overlaps,
+          collider.reports_hits,
+          is_hull};
+}
+
+const BroadPhase::Proxy* Space::proxy(ActorId actor) const {
+  const auto& [owed, broad_phase, slots] = index();
+  const std::uint32_t row = colliders_.table().find(actor.value);
+  return row < slots.size() && slots[row] != no_slot ? &broad_phase[slots[row]] : nullptr;
 }
 
 [[gnu::flatten]] void Space::update_index() const {
   assert(entities_.destroyed().empty());
   auto& [owed, broad_phase, slots] = index_;
-  if (std::exchange(owed, Work::none) == Work::rebuild) {
+  if (std::exchange(owed, Work::none) == Work::rebuild || meshes_.hulls_replaced()) {
     broad_phase.clear();
     slots.clear();
   }
@@ -70,7 +84,7 @@ BroadPhase::Proxy Space::proxy_at(std::uint32_t collider_row, Vec3 position) con
     for (std::uint32_t row = first; row < end; ++row) {
       if (collider.seek(transforms_.key(row)) && collider.row() < kept) {
         index_.broad_phase.replace(index_.slots[collider.row()],
-                                   proxy_at(collider.row(), transforms_[row].position));
+                                   proxy_at(collider.row(), transforms_[row]));
       }
     }
   });

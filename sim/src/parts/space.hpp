@@ -4,15 +4,16 @@
 
 #include "collision/broad_phase.hpp"
 #include "parts/entities.hpp"
+#include "parts/meshes.hpp"
 
 namespace reprise::detail {
 
 /// Keeps the broad phase in step with the actors' places and colliders.
 class Space {
  public:
-  Space(Store& store, const Entities& entities);
+  Space(Store& store, const Entities& entities, const Meshes& meshes);
 
-  /// Call it after writing an actor's `Transform` or `Collider`.
+  /// Call it after writing an actor's `Transform`, `Collider` or `Hull`.
   void place(ActorId actor);
   /// A destroyed actor leaves queries at once, and `slots` when its rows go.
   void unplace(ActorId actor);
@@ -21,6 +22,9 @@ class Space {
   const BroadPhase& broad_phase() const { return index().broad_phase; }
   /// Whoever shifts a proxy must move its actor's `Transform` alike.
   BroadPhase& broad_phase() { return index().broad_phase; }
+  /// Null for an actor that has no collider, or has been destroyed.
+  const BroadPhase::Proxy* proxy(ActorId actor) const;
+  const Meshes& meshes() const { return meshes_; }
   /// Each collider's slot in the broad phase, by its row.
   std::span<const std::uint32_t> slots() const { return index().slots; }
 
@@ -50,9 +54,10 @@ class Space {
   [[gnu::noinline]] void update_index() const;
   void refile_from(std::uint32_t first_row) const;
   BroadPhase::Proxy proxy_of(std::uint32_t collider_row) const;
-  BroadPhase::Proxy proxy_at(std::uint32_t collider_row, Vec3 position) const;
+  BroadPhase::Proxy proxy_at(std::uint32_t collider_row, const Transform& transform) const;
 
   const Entities& entities_;
+  const Meshes& meshes_;
   const Rows<Transform> transforms_;
   const Rows<Collider> colliders_;
   /// The one cache that a const `World` cannot do without. A restore is often followed by another,

@@ -3,6 +3,7 @@
 // The one home of compiler extensions. Each has a twin in plain C++ with the same results, which
 // MSVC takes, and which REPRISE_PLAIN_CXX makes any compiler take.
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -44,6 +45,12 @@ Lanes shuffled(Lanes lanes) {
   return __builtin_shufflevector(lanes, lanes, from...);
 }
 
+/// Four floats, for estimates on which no result depends.
+using Floats = float __attribute__((vector_size(16)));
+
+inline Floats larger_lanes(Floats a, Floats b) { return a > b ? a : b; }
+inline Floats smaller_lanes(Floats a, Floats b) { return a < b ? a : b; }
+
 #else
 
 struct Lanes {
@@ -72,12 +79,37 @@ Lanes shuffled(Lanes lanes) {
   return {lanes[from]...};
 }
 
+struct Floats {
+  float operator[](std::size_t lane) const { return at[lane]; }
+  float& operator[](std::size_t lane) { return at[lane]; }
+
+  Floats operator+(float all) const { return {at[0] + all, at[1] + all, at[2] + all, at[3] + all}; }
+  Floats operator-(float all) const { return *this + -all; }
+  Floats operator*(float all) const { return {at[0] * all, at[1] * all, at[2] * all, at[3] * all}; }
+
+  std::array<float, 4> at;
+};
+
+inline Floats larger_lanes(Floats a, Floats b) {
+  return {std::max(a[0], b[0]), std::max(a[1], b[1]), std::max(a[2], b[2]), std::max(a[3], b[3])};
+}
+inline Floats smaller_lanes(Floats a, Floats b) { return larger_lanes(a * -1, b * -1) * -1; }
+
 #endif
+
+/// A bit for each lane in which `a` is at most `b`.
+inline unsigned lanes_at_most(Floats a, Floats b) {
+#if defined(REPRISE_GNU_EXTENSIONS) && defined(__SSE2__)
+  return static_cast<unsigned>(__builtin_ia32_movmskps(std::bit_cast<Floats>(a <= b)));
+#else
+  return (a[0] <= b[0] ? 1U : 0) | (a[1] <= b[1] ? 2U : 0) | (a[2] <= b[2] ? 4U : 0) |
+         (a[3] <= b[3] ? 8U : 0);
+#endif
+}
 
 /// Whether a comparison failed in each of the first three lanes.
 inline bool none_of_three(Lanes lanes) {
 #if defined(REPRISE_GNU_EXTENSIONS) && defined(__SSE2__)
-  using Floats = float __attribute__((vector_size(16)));
   return (__builtin_ia32_movmskps(std::bit_cast<Floats>(lanes)) & 7) == 0;
 #else
   return (lanes[0] | lanes[1] | lanes[2]) == 0;

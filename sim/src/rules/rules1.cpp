@@ -1,6 +1,7 @@
 // All that only engine rules 1 do. They are released, so nothing here may change, faults included:
 // a pawn misses a press that follows a release within one tick, indexes are dealt again on each
-// level, and game code can overwrite them.
+// level, and game code can overwrite them. Their mover is `Stride`, and what is moved affects
+// nothing.
 
 #include <algorithm>
 #include <vector>
@@ -14,6 +15,7 @@ class Rules1 final : public Rules {
  public:
   explicit Rules1(const RulesContext& context)
       : world_(context.world),
+        movement_(context.movement),
         states_(context.store.rows<PlayerState>()),
         taken_(context.store.entity_capacity() + std::size_t{1}) {}
 
@@ -33,6 +35,10 @@ class Rules1 final : public Rules {
     Input input(at_rest);
     driver.tick(world_, input);
   }
+
+  void move_characters() override { movement_.stride_all(); }
+  void actor_moved(ActorId /*actor*/, const Transform& /*before*/, bool /*teleported*/) override {}
+  void collider_changed(ActorId /*actor*/, const Collider& /*before*/) override {}
 
   std::uint32_t player_added(ControllerId /*player*/, std::string_view /*asked_name*/) override {
     while (lowest_maybe_free_ + 1 < taken_.size() && taken_[lowest_maybe_free_]) {
@@ -76,6 +82,7 @@ class Rules1 final : public Rules {
   }
 
   World& world_;
+  Movement& movement_;
   const Rows<PlayerState> states_;
   std::vector<bool> taken_;  ///< by index
   std::uint32_t lowest_maybe_free_ = 0;
@@ -84,7 +91,7 @@ class Rules1 final : public Rules {
 }  // namespace
 
 constinit const RulesVersion rules1{
-    [](const Bindings& /*bindings*/) { return std::vector<TableSpec>(); },
+    [](const MatchConfig& /*config*/) { return std::vector<TableSpec>(); },
     [](const RulesContext& context) -> std::unique_ptr<Rules> {
       return std::make_unique<Rules1>(context);
     }};

@@ -1,5 +1,6 @@
 // Engine rules 2, the newest.
 
+#include "rules/motion.hpp"
 #include "rules/player_input.hpp"
 #include "rules/roster.hpp"
 #include "rules/versions.hpp"
@@ -15,10 +16,20 @@ class Rules2 final : public Rules {
         controllers_(context.store.rows<Controller>()),
         states_(context.store.rows<PlayerState>()),
         input_(context.world, context.store, context.entities, context.config.game().bindings),
-        roster_(context.store) {}
+        roster_(context.store),
+        movement_(context.movement),
+        motion_(context) {}
 
   [[gnu::flatten]] void tick_controllers(Controllers& controllers) override {
     controllers.tick(input_);
+  }
+
+  void move_characters() override { movement_.walk_all(); }
+  void actor_moved(ActorId actor, const Transform& before, bool teleported) override {
+    motion_.actor_moved(actor, before, teleported);
+  }
+  void collider_changed(ActorId actor, const Collider& before) override {
+    motion_.collider_changed(actor, before);
   }
 
   std::uint32_t player_added(ControllerId player, std::string_view asked_name) override {
@@ -68,11 +79,22 @@ class Rules2 final : public Rules {
   const Rows<PlayerState> states_;
   PlayerInput input_;
   Roster roster_;
+  Movement& movement_;
+  Motion motion_;
   std::uint64_t checked_controllers_ = 0;  ///< the revision whose links were last found whole
 };
 
-std::vector<TableSpec> rules2_tables(const Bindings& bindings) {
-  std::vector<TableSpec> tables{{&row_type<RosterEntry>, Scope::pair, Lifetime::match}};
+std::vector<TableSpec> rules2_tables(const MatchConfig& config) {
+  GeometryNeeds needs = config.file_needs();
+  for (const LevelEntry& level : config.registry().levels) {
+    needs |= level.data ? geometry_needs(*level.data) : 0;
+  }
+  std::vector<TableSpec> tables = geometry_tables(config.registry(), needs);
+  tables.push_back({&row_type<RosterEntry>, Scope::pair, Lifetime::match});
+  // Like `PositionHistory`, it holds only what earlier hashes have covered.
+  tables.push_back({&row_type<Alteration>, Scope::pair, Lifetime::level});
+  tables.back().hashed = false;
+  const Bindings& bindings = config.game().bindings;
   if (!bindings.actions().empty()) {
     tables.push_back({&row_type<SwallowedActions>});
   }

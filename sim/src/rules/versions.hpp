@@ -2,7 +2,10 @@
 
 #include <memory>
 
+#include "parts/contacts.hpp"
 #include "parts/controllers.hpp"
+#include "parts/history.hpp"
+#include "parts/movement.hpp"
 #include "parts/possessions.hpp"
 #include "parts/rules.hpp"
 
@@ -15,6 +18,10 @@ struct RulesContext {
   const MatchConfig& config;
   Entities& entities;
   const Possessions& possessions;
+  Space& space;
+  History& history;
+  Movement& movement;
+  Contacts& contacts;
 };
 
 /// One version of the engine's rules.

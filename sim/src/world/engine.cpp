@@ -34,19 +34,22 @@ Engine::Engine(const Game& game, MatchSetup setup, Room room)
       seats_(store_, config_),
       entities_(store_, config_, any_destroyed_),
       game_caches_(*this, store_, config_, entities_),
-      space_(store_, entities_),
+      meshes_(store_, config_),
+      space_(store_, entities_, meshes_),
       history_(store_, entities_, tick_rate()),
       queries_(space_, history_),
       movement_(store_, entities_, space_, events_, tick_rate()),
       contacts_(store_, space_, events_),
+      platforms_(*this, store_, entities_),
       possessions_(*this, store_, entities_, events_),
       actors_(*this, store_, config_, entities_, space_, possessions_, events_),
-      rules_(
-          engine_rules_of(engine_rules()).make({*this, store_, config_, entities_, possessions_})),
+      rules_(engine_rules_of(engine_rules())
+                 .make({*this, store_, config_, entities_, possessions_, space_, history_,
+                        movement_, contacts_})),
       controllers_(*this, store_, config_, entities_, seats_, *rules_),
       players_(*this, store_, config_, *layout_, entities_, seats_, possessions_, actors_,
                controllers_, *rules_),
-      levels_(*this, store_, config_, *layout_, entities_, space_, actors_, events_),
+      levels_(*this, store_, config_, *layout_, entities_, space_, meshes_, actors_, events_),
       identity_(identity()) {
   link_tables();
 }

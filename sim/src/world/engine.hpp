@@ -7,6 +7,7 @@
 #include "parts/game_caches.hpp"
 #include "parts/levels.hpp"
 #include "parts/movement.hpp"
+#include "parts/platforms.hpp"
 #include "parts/players.hpp"
 #include "parts/queries.hpp"
 #include "parts/random_streams.hpp"
@@ -34,7 +35,7 @@ class Engine final : public World {
 
   // tick.cpp
   void step(const TickRecord& record);
-  void move_characters() { movement_.move_characters(); }
+  void move_characters() { rules_->move_characters(); }
 
   // snapshots.cpp
   /// Gives the size of the state in bytes.
@@ -55,6 +56,11 @@ class Engine final : public World {
   const EventLog& events() const { return events_; }
   const Seats& seat_input() const { return seats_; }
   const Possessions& possessions() const { return possessions_; }
+  const Meshes& meshes() const { return meshes_; }
+  const Platforms& platforms() const { return platforms_; }
+  const Movement& movement() const { return movement_; }
+  /// How much of `route_work_per_tick` is spent. It never outlasts a tick, so it is not state.
+  std::uint32_t& route_work() { return route_work_; }
   GameCaches& game_caches() { return game_caches_; }
   Phase current_phase() const { return levels_.state().phase; }
   Tick now() const { return clock_[0].tick; }
@@ -108,11 +114,13 @@ class Engine final : public World {
   Seats seats_;
   Entities entities_;
   GameCaches game_caches_;
+  Meshes meshes_;
   Space space_;
   History history_;
   Queries queries_;
   Movement movement_;
   Contacts contacts_;
+  Platforms platforms_;
   Possessions possessions_;
   Actors actors_;
   const std::unique_ptr<Rules> rules_;
@@ -122,6 +130,7 @@ class Engine final : public World {
 
   const Identity identity_;
   std::uint64_t validated_revision_ = 0;
+  std::uint32_t route_work_ = 0;
 };
 
 }  // namespace reprise::detail

@@ -105,6 +105,14 @@ std::optional<int> team_of(const Simulation& simulation, SeatId seat) {
   return ask && simulation.seat_taken(seat) ? ask(simulation.world(), seat) : std::nullopt;
 }
 
+std::span<const detail::LevelMap> maps(const Simulation& simulation) {
+  return detail::Engine::of(simulation.world()).config().maps();
+}
+
+bool has_platforms(const Simulation& simulation) {
+  return detail::Engine::of(simulation.world()).platforms().exist();
+}
+
 EntityId last_entity(const Simulation& simulation) {
   return {simulation.world().state<detail::Clock>().last_entity};
 }

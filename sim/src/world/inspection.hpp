@@ -2,6 +2,7 @@
 
 // What replays, replication and reports need of a match, beyond its public face.
 
+#include "game/match_config.hpp"
 #include "game/sent_event.hpp"
 #include "input/seat_actions.hpp"
 #include "reprise/simulation.hpp"
@@ -49,6 +50,11 @@ bool sends_events(const Game& game);
 std::span<const SentEvent> sent_events(const Simulation& simulation);
 /// None for an empty seat, and in a game with no teams.
 std::optional<int> team_of(const Simulation& simulation, SeatId seat);
+
+/// Those of all the levels that it could open.
+std::span<const detail::LevelMap> maps(const Simulation& simulation);
+
+bool has_platforms(const Simulation& simulation);
 
 /// The highest id that an entity has had.
 EntityId last_entity(const Simulation& simulation);

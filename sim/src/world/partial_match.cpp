@@ -42,19 +42,32 @@ std::span<const detail::Column> columns_of(const Simulation& simulation) {
 
 }  // namespace
 
-PartialMatch::PartialMatch(const Game& game, MatchSetup setup, const Description& sent)
+PartialMatch::PartialMatch(const Game& game, MatchSetup setup, const Description& sent,
+                           std::span<const std::shared_ptr<const Map>> maps)
     : sent_(sent),
       setup_(std::move(setup)),
       game_(std::make_unique<Game>(game)),
       has_stock_steering_(StockSteering(game.bindings, game.tick_rate).lacked_action().empty()) {
   keep_steps_alone(detail::Registry::edit(*game_));
+  for (const detail::RowType* type : detail::geometry_types) {
+    if (type != &detail::row_type<detail::OpenMap> && detail::describes(sent, *type)) {
+      detail::Registry::edit(*game_).add(detail::ComponentEntry{type});
+    }
+  }
+  for (const std::shared_ptr<const Map>& map : maps) {
+    const std::string name = "engine:map " + std::to_string(map_levels_.size());
+    map_levels_.push_back(
+        {name, {}, std::make_shared<const Level>(Level{.name = name, .map = map})});
+  }
   start(std::string(detail::empty_level), 0);
   link_tables();
 }
 
 void PartialMatch::start(const std::string& level, std::size_t room) {
   simulation_.reset();
-  detail::Registry::edit(*game_).levels = {{level, [](World& /*world*/) {}}};
+  std::vector<detail::LevelEntry>& levels = detail::Registry::edit(*game_).levels;
+  levels = map_levels_;
+  levels.insert(levels.begin(), {level, [](World& /*world*/) {}});
   game_->actor_limit = [room](const World& /*world*/) { return static_cast<int>(room); };
   level_ = level;
   room_ = room;

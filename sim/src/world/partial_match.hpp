@@ -12,7 +12,7 @@ namespace reprise {
 
 /// Makes a match of the part of the state that a client is sent, so that the engine itself predicts
 /// that client's pawns. Of the game it keeps the bindings, the intent sources and the pawns' steps,
-/// of which the character mover is one. Nothing else runs, and nothing else moves.
+/// of which the character mover is one. Nothing else runs, and only platforms move.
 class PartialMatch {
  public:
   struct OwnSeat {
@@ -22,7 +22,8 @@ class PartialMatch {
 
   /// `sent` describes the server's state, and must outlive this. Rejects a game that holds one of
   /// its fields as another type.
-  PartialMatch(const Game& game, MatchSetup setup, const Description& sent);
+  PartialMatch(const Game& game, MatchSetup setup, const Description& sent,
+               std::span<const std::shared_ptr<const detail::Map>> maps = {});
 
   /// Takes the state after so many ticks. False if these seats have no pawn that can be predicted.
   /// Rejects a state that no match could reach.
@@ -60,6 +61,7 @@ class PartialMatch {
   const Description& sent_;
   MatchSetup setup_;
   std::unique_ptr<Game> game_;
+  std::vector<detail::LevelEntry> map_levels_;  ///< never opened: they bring the maps
   bool has_stock_steering_;
   std::string level_;
   std::size_t room_ = 0;

@@ -10,6 +10,7 @@ void Engine::step(const TickRecord& record) {
   entities_.open_tick();
   events_.open_tick();
   seats_.open_tick();
+  route_work_ = 0;
 
   players_.apply(record.changes);
   deliver_events();
@@ -19,6 +20,7 @@ void Engine::step(const TickRecord& record) {
   deliver_events();
   controllers_.hand_intent_to_pawns();
 
+  platforms_.move();
   actors_.tick();
   deliver_events();
   run_systems();
@@ -38,6 +40,7 @@ void Engine::step(const TickRecord& record) {
   rules_->close_tick();
   history_.record();
   game_caches_.close_tick();
+  meshes_.close_tick();
   events_.close_tick();
   ++clock_.edit_row(0).tick;
   caches_mendable_ = true;
@@ -51,7 +54,7 @@ void Engine::step(const TickRecord& record) {
 
 void Engine::run_systems() {
   if (!config_.registry().lists_movement) {
-    movement_.move_characters();
+    move_characters();
     deliver_events();
   }
   for (const auto& system : config_.registry().systems) {

@@ -14,6 +14,7 @@ constexpr Require world_invariant{fail, "the world is broken: "};
 void Engine::check_state(const Require& require) const {
   store_.check_state(require);
   levels_.check_state(require);
+  meshes_.check_state(require);
   timers_.check_state(require);
   seats_.check_state(require);
   entities_.check_state(require);

@@ -1,6 +1,7 @@
 // World's functions, each of which hands its work to a part.
 
 #include <algorithm>
+#include <utility>
 
 #include "world/engine.hpp"
 
@@ -112,7 +113,11 @@ ActorId World::spawn_box(Vec3 centre, Vec3 size) {
   return spawn<Box>({centre}, Collider{Shape::box(size)});
 }
 
-void World::destroy(ActorId actor) { engine().actors_.destroy(actor); }
+void World::destroy(ActorId actor) {
+  if (actor != engine().meshes_.map_actor()) {
+    engine().actors_.destroy(actor);
+  }
+}
 
 bool World::alive(EntityId entity) const { return engine().entities_.alive(entity); }
 
@@ -137,6 +142,32 @@ Found<ActorId> World::by_tag(std::string_view tag) const {
   return found;
 }
 
+const Transform& World::place(ActorId actor, const Transform& transform, bool teleports) {
+  detail::Table& rows = table<Transform>();
+  auto& stored = rows.write_row<Transform>(find_or_add(rows, actor));
+  const Transform before = std::exchange(stored, Transform(transform));
+  placed(actor);
+  engine().rules_->actor_moved(actor, before, teleports);
+  return stored;
+}
+
+const Collider& World::place(ActorId actor, const Collider& collider) {
+  detail::Table& rows = table<Collider>();
+  const auto* old = find<Collider>(actor);
+  const Collider before = old != nullptr ? *old : Collider{.channel = channel::none};
+  const Collider& stored = rows.write_row<Collider>(find_or_add(rows, actor)) = collider;
+  placed(actor);
+  engine().rules_->collider_changed(actor, before);
+  return stored;
+}
+
+void World::shaped(ActorId actor) {
+  if (const std::string problem = detail::hull_problem(get<Hull>(actor)); !problem.empty()) {
+    fail(problem);
+  }
+  placed(actor);
+}
+
 void World::placed(ActorId actor) {
   if (const auto* collider = find<Collider>(actor)) {
     const auto& [core, radius] = collider->shape;
@@ -153,6 +184,12 @@ void World::move(ActorId actor, Vec3 position) {
   Transform transform = get<Transform>(actor);
   transform.position = position;
   set(actor, transform);
+}
+
+void World::teleport(ActorId actor, Vec3 position) {
+  Transform transform = get<Transform>(actor);
+  transform.position = position;
+  place(actor, transform, true);
 }
 
 void World::make_character(ActorId actor, const CharacterTuning& tuning) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "brains/action_key.hpp"
+#include "replica/replica_tables.hpp"
+#include "reprise/map.hpp"
 #include "reprise/math/random.hpp"
 
 namespace reprise {
@@ -85,23 +87,50 @@ class Hunter : public Brain {
     }
     notice_if_stuck(feet, now);
     const bool escaping = now < escape_until_;
-    const Angle yaw = escaping ? escape_yaw_ : clear_heading(feet, flat(offset));
+    const Angle yaw =
+        escaping ? escape_yaw_ : clear_heading(feet, next_leg(feet, offset + eye_height));
     return {.aim = ControlRotation{yaw, {}}, .advance = true, .jump = escaping};
   }
 
   void find_walls(const Replica& state) {
     walls_.clear();
+    hulls_.clear();
+    state_ = &state;
     state.each<Collider>([&](EntityId entity, const Collider& collider) {
       if ((collider.channel & channel::scenery) != 0 && collider.blocks != channel::none) {
-        const Vec3 position = state.find<Transform>(entity).value_or(Transform{}).position;
-        walls_.push_back({{entity}, position + collider.offset, collider.shape});
+        const Transform place = state.find<Transform>(entity).value_or(Transform{});
+        if (ReplicaTables(state).hull(entity)) {
+          hulls_.emplace_back(ActorId{entity}, place);
+        } else {
+          walls_.push_back({{entity}, place.position + collider.offset, collider.shape});
+        }
       }
     });
   }
 
   bool is_clear(const Ray& ray, Fixed radius) const {
     return std::ranges::none_of(
-        walls_, [&](const Body& wall) { return cast(ray, radius, wall).has_value(); });
+               walls_, [&](const Body& wall) { return cast(ray, radius, wall).has_value(); }) &&
+           std::ranges::none_of(hulls_, [&](const auto& hull) {
+             return state_->cast(ray, radius, hull.first, hull.second).has_value();
+           });
+  }
+
+  bool is_in_sight(const Ray& ray) const {
+    return is_clear(ray, 0) && (state_->map() == nullptr || !state_->map()->cast(ray));
+  }
+
+  /// Along the ground, towards what lies at `offset`: by the map's route, if there is one.
+  Vec3 next_leg(Vec3 feet, Vec3 offset) const {
+    const Map* map = state_->map();
+    const Route route =
+        map == nullptr ? Route{} : map->route(feet, feet + offset, route_work_per_tick);
+    for (std::size_t corner = 1; corner < route.points.size(); ++corner) {
+      if (const Vec3 leg = flat(route.points[corner] - feet); length(leg) > 0.5_fx) {
+        return leg;
+      }
+    }
+    return flat(offset);
   }
 
   /// The first in sight among the nearest few, or else the nearest.
@@ -121,7 +150,7 @@ class Hunter : public Brain {
     rivals_.resize(std::min(rivals_.size(), most_looked_at));
     for (const Prey& rival : rivals_) {
       const Vec3 line = rival.centre - eye;
-      if (length(line) > 0 && is_clear({eye, normalized(line), length(line)}, 0)) {
+      if (length(line) > 0 && is_in_sight({eye, normalized(line), length(line)})) {
         return Prey{rival.pawn, rival.centre, true};
       }
     }
@@ -174,7 +203,9 @@ class Hunter : public Brain {
   ActionKey sprint_;
   ActionKey jump_;
   ActionKey fire_;
+  const Replica* state_ = nullptr;  ///< for as long as a plan is being made
   std::vector<Body> walls_;
+  std::vector<std::pair<ActorId, Transform>> hulls_;
   std::vector<Prey> rivals_;
   Sighting last_;
   bool to_left_ = false;

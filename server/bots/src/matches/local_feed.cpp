@@ -12,7 +12,9 @@ LocalFeed::LocalFeed(const Simulation& simulation, std::vector<SeatId> seats)
     : simulation_(&simulation),
       seats_(std::move(seats)),
       replica_(simulation.description()),
-      history_(simulation, ReplicaWriter::layout(replica_), 1) {}
+      history_(simulation, ReplicaWriter::layout(replica_), 1) {
+  ReplicaWriter::take_maps(replica_, simulation);
+}
 
 const Replica& LocalFeed::update() {
   const Capture& capture = history_.capture();

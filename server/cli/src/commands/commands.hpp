@@ -1,10 +1,16 @@
 #pragma once
 
-// Each is defined in the file that bears its name.
-
 #include "options/command.hpp"
 
 namespace reprise::cli {
+
+using AddCommand = void (*)(CommandLine& line);
+
+/// `reprise::main`, with one more command unless that is null.
+Exit run_command_line(int argc, char** argv, const std::vector<Game>& games,
+                      const std::vector<BrainType>& brains, AddCommand add_another);
+
+// Each is defined in the file that bears its name.
 
 void add_demo_command(CommandLine& line);
 void add_games_command(CommandLine& line);
@@ -24,5 +30,6 @@ void add_explore_command(CommandLine& line);
 void add_fork_command(CommandLine& line);
 void add_shrink_command(CommandLine& line);
 void add_bless_command(CommandLine& line);
+void add_path_command(CommandLine& line);
 
 }  // namespace reprise::cli

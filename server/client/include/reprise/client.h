@@ -217,7 +217,8 @@ enum {
   REPRISE_ACTOR_HAS_SHAPE = 2,
   REPRISE_ACTOR_SOLID = 4,
   REPRISE_ACTOR_HAS_COLOUR = 8,
-  REPRISE_ACTOR_HIDDEN = 16
+  REPRISE_ACTOR_HIDDEN = 16,
+  REPRISE_ACTOR_HAS_MESH = 32 /* the map, or a hull: draw reprise_get_mesh, and not its shape */
 };
 
 /* Every actor as of the last poll: predicted where the client can, and otherwise interpolated. Each
@@ -241,6 +242,19 @@ typedef struct reprise_scene {
 } reprise_scene;
 
 REPRISE_API reprise_code reprise_get_scene(reprise_client* client, reprise_scene* scene);
+
+/* Triangles about an actor's position, which turn with it. */
+typedef struct reprise_mesh {
+  uint32_t size;
+  uint32_t triangle_count;
+  uint32_t revision;        /* another whenever the triangles are */
+  const float* corners;     /* x, y, z of three for each, anticlockwise from the front */
+  const uint32_t* surfaces; /* one for each, or 0. reprise_get_name knows those of the map */
+} reprise_mesh;
+
+/* REPRISE_ABSENT unless it has REPRISE_ACTOR_HAS_MESH. Unlike other readers, it may allocate. */
+REPRISE_API reprise_code reprise_get_mesh(reprise_client* client, uint32_t actor,
+                                          reprise_mesh* mesh);
 /* What a class, or another field of the kind REPRISE_KIND_NAME, stands for. */
 REPRISE_API reprise_code reprise_get_name(reprise_client* client, uint32_t name, const char** text);
 

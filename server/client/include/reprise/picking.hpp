@@ -33,7 +33,7 @@ struct PickOptions {
   Channels channels = channel::solid;
   std::vector<ActorId> ignore;  ///< seen through, such as the player's own pawn
   /// Which actors to name. The others are scenery, which gives a point alone. By default it is all
-  /// but the classes `Box` and `SpawnPoint`.
+  /// but the classes `Box` and `SpawnPoint`. A map is always scenery.
   std::function<bool(ActorId)> selectable;
   /// Above zero, a selectable actor with no `Collider` counts as a sphere of this radius.
   Fixed bare_radius;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "reprise/gameplay/components.hpp"
+#include "reprise/setup.hpp"
 #include "reprise/state/image.hpp"
 #include "reprise/state/table.hpp"
 
@@ -84,6 +85,15 @@ class Replica {
   /// The seat's first player.
   std::optional<PlayerView> player(SeatId seat) const;
 
+  /// That of the level that is open, or null. See <reprise/map.hpp>.
+  const detail::Map* map() const;
+  /// The actor that stands for it.
+  ActorId map_actor() const;
+  /// As `reprise::cast`, against an actor at a place: its collider, its hull, or the map. None if
+  /// it is on none of `channels`.
+  std::optional<RayHit> cast(const Ray& ray, Fixed radius, ActorId actor, const Transform& place,
+                             Channels channels = channel::solid) const;
+
   // By name, for code that does not have the game's types.
 
   /// A leaf's raw integer, as in `value(pawn, "Health", "points")`.
@@ -140,6 +150,8 @@ class Replica {
   PlayerView view_of(ControllerId controller, const PlayerState& state) const;
 
   std::shared_ptr<const StateLayout> layout_;
+  std::shared_ptr<const std::vector<std::shared_ptr<const detail::Map>>> maps_;
+  bool has_hulls_ = false;
   StateImage image_;
   Tick tick_ = 0;
   mutable std::vector<Reading> readings_;

@@ -1,6 +1,14 @@
 import type { Argument, Core } from "./core.js";
 import * as structs from "./structs.js";
-import { type Field, type Info, kinds, type Player, type Scene, type View } from "./types.js";
+import {
+  type Field,
+  type Info,
+  kinds,
+  type Mesh,
+  type Player,
+  type Scene,
+  type View,
+} from "./types.js";
 
 const statuses = ["connecting", "playing", "reconnecting", "ended", "failed"] as const;
 const steerings = ["aim", "facing", "fixed"] as const;
@@ -69,6 +77,20 @@ export class State {
       new Uint8Array(buffer).set(this.core.bytes(places[name], buffer.byteLength));
     }
     return this.drawn;
+  }
+
+  /** Of an actor with `ActorFlag.hasMesh`. It gives `known` back if nothing has changed. */
+  mesh(actor: number, known?: Mesh): Mesh | undefined {
+    const found = this.core.get(structs.mesh, "get_mesh", this.handle, actor);
+    if (!found) return undefined;
+    if (found.revision === known?.revision) return known;
+    const copy = (at: number, width: number): ArrayBuffer =>
+      this.core.bytes(at, 4 * width * found.triangleCount).slice().buffer;
+    return {
+      revision: found.revision,
+      corners: new Float32Array(copy(found.corners, 9)),
+      surfaces: new Uint32Array(copy(found.surfaces, 1)),
+    };
   }
 
   /** What an entry of `Scene.classes` stands for, such as "Soldier". */

@@ -126,6 +126,13 @@ export const scene = new Struct({
   identities: "u32",
 });
 
+export const mesh = new Struct({
+  triangleCount: "u32",
+  revision: "u32",
+  corners: "u32",
+  surfaces: "u32",
+});
+
 export const view = new Struct({
   position: "floats3",
   rotation: "floats4",

@@ -128,7 +128,25 @@ export interface Action {
 }
 
 /** The bits of `Scene.flags`. */
-export const ActorFlag = { predicted: 1, hasShape: 2, solid: 4, hasColour: 8, hidden: 16 } as const;
+export const ActorFlag = {
+  predicted: 1,
+  hasShape: 2,
+  solid: 4,
+  hasColour: 8,
+  hidden: 16,
+  /** The map, or a hull: draw `State.mesh`, and not its shape. */
+  hasMesh: 32,
+} as const;
+
+/** Triangles about an actor's position, which turn with it. */
+export interface Mesh {
+  /** Another whenever the triangles are. */
+  revision: number;
+  /** x, y, z of three for each triangle, anticlockwise from the front. */
+  corners: Float32Array;
+  /** One for each triangle, or 0. `nameOf` knows those of the map. */
+  surfaces: Uint32Array;
+}
 
 /** Every actor. Each array has `count` entries, of as many numbers as its comment lists. */
 export interface Scene {

@@ -119,6 +119,16 @@ void Forecast::list(const Simulation& simulation, Places& places) const {
   simulation.world().each<Possession, Transform, Entity>(
       [&add](ActorId pawn, const Possession& /*by*/, const Transform& transform,
              const Entity& entity) { add(pawn, transform, entity); });
+  // Or a rider would be drawn ahead of its lift.
+  if (inspection::has_platforms(simulation)) {
+    simulation.world().each<Platform, Transform, Entity>(
+        [&](ActorId actor, const Platform& /*motion*/, const Transform& transform,
+            const Entity& entity) {
+          if (!simulation.world().has<Possession>(actor)) {
+            add(actor, transform, entity);
+          }
+        });
+  }
   std::ranges::sort(places, {}, &SteadyScene::Placed::actor);
 }
 

@@ -45,6 +45,7 @@ Replica::Replica() : layout_(std::make_shared<const StateLayout>(Description{}))
 
 Replica::Replica(Description description) {
   validate(description);
+  has_hulls_ = detail::describes(description, detail::row_type<Hull>);
   image_.tables.resize(description.tables.size());
   layout_ = std::make_shared<const StateLayout>(std::move(description));
 }

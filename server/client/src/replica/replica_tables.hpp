@@ -1,10 +1,15 @@
 #pragma once
 
+#include "game/geometry_tables.hpp"
 #include "reprise/replica.hpp"
 #include "snapshot/layout.hpp"
 #include "state/packed_rows.hpp"
 
 namespace reprise {
+
+class Simulation;
+
+using ReplicaMaps = std::vector<std::shared_ptr<const detail::Map>>;
 
 /// A replica's rows by index into `Description::tables`. Keys rise.
 class ReplicaTables {
@@ -22,6 +27,11 @@ class ReplicaTables {
   std::span<const Leaf> leaves(std::size_t index) const {
     return replica_->layout_->tables.at(index).leaves;
   }
+  /// The engine's, and not a game's own component of that name.
+  std::optional<Hull> hull(EntityId actor) const {
+    return replica_->has_hulls_ ? replica_->find<Hull>(actor) : std::nullopt;
+  }
+  ReplicaMaps maps() const { return replica_->maps_ ? *replica_->maps_ : ReplicaMaps(); }
 
  private:
   const Replica* replica_;
@@ -42,6 +52,10 @@ class ReplicaWriter {
   static void prepare(const Replica& replica) {
     (replica.reading_of(detail::row_type<T>), ...);
   }
+  static void set_maps(Replica& replica, std::shared_ptr<const ReplicaMaps> maps) {
+    replica.maps_ = std::move(maps);
+  }
+  static void take_maps(Replica& replica, const Simulation& simulation);
   static void set_tick(Replica& replica, Tick tick) { replica.tick_ = tick; }
 };
 

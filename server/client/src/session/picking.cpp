@@ -12,6 +12,7 @@ namespace {
 struct Pickable {
   Body body;
   bool selectable = false;
+  bool is_bare = false;  ///< it has no shape but `body`
 };
 
 /// An actor's shape where it is drawn. None if the pointer passes through it.
@@ -23,6 +24,9 @@ std::optional<Pickable> pickable(const Pose& pose, const Replica& replica,
       std::ranges::count(options.ignore, pose.actor) != 0) {
     return std::nullopt;
   }
+  if (pose.actor == replica.map_actor()) {
+    return Pickable{};
+  }
   const bool selectable = options.selectable ? options.selectable(pose.actor)
                                              : entity->type != Name(Box::name) &&
                                                    entity->type != Name(SpawnPoint::name);
@@ -32,7 +36,7 @@ std::optional<Pickable> pickable(const Pose& pose, const Replica& replica,
       return Pickable{{pose.actor, position + collider->offset, collider->shape}, selectable};
     }
   } else if (selectable && options.bare_radius > 0) {
-    return Pickable{{pose.actor, position, Shape::sphere(options.bare_radius)}, true};
+    return Pickable{{pose.actor, position, Shape::sphere(options.bare_radius)}, true, true};
   }
   return std::nullopt;
 }
@@ -62,7 +66,12 @@ std::optional<Pointing> pick(const ScreenView& screen, ScreenPoint at, std::span
   Fixed nearest;
   for (const Pose& pose : scene) {
     const std::optional<Pickable> actor = pickable(pose, replica, options);
-    const std::optional<RayHit> hit = actor ? cast(ray, 0, actor->body) : std::nullopt;
+    if (!actor) {
+      continue;
+    }
+    const std::optional<RayHit> hit =
+        actor->is_bare ? cast(ray, 0, actor->body)
+                       : replica.cast(ray, 0, pose.actor, pose.transform, options.channels);
     // A first-person camera is inside its own pawn, which is a hit at no distance.
     if (hit && hit->distance > 0 && (!found || hit->distance < nearest)) {
       nearest = hit->distance;

@@ -42,7 +42,11 @@ Play::Play(PlayContext context, const wire::Welcome& welcome, Replica empty,
     seats_.push_back({player, player->input.last_sequence()});
   }
   std::ranges::sort(by_seat_, {}, &LocalPlayer::seat);
-  if (!context.options.rollback.enabled) {
+  follower_ = std::make_unique<SnapshotFollower>(context_, empty_, welcome.tick_rate);
+}
+
+void Play::start_following() {
+  if (!context_.options.rollback.enabled) {
     follower_ = std::make_unique<SnapshotFollower>(context_, welcome_, empty_);
     return;
   }
@@ -50,7 +54,7 @@ Play::Play(PlayContext context, const wire::Welcome& welcome, Replica empty,
     follower_ = RollbackFollower::start(context_, welcome_, empty_);
     context_.match.rollback = true;
   } catch (const std::exception& error) {
-    fall_back(error.what(), welcome.setup.empty());
+    fall_back(error.what(), welcome_.setup.empty());
   }
 }
 

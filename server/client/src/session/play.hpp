@@ -19,6 +19,9 @@ class Play {
   Play(PlayContext context, const wire::Welcome& welcome, Replica empty,
        const std::vector<LocalPlayer*>& players);
 
+  /// Call it once the match's maps are there.
+  void start_following();
+
   void hear(const wire::Snapshot& snapshot, Instant now);
   void hear(const wire::Pong& pong, Instant now);
   void hear(const wire::Pause& pause, Instant now);

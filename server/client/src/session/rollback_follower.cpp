@@ -4,6 +4,7 @@
 
 #include "prediction/matching_game.hpp"
 #include "replica/replica_tables.hpp"
+#include "session/map_shelf.hpp"
 #include "world/inspection.hpp"
 
 namespace reprise {
@@ -23,8 +24,10 @@ std::unique_ptr<Follower> RollbackFollower::start(PlayContext context, const wir
     reject(welcome.rollback_refusal.empty() ? "the server is too old for it"
                                             : welcome.rollback_refusal);
   }
+  MatchSetup setup = decode_header(welcome.setup).setup;
+  attach_maps(welcome, ReplicaTables(empty).maps(), setup);
   return std::make_unique<RollbackFollower>(context, matching_game(context.options.games, welcome),
-                                            decode_header(welcome.setup).setup, welcome, empty);
+                                            setup, welcome, empty);
 }
 
 RollbackFollower::RollbackFollower(PlayContext context, const Game& game, const MatchSetup& setup,

@@ -32,12 +32,11 @@ class SceneStage final : public detail::Stage {
       return nearest;
     }
     for (const Pose& pose : scene_->poses) {
-      const std::optional<Collider> collider = scene_->replica.find<Collider>(pose.actor);
-      if (!collider || (collider->channel & channels) == 0 || pose.actor == ignored) {
+      if (pose.actor == ignored) {
         continue;
       }
-      const Body body{pose.actor, pose.transform.position + collider->offset, collider->shape};
-      if (const std::optional<RayHit> hit = cast(ray, radius, body)) {
+      if (const std::optional<RayHit> hit =
+              scene_->replica.cast(ray, radius, pose.actor, pose.transform, channels)) {
         nearest = min(hit->distance, nearest.value_or(hit->distance));
       }
     }

@@ -123,6 +123,7 @@ void ClientSession::link_opened(Instant now) {
     hello.listening = inbox_.position();
   }
   hello.rollback = options_.rollback.enabled;
+  hello.maps = true;
   outbox_.clear();
   outbox_.put(hello);
   link_ = Link::greeting;
@@ -160,7 +161,9 @@ void ClientSession::hear(wire::Welcome& welcome, Instant now) {
   }
   stats_.reconnects += play_ ? 1 : 0;
   // A server that was patched may describe another state, which its events then follow.
-  const Replica empty(std::move(welcome.description));
+  Replica empty(std::move(welcome.description));
+  maps_.expect(welcome.maps);
+  ReplicaWriter::set_maps(empty, maps_.maps());
   if (play_ && empty.description() == replica().description()) {
     last_replica_ = replica();
     const std::span<const Pose> poses = scene();
@@ -201,6 +204,18 @@ void ClientSession::hear(wire::Welcome& welcome, Instant now) {
       outbox_.put(wire::Leave{local->seat});
     }
   }
+  if (welcome.maps.empty()) {
+    play_->start_following();
+  } else {
+    fetch_maps();
+  }
+}
+
+void ClientSession::fetch_maps() {
+  if (maps_.is_complete()) {
+    play_->start_following();
+  }
+  outbox_.put(maps_.next_request());
 }
 
 void ClientSession::hear(const wire::Goodbye& goodbye, Instant now) {
@@ -236,6 +251,9 @@ void ClientSession::hear_in_play(Instant now) {
     }
   } else if (const auto* events = std::get_if<wire::Events>(&message_)) {
     inbox_.hear_events(events->batch);
+  } else if (const auto* part = std::get_if<wire::MapPart>(&message_)) {
+    maps_.hear(*part);
+    fetch_maps();
   } else if (const auto* receipt = std::get_if<wire::Receipt>(&message_)) {
     play_->hear(*receipt);
   } else if (auto* said = std::get_if<wire::Said>(&message_)) {
@@ -254,7 +272,8 @@ void ClientSession::hear_in_play(Instant now) {
 
 void ClientSession::check_rollback() {
   if (const ClientOptions::Rollback& wish = options_.rollback;
-      wish.enabled && !wish.fall_back && link_ == Link::joined && !match_.rollback) {
+      wish.enabled && !wish.fall_back && link_ == Link::joined && maps_.is_complete() &&
+      !match_.rollback) {
     for (LocalPlayer& local : players_) {
       give_up(local, {});
     }

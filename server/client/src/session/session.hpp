@@ -8,6 +8,7 @@
 
 #include "session/inbox.hpp"
 #include "session/liveness.hpp"
+#include "session/map_shelf.hpp"
 #include "session/play.hpp"
 
 namespace reprise {
@@ -114,6 +115,7 @@ class ClientSession {
   void hear(wire::Welcome& welcome, Instant now);
   void hear(const wire::Goodbye& goodbye, Instant now);
   void hear_in_play(Instant now);
+  void fetch_maps();
   void check_rollback();
   void give_up(LocalPlayer& local, const std::string& forfeit);
   void send_chat();
@@ -146,6 +148,7 @@ class ClientSession {
   Liveness liveness_;
   Outbox outbox_;
   Inbox inbox_;
+  MapShelf maps_;
   Bytes desync_report_;
   std::vector<std::pair<std::size_t, wire::Chat>> unsaid_;  ///< by player
   wire::ServerMessage message_;

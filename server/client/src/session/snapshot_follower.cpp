@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "prediction/matching_game.hpp"
+#include "replica/replica_tables.hpp"
 
 namespace reprise {
 
+SnapshotFollower::SnapshotFollower(PlayContext context, const Replica& empty, int tick_rate)
+    : context_(context), decoder_(empty), forecast_(tick_rate, Forecast::Actors::pawns) {}
+
 SnapshotFollower::SnapshotFollower(PlayContext context, const wire::Welcome& welcome,
                                    const Replica& empty)
-    : context_(context), decoder_(empty), forecast_(welcome.tick_rate, Forecast::Actors::pawns) {
+    : SnapshotFollower(context, empty, welcome.tick_rate) {
   if (context.options.predict && !welcome.step_mode && !welcome.seats.empty()) {
     choose_game(welcome);
   }
@@ -21,7 +25,7 @@ void SnapshotFollower::choose_game(const wire::Welcome& welcome) {
       setup_ = {.rules_version = welcome.rules_version,
                 .settings = welcome.settings,
                 .engine_rules = welcome.engine_rules};
-      partial_.emplace(*game_, setup_, replica().description());
+      partial_.emplace(*game_, setup_, replica().description(), ReplicaTables(replica()).maps());
       return;
     } catch (const std::exception& error) {
       note_problem(error.what());
@@ -59,7 +63,7 @@ void SnapshotFollower::load() {
   }
   try {
     if (!partial_) {
-      partial_.emplace(*game_, setup_, replica().description());
+      partial_.emplace(*game_, setup_, replica().description(), ReplicaTables(replica()).maps());
     }
     predicting_ = partial_->load(replica().image(), replica().tick() + 1, own_seats_);
   } catch (const std::exception& error) {

@@ -10,6 +10,8 @@ namespace reprise {
 /// frames that are not in it.
 class SnapshotFollower final : public Follower, Forecast::Guide {
  public:
+  /// One that predicts nothing.
+  SnapshotFollower(PlayContext context, const Replica& empty, int tick_rate);
   SnapshotFollower(PlayContext context, const wire::Welcome& welcome, const Replica& empty);
 
   bool hear(const wire::Snapshot& message) override;

@@ -23,6 +23,11 @@ Member::Member(Shared& shared, std::unique_ptr<Peer> peer, std::span<Seat* const
   }
   start_feed();
   wire::Welcome message = welcome();
+  if (hello.maps && !inspection::maps(match_.simulation).empty()) {
+    maps_.emplace(match_.simulation, match_.context.config.limits.send_queue_bytes,
+                  match_.context.now());
+    message.maps = maps_->offers();
+  }
   if (hello.rollback) {
     message.rollback_refusal = rollback_refusal();
   }
@@ -224,6 +229,18 @@ void Member::take(const wire::Resync& resync) {
   resume_events(resync.next_event_tick);
 }
 
+void Member::take(const wire::MapRequest& request) {
+  if (!maps_) {
+    throw Refusal(wire::Farewell::bad_message, "no map is on offer");
+  }
+  if (!request.ready) {
+    peer_->expect_answers(1);
+    match_.outbox.send(*peer_, maps_->answer(request, match_.context.now()));
+  } else if (std::exchange(maps_, std::nullopt)->is_owed_state) {
+    send_snapshot(Connection::Delivery::reliable);
+  }
+}
+
 void Member::resume_events(Tick from) {
   if (listens_ && !events_) {
     events_ = shared_.events.feed_for({match_.listing.label.id, shared_.epoch, from},
@@ -246,6 +263,8 @@ void Member::check_limits(Instant now) {
   if (const std::optional<wire::Goodbye> missed = missed_events()) {
     peer_->report({missed->code, missed->reason}, match_.listing.label.name);
     drop(*missed, now);
+  } else if (maps_ && maps_->has_stalled(now)) {
+    drop({wire::Farewell::timed_out, "it stopped fetching the match's maps"}, now);
   } else if (terms.answer_within && shown_ && now - excused_until_ >= *terms.answer_within &&
              !has_answered()) {
     expel("no answer within " + std::to_string(terms.answer_within->count()) + " ms");
@@ -263,6 +282,11 @@ void Member::check_limits(Instant now) {
 }
 
 void Member::send_snapshot(Connection::Delivery delivery) {
+  if (maps_) {
+    maps_->is_owed_state |= delivery == Connection::Delivery::reliable;
+    send_events(EventFeed::Room{});
+    return;
+  }
   const Tick ticks = match_.simulation.ticks();
   if (ticks == 0 || (std::exchange(shown_, ticks) == ticks && !may_lose_snapshots())) {
     return;

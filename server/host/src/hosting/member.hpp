@@ -4,6 +4,7 @@
 
 #include "hosting/chat.hpp"
 #include "hosting/event_post.hpp"
+#include "hosting/map_delivery.hpp"
 #include "hosting/seating.hpp"
 #include "replication/record_feed.hpp"
 #include "replication/replicator.hpp"
@@ -79,6 +80,7 @@ class Member {
   void take(const wire::Ping& ping);
   void take(const wire::Hello& hello);
   void take(const wire::Resync& resync);
+  void take(const wire::MapRequest& request);
   void bound(InputEvent& event) const;
   /// Null if the seat has been given up. Throws Refusal if it was never this connection's.
   Seat* own_seat(SeatId id) const;
@@ -121,6 +123,7 @@ class Member {
   Feed feed_;
   std::optional<RecordFeed> records_;  ///< in place of `feed_`, if it plays by rollback
   std::optional<EventFeed> events_;
+  std::optional<MapDelivery> maps_;  ///< until it has them all
 };
 
 }  // namespace reprise::hosting

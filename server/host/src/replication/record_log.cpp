@@ -27,7 +27,11 @@ void RecordLog::forget_before(std::optional<Tick> tick) {
 
 const Bytes& RecordLog::setup() {
   if (setup_.empty()) {
-    setup_ = encode_header({simulation_.game().name, tick_rate(), simulation_.setup()});
+    ReplayHeader header{simulation_.game().name, tick_rate(), simulation_.setup()};
+    for (Level& level : header.setup.levels) {
+      level.map = nullptr;  // It travels apart, in parts.
+    }
+    setup_ = encode_header(header);
   }
   return setup_;
 }

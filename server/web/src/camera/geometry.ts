@@ -1,5 +1,5 @@
 import type { View as Shot } from "@reprise/client";
-import { Box3, Euler, MathUtils, Ray, Vector3 } from "three";
+import { Box3, Euler, MathUtils, Matrix4, Ray, Vector3 } from "three";
 import type { Actor, Aim, Body, Scene } from "../state/scene";
 
 /** What the stage draws from. Angles are in radians, and the field of view is vertical. */
@@ -43,6 +43,10 @@ export function forwardOf(aim: Aim): Vector3 {
 }
 
 export function boxOf(actor: Actor, body: Body, box = new Box3()): Box3 {
+  if (actor.surface) {
+    const placing = new Matrix4().makeRotationFromEuler(rotationOf(actor));
+    return box.copy(actor.surface.bounds).applyMatrix4(placing.setPosition(actor.position));
+  }
   box.min.addVectors(actor.position, body.offset);
   box.max.copy(box.min);
   return box.expandByVector(body.core).expandByScalar(body.radius);
@@ -54,6 +58,7 @@ export function boundsOf(scene: Scene): Box3 {
   const box = new Box3();
   for (const actor of scene.actors.values()) {
     if (actor.body && !actor.body.hidden) bounds.union(boxOf(actor, actor.body, box));
+    if (actor.surface && !actor.body) bounds.union(actor.surface.bounds);
   }
   return bounds.isEmpty() ? bounds.set(new Vector3(-5, 0, -5), new Vector3(5, 0, 5)) : bounds;
 }

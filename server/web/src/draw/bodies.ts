@@ -1,4 +1,4 @@
-// Draws every collider, in one instanced mesh for each kind of shape.
+// Draws every plain collider, in one instanced mesh for each kind of shape.
 
 import {
   type Box3,
@@ -16,6 +16,7 @@ import {
 } from "three";
 import { forwardOf, rotationOf } from "../camera/geometry";
 import { type Actor, type Body, floorColour, type Scene } from "../state/scene";
+import { withGrid } from "./grid";
 
 const visorColour = 0x10141d;
 const unscaled = new Vector3(1, 1, 1);
@@ -23,33 +24,6 @@ const unturned = new Quaternion();
 
 /** In metres. What blocks nothing and is wider than this is a zone, and can be seen through. */
 const largestTrinket = 1.5;
-
-/** A line every metre, which gives a bare box its scale and shows motion over it. */
-function griddedMaterial(): Material {
-  const material = new MeshLambertMaterial();
-  material.onBeforeCompile = (shader) => {
-    const varyings = "varying vec3 place;\nvarying vec3 face;\n";
-    shader.vertexShader =
-      varyings +
-      shader.vertexShader.replace(
-        "#include <begin_vertex>",
-        `$&
-      place = (instanceMatrix * vec4(position, 1.0)).xyz;
-      face = abs(normal);`,
-      );
-    shader.fragmentShader =
-      varyings +
-      shader.fragmentShader.replace(
-        "#include <color_fragment>",
-        `$&
-      vec3 pixel = fwidth(place) + 1e-6;
-      vec3 line = 1.0 - min(abs(fract(place - 0.5) - 0.5) / pixel, 1.0);
-      line *= (1.0 - face) * (1.0 - smoothstep(0.08, 0.3, pixel));
-      diffuseColor.rgb += (diffuseColor.rgb * 0.3 + 0.015) * max(line.x, max(line.y, line.z));`,
-      );
-  };
-  return material;
-}
 
 /** A sphere with its eight octants pulled apart to the corners of the core. */
 function roundedBox({ core, radius }: Body): BufferGeometry {
@@ -126,7 +100,7 @@ export class Bodies {
 
   private readonly batches = new Map<string, Batch>();
   private readonly materials = {
-    gridded: griddedMaterial(),
+    gridded: withGrid(new MeshLambertMaterial()),
     plain: new MeshLambertMaterial(),
     glass: new MeshLambertMaterial({ transparent: true, opacity: 0.55, depthWrite: false }),
   };
@@ -138,7 +112,8 @@ export class Bodies {
     let hasFloor = false;
     for (const actor of scene.actors.values()) {
       const { body } = actor;
-      if (!body || body.hidden || actor.id === except) continue;
+      hasFloor ||= actor.surface !== undefined && !body;
+      if (!body || actor.surface || body.hidden || actor.id === except) continue;
       this.addBody(actor, body);
       hasFloor ||= 4 * body.core.x * body.core.z > (size.x * size.z) / 2;
     }

@@ -12,6 +12,7 @@ import type { Scene } from "../state/scene";
 import { h } from "../ui/dom";
 import { Bodies } from "./bodies";
 import { Environment } from "./environment";
+import { Meshes } from "./meshes";
 import { Overlay } from "./overlay";
 import { type Pane, wholeScreen } from "./pane";
 
@@ -38,6 +39,7 @@ export class Stage {
   private readonly renderer = createRenderer(this.surface);
   private readonly environment = new Environment();
   private readonly bodies = new Bodies();
+  private readonly meshes = new Meshes();
   private readonly outline = new Box3Helper(new Box3(), 0xffffff);
   private readonly camera = new PerspectiveCamera();
   private readonly overlays: Overlay[] = [];
@@ -45,7 +47,7 @@ export class Stage {
 
   /** Calls `onFrame` with the seconds since its last call, until `signal` aborts. */
   constructor(signal: AbortSignal, onFrame: (seconds: number) => void) {
-    this.environment.add(this.bodies.group, this.outline);
+    this.environment.add(this.bodies.group, this.meshes.group, this.outline);
     if (!this.renderer) {
       this.element.append(
         h("p", { class: "no-webgl" }, "This browser has no WebGL 2 to draw with."),
@@ -95,6 +97,7 @@ export class Stage {
       this.aim(pane.view, area[2] / area[3], bounds);
       this.outline.visible = chosen?.body !== undefined && outlined !== pane.view.inside;
       this.bodies.show(scene, bounds, pane.view.inside);
+      this.meshes.show(scene, pane.view.inside);
       this.environment.light(bounds, camera.position);
       renderer?.setViewport(...area);
       renderer?.setScissor(...area);

@@ -1,7 +1,13 @@
 // The core's scene as the page draws it.
 
-import { ActorFlag, type Player as Listed, type Scene as Flat, type State } from "@reprise/client";
-import { MathUtils, Vector3 } from "three";
+import {
+  ActorFlag,
+  type Mesh,
+  type Player as Listed,
+  type Scene as Flat,
+  type State,
+} from "@reprise/client";
+import { Box3, MathUtils, Vector3 } from "three";
 import { componentsOf, World } from "./world";
 
 /** All that lies within `radius` of an axis-aligned box with half extents `core`. */
@@ -14,6 +20,11 @@ export interface Body {
   hidden: boolean;
 }
 
+/** The triangles of the map, or of a hull. It is the same object for as long as they are. */
+export interface Surface extends Mesh {
+  bounds: Box3;
+}
+
 export interface Actor {
   id: number;
   position: Vector3;
@@ -21,6 +32,7 @@ export interface Actor {
   pitch: number;
   colour: number;
   body?: Body;
+  surface?: Surface;
   /** Who possesses it. */
   player?: Player;
 }
@@ -82,7 +94,8 @@ function readActor(flat: Flat, index: number, byPawn: Map<number, Player>): Acto
     pitch: MathUtils.degToRad(at(flat.angles, 2, 1)),
     colour: has(ActorFlag.hasColour)
       ? at(flat.colours)
-      : (player?.colour ?? plainColour(at(flat.classes), body)),
+      : (player?.colour ??
+        (has(ActorFlag.hasMesh) ? sceneryColour : plainColour(at(flat.classes), body))),
     body,
     player,
   };
@@ -112,6 +125,7 @@ export function typeOf(world: World, id: number): string {
 /** Reads scenes from the core, and all but their actors only when the state has changed. */
 export class SceneReader {
   private last?: { joins: number; snapshots: number; match: Omit<Scene, "actors"> };
+  private surfaces = new Map<number, Surface>();
 
   constructor(private readonly state: State) {}
 
@@ -124,12 +138,28 @@ export class SceneReader {
           ? this.last.match.world.components
           : componentsOf(state.fields().filter(({ scope }) => scope !== "event"));
       this.last = { joins, snapshots, match: readMatch(new World(state, components, tick)) };
+      this.readSurfaces();
     }
     const { match } = this.last;
     const byPawn = new Map(match.players.map((player) => [player.pawn, player]));
     const flat = state.scene();
     const actors = new Map<number, Actor>();
-    flat.ids.forEach((id, index) => actors.set(id, readActor(flat, index, byPawn)));
+    flat.ids.forEach((id, index) =>
+      actors.set(id, { ...readActor(flat, index, byPawn), surface: this.surfaces.get(id) }),
+    );
     return { ...match, actors };
+  }
+
+  private readSurfaces(): void {
+    const old = this.surfaces;
+    this.surfaces = new Map();
+    const { ids, flags } = this.state.scene();
+    ids.forEach((id, index) => {
+      if (((flags[index] ?? 0) & ActorFlag.hasMesh) === 0) return;
+      const known = old.get(id);
+      const mesh = this.state.mesh(id, known);
+      if (known && mesh === known) this.surfaces.set(id, known);
+      else if (mesh) this.surfaces.set(id, { ...mesh, bounds: new Box3().setFromArray(mesh.corners) });
+    });
   }
 }

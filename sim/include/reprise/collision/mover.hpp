@@ -33,7 +33,7 @@ struct Character {
 };
 
 /// Moves a character through one tick. It needs no world, and is the very code that
-/// `move_characters` runs.
+/// `move_characters` runs under engine rules 1. `step_character` is that of later rules.
 ///
 /// `obstacles` are the bodies that block this character, in spawn order. Those out of reach make
 /// no difference, so all of them may be given. The character and each round obstacle count as

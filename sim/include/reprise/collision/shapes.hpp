@@ -5,6 +5,7 @@
 
 #include "reprise/math/vector.hpp"
 #include "reprise/state/handles.hpp"
+#include "reprise/state/name.hpp"
 
 namespace reprise {
 
@@ -53,7 +54,7 @@ constexpr Channels game(int number) {
 /// How two colliders meet, weakest first.
 enum class Response : std::uint8_t { ignore, overlap, block };
 
-/// An actor's shape, and how it meets others. Shapes do not turn with the actor.
+/// An actor's shape, and how it meets others. It turns with the actor only as a `Hull`.
 struct Collider {
   Shape shape;
   Vec3 offset;  ///< from the actor's position to the shape's centre
@@ -99,6 +100,7 @@ struct RayHit {
   Fixed distance;  ///< zero if the ray starts inside
   Vec3 point;      ///< for a sweep, the sphere's centre
   Vec3 normal;
+  Name surface{};  ///< a map's material or a hull's `surface`, as in `Name("metal")`
 };
 
 /// True for shapes that only touch, too.

@@ -10,6 +10,12 @@
 
 namespace reprise {
 
+namespace detail {
+/// True for a component that gives an actor's `Collider` another shape.
+template <class T>
+inline constexpr bool shapes_actor = false;
+}  // namespace detail
+
 /// The mode sets it. A match ends at `over`.
 enum class Phase : std::uint8_t { waiting, playing, over };
 REPRISE_ENUM(Phase, waiting, playing, over)

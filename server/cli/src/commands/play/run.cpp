@@ -1,6 +1,7 @@
 #include "commands/commands.hpp"
 #include "file/writer.hpp"
 #include "io/files.hpp"
+#include "io/map_file.hpp"
 #include "options/local_play.hpp"
 #include "options/match_options.hpp"
 #include "process/interrupt.hpp"
@@ -15,10 +16,13 @@ struct RunOptions {
   bool trace = false;
 };
 
-void protect_inputs(const RunOptions& options, const LocalPlan& plan) {
+void protect_inputs(const RunOptions& options, const MatchSetup& setup, const LocalPlan& plan) {
   refuse_to_overwrite(options.play.script, options.out);
   for (const std::string& level : options.match.levels) {
     refuse_to_overwrite(level, options.out);
+  }
+  for (const Level& level : setup.levels) {
+    refuse_to_overwrite(map_path(level.source, level), options.out);
   }
   for (const BrainChoice& brain : plan.brains) {
     refuse_to_overwrite(brain.argument, options.out);
@@ -32,7 +36,7 @@ Exit run_match(const Program& program, const RunOptions& options) {
   Simulation simulation(choose_game(program.games, options.match.game),
                         options.match.setup(program));
   LocalPlan plan = options.play.plan(program, simulation, options.match.ticks);
-  protect_inputs(options, plan);
+  protect_inputs(options, simulation.setup(), plan);
   catch_interrupts();  // before any brain's process starts
   LocalPlayers match(simulation, std::move(plan));
   if (options.out.empty()) {

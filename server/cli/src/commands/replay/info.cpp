@@ -10,6 +10,7 @@
 #include "json/state_json.hpp"
 #include "json/user_json.hpp"
 #include "options/scoreboard.hpp"
+#include "reprise/map.hpp"
 
 namespace reprise::cli {
 namespace {
@@ -47,7 +48,15 @@ void write_header(JsonWriter& json, const ReplayHeader& header) {
   json.end_object().key("levels").begin_array();
   for (const Level& level : header.setup.levels) {
     json.begin_object().field("name", level.name).field("source", level.source);
-    json.field("actors", level.actors.size()).end_object();
+    json.field("actors", level.actors.size());
+    if (level.map) {
+      json.key("map")
+          .begin_object()
+          .field("file", level.map_file)
+          .field("hash", hash_text(level.map->hash()));
+      json.field("triangles", level.map->triangle_count()).end_object();
+    }
+    json.end_object();
   }
   json.end_array().key("metadata").begin_object();
   for (const auto& [name, value] : without_booking_facts(header.metadata)) {
@@ -111,8 +120,11 @@ std::string header_as_text(const ReplayHeader& header) {
       info_line("seed", std::to_string(header.setup.seed)) + info_line("settings", settings) +
       (header.setup.bots == 0 ? "" : info_line("bots", with_commas(header.setup.bots)));
   for (const Level& level : header.setup.levels) {
-    text += info_line("level", level.name + ", " + counted(level.actors.size(), "actor") +
-                                   ", from " + level.source);
+    text += info_line(
+        "level",
+        level.name + ", " + counted(level.actors.size(), "actor") +
+            (level.map ? " on a map of " + counted(level.map->triangle_count(), "triangle") : "") +
+            ", from " + level.source);
   }
   for (const auto& [name, value] : without_booking_facts(header.metadata)) {
     text += info_line(name, value);

@@ -1,0 +1,62 @@
+// The shapes in a replica: colliders, hulls and the map.
+
+#include "game/hulls.hpp"
+#include "replica/replica_tables.hpp"
+#include "reprise/map.hpp"
+#include "world/inspection.hpp"
+
+namespace reprise {
+
+void ReplicaWriter::take_maps(Replica& replica, const Simulation& simulation) {
+  ReplicaMaps maps;
+  for (const detail::LevelMap& level : inspection::maps(simulation)) {
+    maps.push_back(level.map);
+  }
+  set_maps(replica, maps.empty() ? nullptr : std::make_shared<ReplicaMaps>(std::move(maps)));
+}
+
+const Map* Replica::map() const {
+  if (const std::optional<detail::OpenMap> open = maps_ ? state<detail::OpenMap>() : std::nullopt) {
+    for (const std::shared_ptr<const Map>& known : *maps_) {
+      if (known->hash() == open->hash) {
+        return known.get();
+      }
+    }
+  }
+  return nullptr;
+}
+
+ActorId Replica::map_actor() const {
+  return maps_ ? state<detail::OpenMap>().value_or(detail::OpenMap{}).actor : ActorId();
+}
+
+std::optional<RayHit> Replica::cast(const Ray& ray, Fixed radius, ActorId actor,
+                                    const Transform& place, Channels channels) const {
+  if (const Map* open = actor == map_actor() ? map() : nullptr) {
+    std::optional<RayHit> hit =
+        (channels & channel::scenery) != 0 ? open->cast(ray, radius) : std::nullopt;
+    if (hit) {
+      hit->actor = actor;
+    }
+    return hit;
+  }
+  const std::optional<Collider> collider = find<Collider>(actor);
+  if (!collider || (collider->channel & channels) == 0) {
+    return std::nullopt;
+  }
+  const std::optional<Hull> hull = ReplicaTables(*this).hull(actor);
+  if (!hull) {
+    return reprise::cast(ray, radius, {actor, place.position + collider->offset, collider->shape});
+  }
+  // Its facets take a while to find, so first a box that holds it however it is turned.
+  const Fixed reach = detail::reach_of(*hull, *collider);
+  if (!reprise::cast(ray, radius, {actor, place.position, {{reach, reach, reach}}})) {
+    return std::nullopt;
+  }
+  const detail::RawRay raw(ray);
+  const std::optional<detail::Strike> strike =
+      detail::PlacedHull().at(*hull, *collider, place).cast(raw, detail::raw_radius(radius));
+  return strike ? std::optional(detail::to_hit(raw, *strike, actor)) : std::nullopt;
+}
+
+}  // namespace reprise

@@ -1,0 +1,66 @@
+// Draws the map, and the actors that are hulls.
+
+import {
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  DoubleSide,
+  Group,
+  Mesh,
+  MeshLambertMaterial,
+} from "three";
+import { rotationOf } from "../camera/geometry";
+import type { Scene, Surface } from "../state/scene";
+import { withGrid } from "./grid";
+
+/** Each material gets a tint of its own, near enough to white to leave an actor its colour. */
+function geometryOf({ corners, surfaces }: Surface): BufferGeometry {
+  const colours = new Float32Array(corners.length);
+  const tint = new Color();
+  surfaces.forEach((name, triangle) => {
+    tint.setHSL((name % 360) / 360, name === 0 ? 0 : 0.45, name === 0 ? 1 : 0.72);
+    for (let corner = 0; corner < 3; ++corner) tint.toArray(colours, 9 * triangle + 3 * corner);
+  });
+  const geometry = new BufferGeometry()
+    .setAttribute("position", new BufferAttribute(corners, 3))
+    .setAttribute("color", new BufferAttribute(colours, 3));
+  geometry.computeVertexNormals();
+  return geometry;
+}
+
+type Drawn = Mesh<BufferGeometry, MeshLambertMaterial>;
+
+function meshOf(surface: Surface): Drawn {
+  // Pushed back a little, since a level may keep the boxes that its map was baked from.
+  const behind = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
+  const material = new MeshLambertMaterial({ vertexColors: true, side: DoubleSide, ...behind });
+  const mesh = new Mesh(geometryOf(surface), withGrid(material));
+  mesh.castShadow = mesh.receiveShadow = true;
+  return mesh;
+}
+
+export class Meshes {
+  readonly group = new Group();
+
+  private drawn = new Map<Surface, Drawn>();
+
+  /** The actor `except` is left out. */
+  show(scene: Scene, except?: number): void {
+    const stale = this.drawn;
+    this.drawn = new Map();
+    for (const actor of scene.actors.values()) {
+      if (!actor.surface) continue;
+      const mesh = stale.get(actor.surface) ?? meshOf(actor.surface);
+      if (!stale.delete(actor.surface)) this.group.add(mesh);
+      this.drawn.set(actor.surface, mesh);
+      mesh.visible = !actor.body?.hidden && actor.id !== except;
+      mesh.position.copy(actor.position);
+      mesh.rotation.copy(rotationOf(actor));
+      mesh.material.color.setHex(actor.colour);
+    }
+    for (const mesh of stale.values()) {
+      mesh.removeFromParent().geometry.dispose();
+      mesh.material.dispose();
+    }
+  }
+}

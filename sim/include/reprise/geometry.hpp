@@ -1,0 +1,51 @@
+#pragma once
+
+// Shapes that turn, platforms that move, and slopes. A game that uses one of these components in
+// its code lists it with `Game::components`. A level file needs no such thing.
+
+#include "reprise/gameplay/components.hpp"
+
+namespace reprise {
+
+class World;
+
+/// Makes an actor's `Collider` a convex hull, which turns with the actor about its position. With
+/// no points, the hull is the collider's box. Write it with `World::set`.
+struct Hull {
+  static constexpr Fixed max_extent = 1024;
+
+  List<Vec3, 16> points;  ///< from `Collider::offset`; not all in one plane
+  Angle roll;             ///< about the way that it faces, before the actor's pitch and yaw
+  Text<32> surface;       ///< for `RayHit::surface`
+};
+REPRISE_COMPONENT(Hull, points, roll, surface)
+REPRISE_REPLICATE(Hull, points, roll, surface)
+
+template <>
+inline constexpr bool detail::shapes_actor<Hull> = true;
+
+/// Moves an actor there and back for ever, and turns it, as each tick begins. Every client can
+/// predict that.
+struct Platform {
+  Vec3 travel;
+  Fixed seconds = 3;          ///< for each way
+  Fixed wait = 1;             ///< seconds at each end, and before it first sets out
+  Fixed spin;                 ///< degrees of yaw a second
+  std::optional<Tick> began;  ///< the engine writes it
+};
+REPRISE_COMPONENT(Platform, travel, seconds, wait, spin, began)
+REPRISE_REPLICATE(Platform, travel, seconds, wait, spin, began)
+
+/// On a character: the steepest that it can walk up or stand on, from 10 to 80 degrees.
+struct SlopeLimit {
+  Angle steepest = 45_deg;
+};
+REPRISE_COMPONENT(SlopeLimit, steepest)
+REPRISE_REPLICATE_TO_OWNER(SlopeLimit, steepest)
+
+/// Moves an actor through one tick as `move_characters` does under engine rules 2, among all that
+/// blocks its collider. It is for a `Game::pawn_step`.
+void step_character(const World& world, ActorId actor, Vec3& feet, Character& character,
+                    const CharacterTuning& tuning, const MoveIntent& intent);
+
+}  // namespace reprise

@@ -1,0 +1,150 @@
+// `bake` and `path`, and matches on what they make.
+
+#include "io/map_file.hpp"
+#include "workbench.hpp"
+
+namespace reprise::test {
+namespace {
+
+constexpr std::string_view square = "v -5 0 -5\nv -5 0 5\nv 5 0 5\nv 5 0 -5\n";
+
+struct Bakery : Workbench {
+  Outcome bake(const std::string& name, std::string_view text, Arguments more = {}) const {
+    write(name, text);
+    more.insert(more.begin(), {"bake", name, "--out", "a.map"});
+    return reprise(more);
+  }
+  Outcome path_on(const std::string& map, const std::string& from, const std::string& to) const {
+    return reprise({"path", map, "--from", from, "--to", to});
+  }
+};
+
+std::string foundry(const std::string& ending) {
+  return source_path("sim/games/arena/maps/foundry." + ending);
+}
+
+}  // namespace
+
+#ifdef REPRISE_BAKE
+
+TEST_CASE_METHOD(Bakery, "an OBJ as tools really write it gives the map of a clean one") {
+  const std::string corners(square);
+  const JsonValue clean = bake("clean.obj", corners + "f 1 2 3\nf 1 3 4\n").expect(0).json();
+  CHECK(clean["triangles"].integer() == 2);
+  CHECK(clean["high"].dump() == "[5,0,5]");
+  const std::string text = GENERATE_COPY(
+      as<std::string>{}, corners + "f 1 2 3 4", corners + "f -4 -3 -2 -1\n",
+      "mtllib gone.mtl\n" + corners + "vt 0 0\nvn 0 1 0\nf 1/1/1 2/1/1 3/1/1 4/1/1\n",
+      corners + "v 0 0 0\nf 1 2 3\nf 1 1 2\nf 1 5 3\nf 1 3 4\nl 1 2\n",
+      "\xEF\xBB\xBFv -5 0 -5\r\nv -5 0 5\r\nv\t5 0 5 \r\n  v 5 0 -5\r\nf 1 2 3 4\r\n");
+  CAPTURE(text);
+  CHECK(bake("Odd.OBJ", text).expect(0).json() == clean);
+}
+
+TEST_CASE_METHOD(Bakery,
+                 "a glTF's nodes place, mirror and repeat its meshes, with their materials") {
+  // One triangle: (0, 0, 0), (0, 0, 1), (1, 0, 0).
+  const JsonValue baked =
+      bake("a.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+    "nodes": [{"translation": [0, 2, 0], "scale": [8, 8, 8], "mesh": 0, "children": [1]},
+              {"scale": [-1, 1, 1], "mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+    "materials": [{"name": "moss"}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}],
+    "buffers": [{"byteLength": 36, "uri":
+      "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAA"}]})",
+           {"--scale", "2"})
+          .expect(0)
+          .json();
+  CHECK(baked["low"].dump() == "[-16,4,0]");
+  CHECK(baked["high"].dump() == "[16,4,16]");
+  const std::optional<RayHit> hit =
+      read_map_file(*this / "a.map")->cast({{-1, 9, 1}, {0, -1, 0}, 9});
+  CHECK(hit.value_or(RayHit{}).surface == Name("moss"));
+  CHECK(path_on("a.map", "-8,4,2", "8,4,2").expect(0).json()["points"].size() == 2);
+}
+
+TEST_CASE_METHOD(Bakery,
+                 "a mesh that cannot be a map is refused by name, and the old map is kept") {
+  write("a.map", "old");
+  const auto [name, text, why] = GENERATE(table<std::string, std::string, std::string>({
+      {"a.obj", "v 0 0 0\nv 0 nan 1\nv 1 0 0\nf 1 2 3\n", "NaN"},
+      {"a.obj", "v 0 0 0\nv 0 0 1e10\nv 1 0 0\nf 1 2 3\n", "within 8192 m"},
+      {"a.obj", "v 0 0 0\nv 0 0 1\nv 0 0 2\nf 1 2 3\n", "no triangles"},
+      {"a.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 9\n", "index"},
+      {"a.obj", "", "no triangles"},
+      {"a.glb", "glTF and then nothing of the kind", "cannot bake"},
+      {"a.fbx", "", ".obj, .gltf or .glb"},
+  }));
+  CHECK_THAT(bake(name, text).expect(2).errors, contains("'" + name + "'") && contains(why));
+  CHECK(read("a.map") == "old");
+}
+
+TEST_CASE_METHOD(Bakery, "a level's boxes are baked, and a route goes round them, across tiles") {
+  bake("a.toml", R"(map = "a.map"
+    [[actor]]
+    class = "Box"
+    Transform.position = [5000, -0.5, 0]
+    Collider.shape.core = [80, 0.5, 10]
+    [[actor]]
+    class = "Box"
+    Transform.position = [5000, 2, -4]
+    Collider.shape.core = [3, 2, 6]
+    [[actor]]
+    class = "OfSomeGame")")
+      .expect(0);
+  const JsonValue points = path_on("a.map", "4930,0,-8", "5070,0,-8").expect(0).json()["points"];
+  REQUIRE(points.size() >= 3);
+  CHECK(std::ranges::any_of(points.items(),
+                            [](const JsonValue& at) { return at.items()[2].number() > 2.3; }));
+  CHECK(path_on("a.map", "4930,0,-8", "5000,4,-4").expect(1).json().dump() ==
+        R"({"found":false,"points":[]})");
+  CHECK_THAT(path_on("a.map", "4930,0,-8", "5000,0,-4").expect(1).errors,
+             contains("no walkable ground"));
+}
+
+TEST_CASE_METHOD(Bakery, "the foundry's map is that of its mesh") {
+  reprise({"bake", foundry("obj"), "--out", "a.map"}).expect(0);
+  const auto fresh = read_map_file(*this / "a.map");
+  const auto kept = read_map_file(foundry("map"));
+  REQUIRE(fresh->triangle_count() == kept->triangle_count());
+  for (std::size_t at = 0; at < kept->triangle_count(); ++at) {
+    CHECK(fresh->triangle(at).corners == kept->triangle(at).corners);
+  }
+}
+
+#endif
+
+TEST_CASE_METHOD(Bakery, "a route to the foundry's bridge goes up a ramp") {
+  const JsonValue points =
+      path_on(foundry("map"), "0,0,-10.5", "0, 4, -10.5").expect(0).json()["points"];
+  CHECK(points.items().back().dump() == "[0,4,-10.5]");
+  CHECK(std::ranges::any_of(
+      points.items(), [](const JsonValue& at) { return std::abs(at.items()[0].number()) > 16; }));
+  CHECK_THAT(path_on(foundry("map"), "0,0", "1,1,1").expect(2).errors, contains("--from"));
+}
+
+TEST_CASE_METHOD(Bakery,
+                 "a replay holds its map, and a level whose map is missing or damaged is refused") {
+  const std::string map = contents_of(foundry("map"));
+  write("maps/foundry.toml", contents_of(foundry("toml")));
+  write("maps/foundry.map", map);
+  const Arguments run{"run",     "--level", "maps/foundry.toml", "--bots", "2",
+                      "--brain", "chase",   "--ticks",           "1800",   "--json",
+                      "--out",   "a.rpl"};
+  CHECK(reprise(run).expect(0).json()["result"]["standings"].items()[0]["score"].integer() > 0);
+
+  write("maps/foundry.map", map.substr(0, 500));
+  CHECK_THAT(reprise(run).expect(2).errors, contains("foundry.map' is damaged"));
+  std::filesystem::remove(*this / "maps/foundry.map");
+  CHECK_THAT(reprise(run).expect(2).errors, contains("cannot read the map 'maps/foundry.map'"));
+  reprise({"verify", "a.rpl"}).expect(0);
+  reprise({"check", "a.rpl"}).expect(0);
+  CHECK(reprise({"info", "a.rpl", "--json"})
+            .json()["levels"]
+            .items()[0]["map"]["triangles"]
+            .integer() > 100);
+}
+
+}  // namespace reprise::test
