@@ -239,7 +239,7 @@ TEST_CASE("those who start in one place part, even in a corridor") {
   for (int left = GENERATE(2, 6); left > 0; --left) {
     walkers.push_back(site.walker({}));
   }
-  site.match.step(180);
+  site.match.step(240);
   for (const ActorId walker : walkers) {
     CHECK((abs(site.at(walker).x) < 0.301_fx && site.at(walker).y == 0));
     for (const ActorId other : walkers) {

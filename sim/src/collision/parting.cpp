@@ -7,6 +7,10 @@
 namespace reprise::detail {
 namespace {
 
+void keep_scenery(const Surroundings& surroundings, Obstacles& near) {
+  std::erase_if(near.solids, [&](const Solid& solid) { return !surroundings.is_scenery(solid); });
+}
+
 /// Looks for the nearest place that is clear of scenery, and that nothing else shuts off.
 class WayOut {
  public:
@@ -23,6 +27,7 @@ class WayOut {
                  std::ranges::any_of(near_.solids, [&](const Solid& solid) {
                    return within(solid, {Bounds::around(feet_ + waist(), feet_ + waist(), 0)}, 0);
                  });
+    is_in_map_ = !near_.has_hulls() && !near_.holds(figure_, feet_);
     constexpr std::int64_t slant = 759'250'125;  // the root of a half
     constexpr Point ways[] = {{0, unit, 0},       {unit, 0, 0},       {-unit, 0, 0},
                               {0, 0, unit},       {0, 0, -unit},      {slant, 0, slant},
@@ -60,7 +65,7 @@ class WayOut {
     if (way[y_axis] < 0) {
       return is_buried_ ? 0 : figure_.ball;
     }
-    return is_buried_ ? 32 * figure_.height : figure_.height;
+    return is_buried_ || is_in_map_ ? 32 * figure_.height : figure_.height;
   }
 
   std::int64_t narrow_down(const Point& way, std::int64_t blocked, std::int64_t clear) {
@@ -74,8 +79,7 @@ class WayOut {
   bool is_clear(const Point& at) {
     const Bounds both = figure_.bounds_at(feet_).joined(figure_.bounds_at(at));
     surroundings_.gather(both, both, near_);
-    std::erase_if(near_.solids,
-                  [&](const Solid& solid) { return !surroundings_.is_scenery(solid); });
+    keep_scenery(surroundings_, near_);
     return !near_.deepest(figure_, at) && !surroundings_.is_in_hull(at + waist()) &&
            (at == feet_ || !near_.bar(feet_ + waist(), at + waist()));
   }
@@ -85,6 +89,7 @@ class WayOut {
   const Figure& figure_;
   Point feet_;
   bool is_buried_ = false;  ///< to the waist, or deeper
+  bool is_in_map_ = false;  ///< and in nothing that could have moved
 };
 
 /// Away from all but scenery that it overlaps, by no more than an eighth of its radius.
@@ -109,8 +114,17 @@ Point drift(const Surroundings& surroundings, Obstacles& near, const Figure& fig
 [[gnu::noinline]] Point Walk::free_from(const Surroundings& surroundings, Obstacles& scratch,
                                         const Point& ahead) {
   const std::optional<Point> clear = WayOut(surroundings, scratch, figure_, start_).find();
-  const Point feet = to_place(to_vector(clear.value_or(start_)));
-  Point travel = travel_ + drift(surroundings, scratch, figure_, feet, ahead);
+  Point feet = to_place(to_vector(clear.value_or(start_)));
+  if (const Point way = drift(surroundings, scratch, figure_, feet, ahead); way != Point{}) {
+    // Only scenery stops it, so that a crowd makes way.
+    Character ghost;
+    Walk aside(figure_, feet, way, ghost);
+    surroundings.gather(aside.reach(), aside.facet_reach(), scratch);
+    keep_scenery(surroundings, scratch);
+    aside.take(scratch);
+    feet = aside.feet();
+  }
+  Point travel = travel_;
   if (!clear) {
     // It may walk out of what it is in. That may be its floor, so it does not fall meanwhile.
     travel[y_axis] = 0;
