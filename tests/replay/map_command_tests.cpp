@@ -119,7 +119,7 @@ TEST_CASE_METHOD(Bakery, "the foundry's map is that of its mesh") {
 TEST_CASE_METHOD(Bakery, "a route to the foundry's bridge goes up a ramp") {
   const JsonValue points =
       path_on(foundry("map"), "0,0,-10.5", "0, 4, -10.5").expect(0).json()["points"];
-  CHECK(points.items().back().dump() == "[0,4,-10.5]");
+  CHECK(points.items().back() == JsonValue::parse("[0, 4, -10.5]"));
   CHECK(std::ranges::any_of(
       points.items(), [](const JsonValue& at) { return std::abs(at.items()[0].number()) > 16; }));
   CHECK_THAT(path_on(foundry("map"), "0,0", "1,1,1").expect(2).errors, contains("--from"));

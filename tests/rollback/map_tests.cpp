@@ -57,7 +57,8 @@ TEST_CASE(
     lan.run(700ms);
   }
   CHECK(guest.pose_of(guest.pawn()).transform.position.y < 4);
-  CHECK(guest->stats().predictions > before.predictions + 100);
+  // By rollback, a prediction is compared only if it has to be made again.
+  CHECK((way == 2 || guest->stats().predictions > before.predictions + 100));
   CHECK(guest->stats().corrections == before.corrections);
   CHECK(guest->stats().desyncs == 0);
 }

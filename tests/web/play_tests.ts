@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import { open, phone, ticksPass, until, type View, viewAtRest, viewOf } from "./browser";
-import { actionsIn, pressesOf, reprise, Server, stateAt } from "./programs";
+import { actionsIn, pressesOf, reprise, Server, stateAt, tempFolder } from "./programs";
 
 /** No spawn point is within six metres of a wall, or of a box. */
 const openField = ["--set", "boxes=0", "--set", "warmup=0"];
@@ -81,6 +83,30 @@ test("a player walks, fires once, stops on blur, and reloads into the same seat"
   ]);
   assert.equal(pressesOf(actionsIn(replay), "move-up"), 1);
   assert.equal(pressesOf(actionsIn(replay), "fire"), 1);
+});
+
+test("the page is sent a map, draws it, and walks on it", async (t) => {
+  const map = join(process.env.REPRISE_SOURCE ?? ".", "sim/games/arena/maps/foundry.map");
+  const level = join(tempFolder(), "bridge.toml");
+  const spawn = "Transform = { position = [-8, 4, -10.5], yaw = -90 }";
+  writeFileSync(level, `map = ${JSON.stringify(map)}\n[[actor]]\nclass = "SpawnPoint"\n${spawn}`);
+  const server = await Server.serve(t, ["--level", level, "--set", "warmup=0"]);
+  const page = await open(t, server);
+  await page.getByRole("button", { name: "Play" }).click();
+  await spawned(page);
+  // The level has nothing else to draw, so a bare sky would look the same from anywhere.
+  const picture = (): Promise<Buffer> =>
+    page.screenshot({ clip: { x: 200, y: 260, width: 150, height: 80 } });
+  await viewAtRest(page, server);
+  const first = await picture();
+  await page.keyboard.down("w");
+  const walked = await until(
+    () => viewOf(page),
+    (view) => view.x > 0,
+  );
+  assert.ok(Math.abs(walked.y - 5.65) < 0.01);
+  assert.ok(!first.equals(await picture()));
+  await server.recording();
 });
 
 test("the mouse turns the view before the server has heard of it", async (t) => {

@@ -49,6 +49,7 @@ Hull pillar_for(const Shape& shape) {
 
 void add_boxes(const std::string& path, Source& source) {
   Game game("bake");
+  game.bindings.move_and_look();
   game.components<Hull>();
   const Level level = parse_level(read_text_file(path, "level", max_level_file_bytes), path);
   const Simulation simulation(game, {.levels = {boxes_alone(level)}});

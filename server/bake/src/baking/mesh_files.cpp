@@ -19,10 +19,19 @@ using Matrix = aiMatrix4x4t<double>;
 
 using Scene = std::unique_ptr<const aiScene, decltype(Assimp::release)>;
 
-Scene scene_in(const std::string& path, std::string bytes, bool is_obj) {
+/// Assimp skips a line that is indented, and takes a very short file for none at all.
+std::string plain_obj(std::string text) {
+  std::size_t kept = 0;
+  for (const char letter : text) {
+    if ((letter != ' ' && letter != '\t') || (kept > 0 && text[kept - 1] != '\n')) {
+      text[kept++] = letter;
+    }
+  }
+  return text.replace(kept, std::string::npos, 32, '\n');
+}
+
+Scene scene_in(const std::string& path, const std::string& bytes, bool is_obj) {
   const Assimp& assimp = Assimp::load();
-  // Assimp takes a very short file for none at all.
-  bytes.append(32, '\n');
   // A glTF file may name others beside it, and so is read by its path.
   Scene scene(is_obj ? assimp.import_memory(bytes.data(), static_cast<unsigned>(bytes.size()),
                                             aiProcess_Triangulate, "obj")
@@ -104,10 +113,11 @@ void add_mesh(const std::string& path, double scale, Source& source) {
     reject("cannot bake " + quoted_path(path) +
            ": its name must end in .obj, .gltf or .glb, or .toml for a level");
   }
-  std::string bytes = (is_obj ? read_text_file : read_file)(path, "mesh", max_mesh_bytes);
+  const std::string bytes = is_obj ? plain_obj(read_text_file(path, "mesh", max_mesh_bytes))
+                                   : read_file(path, "mesh", max_mesh_bytes);
   try {
     const std::size_t before = source.draft.triangles.size();
-    add_scene(*scene_in(path, std::move(bytes), is_obj), scale, source);
+    add_scene(*scene_in(path, bytes, is_obj), scale, source);
     if (source.draft.triangles.size() == before) {
       reject("it has no triangles");
     }

@@ -16,10 +16,16 @@ import { withGrid } from "./grid";
 /** Each material gets a tint of its own, near enough to white to leave an actor its colour. */
 function geometryOf({ corners, surfaces }: Surface): BufferGeometry {
   const colours = new Float32Array(corners.length);
-  const tint = new Color();
+  const names = [...new Set(surfaces)].sort();
+  const tints = new Map(
+    names.map((name, index) => {
+      const hue = 0.08 + index / names.length;
+      return [name, new Color().setHSL(hue, 0.6, names.length === 1 ? 1 : 0.72)];
+    }),
+  );
   surfaces.forEach((name, triangle) => {
-    tint.setHSL((name % 360) / 360, name === 0 ? 0 : 0.45, name === 0 ? 1 : 0.72);
-    for (let corner = 0; corner < 3; ++corner) tint.toArray(colours, 9 * triangle + 3 * corner);
+    const tint = tints.get(name);
+    for (let corner = 0; corner < 3; ++corner) tint?.toArray(colours, 9 * triangle + 3 * corner);
   });
   const geometry = new BufferGeometry()
     .setAttribute("position", new BufferAttribute(corners, 3))

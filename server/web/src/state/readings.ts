@@ -1,7 +1,7 @@
 // A game's own replicated numbers and flags, which the page shows without knowing what they mean.
 
 import type { Field } from "@reprise/client";
-import type { Row, World } from "./world";
+import type { Component, Row, World } from "./world";
 
 export interface Reading {
   /** "Ammo" for `Weapon.ammo`, but "Health" for `Health.points`. */
@@ -29,6 +29,8 @@ export const engineTables = new Set([
   "Possession",
   "Steer",
   "Transform",
+  "engine:alteration",
+  "engine:map",
   "engine:presses",
   "engine:roster",
   "engine:swallowed",
@@ -60,8 +62,13 @@ function read(row: Row, { path, kind, audience }: Field): Reading[] {
 }
 
 export function readingsOf(world: World, scope: string, key: number): Reading[] {
+  // These are the engine's unless a game has its own of the name, with other fields.
+  const isGeometry = ({ name, fields }: Component): boolean =>
+    (name === "Hull" && fields.some(({ path }) => path === "surface")) ||
+    (name === "Platform" && fields.some(({ path }) => path === "spin")) ||
+    (name === "SlopeLimit" && fields.some(({ path }) => path === "steepest"));
   return world
     .rowsOf(scope, key)
-    .filter((row) => !engineTables.has(row.component.name))
+    .filter(({ component }) => !engineTables.has(component.name) && !isGeometry(component))
     .flatMap((row) => row.component.fields.flatMap((field) => read(row, field)));
 }
