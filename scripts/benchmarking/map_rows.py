@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarking.figures import Figure
@@ -33,11 +33,12 @@ def maps(bench: Workbench) -> Iterator[Figure]:
     def timing(name: str, count: int, cells: int) -> float:
         return benchmark_seconds(bench, f"{name}/{cells}") / count
 
-    for work, measure, most in (
+    rows: tuple[tuple[str, Callable[[int], float], float | None], ...] = (
         ("baking", baking, 12),
         ("a character's step", functools.partial(timing, "map_step", WALKERS), None),
         ("a ray of 60 m", functools.partial(timing, "map_ray", 1), None),
-    ):
+    )
+    for work, measure, most in rows:
         turns = (functools.partial(measure, cells) for cells in (FINE, COARSE))
         fine, coarse = bench.median_turn(*turns, runs=3)
         yield Figure(f"A map of 82,000 triangles: {work}", fine, "s", coarse, "8,200", most)

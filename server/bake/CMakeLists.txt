@@ -17,4 +17,4 @@ target_compile_definitions(reprise_bake PRIVATE
   REPRISE_ASSIMP_NAME="$<TARGET_SONAME_FILE_NAME:assimp::assimp>")
 target_link_libraries(reprise_bake
   PUBLIC reprise::replay
-  PRIVATE ${CMAKE_DL_LIBS} ${REPRISE_RECAST_LIBRARY})
+  PRIVATE Boost::url ${CMAKE_DL_LIBS} ${REPRISE_RECAST_LIBRARY})

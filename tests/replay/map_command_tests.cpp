@@ -1,6 +1,7 @@
 // `bake` and `path`, and matches on what they make.
 
 #include "io/map_file.hpp"
+#include "support/terrain.hpp"
 #include "workbench.hpp"
 
 namespace reprise::test {
@@ -33,7 +34,8 @@ TEST_CASE_METHOD(Bakery, "an OBJ as tools really write it gives the map of a cle
   CHECK(clean["triangles"].integer() == 2);
   CHECK(clean["high"].dump() == "[5,0,5]");
   const std::string text = GENERATE_COPY(
-      as<std::string>{}, corners + "f 1 2 3 4", corners + "f -4 -3 -2 -1\n",
+      as<std::string>{}, corners + "f 1 2 3 4", corners + "f -4 -3 -2 -1 # the floor\n",
+      "v -5 .0 -5 1 0 0 1\nv -5 0 +5\nv 5e0 0 5\nv 5. 0 -5\nf 1 2 3 4\n",
       "mtllib gone.mtl\n" + corners + "vt 0 0\nvn 0 1 0\nf 1/1/1 2/1/1 3/1/1 4/1/1\n",
       corners + "v 0 0 0\nf 1 2 3\nf 1 1 2\nf 1 5 3\nf 1 3 4\nl 1 2\n",
       "\xEF\xBB\xBFv -5 0 -5\r\nv -5 0 5\r\nv\t5 0 5 \r\n  v 5 0 -5\r\nf 1 2 3 4\r\n");
@@ -43,9 +45,10 @@ TEST_CASE_METHOD(Bakery, "an OBJ as tools really write it gives the map of a cle
 
 TEST_CASE_METHOD(Bakery,
                  "a glTF's nodes place, mirror and repeat its meshes, with their materials") {
-  // One triangle: (0, 0, 0), (0, 0, 1), (1, 0, 0).
+  constexpr std::array<float, 9> corners{0, 0, 0, 0, 0, 1, 1, 0, 0};
+  write("models/one triangle.bin", {reinterpret_cast<const char*>(corners.data()), sizeof corners});
   const JsonValue baked =
-      bake("a.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+      bake("models/a.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
     "nodes": [{"translation": [0, 2, 0], "scale": [8, 8, 8], "mesh": 0, "children": [1]},
               {"scale": [-1, 1, 1], "mesh": 0}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
@@ -53,7 +56,7 @@ TEST_CASE_METHOD(Bakery,
     "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
     "bufferViews": [{"buffer": 0, "byteLength": 36}],
     "buffers": [{"byteLength": 36, "uri":
-      "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAA"}]})",
+      "one%20triangle.bin"}]})",
            {"--scale", "2"})
           .expect(0)
           .json();
@@ -73,6 +76,9 @@ TEST_CASE_METHOD(Bakery,
       {"a.obj", "v 0 0 0\nv 0 0 1e10\nv 1 0 0\nf 1 2 3\n", "within 8192 m"},
       {"a.obj", "v 0 0 0\nv 0 0 1\nv 0 0 2\nf 1 2 3\n", "no triangles"},
       {"a.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 9\n", "index"},
+      {"a.obj", "v 0 0 0\nv -1.#IND00 0 1\n", "line 2"},
+      {"a.obj", "v 0 0\n", "line 1: a vertex needs three numbers"},
+      {"a.gltf", R"({"extensionsRequired": ["EXT_mesh_gpu_instancing"]})", "EXT_mesh_gpu"},
       {"a.obj", "", "no triangles"},
       {"a.glb", "glTF and then nothing of the kind", "cannot bake"},
       {"a.fbx", "", ".obj, .gltf or .glb"},
@@ -102,6 +108,36 @@ TEST_CASE_METHOD(Bakery, "a level's boxes are baked, and a route goes round them
         R"({"found":false,"points":[]})");
   CHECK_THAT(path_on("a.map", "4930,0,-8", "5000,0,-4").expect(1).errors,
              contains("no walkable ground"));
+}
+
+TEST_CASE_METHOD(Bakery,
+                 "a route climbs steep stairs and spiral ones, and a roof is no place to start") {
+  MapDraft draft;
+  add_quad(draft, {{{-20, 0, -20}, {-20, 0, 20}, {20, 0, 20}, {20, 0, -20}}});
+  add_quad(draft, {{{-21, 15, -21}, {-21, 15, 21}, {21, 15, 21}, {21, 15, -21}}});
+  for (int step = 0; step < 96; ++step) {
+    const Vec3 up{0, 0.12_fx * (step + 1), 0};
+    const Vec3 front = forward(Angle::from_steps(2048 * step));
+    const Vec3 back = forward(Angle::from_steps(2048 * (step + 1)));
+    add_quad(draft, {up + (front * 2), up + (front * 8), up + (back * 8), up + (back * 2)});
+  }
+  for (int step = 0; step < 16; ++step) {
+    const Vec3 near{10 + (0.3_fx * step), 0.22_fx * (step + 1), 10};
+    const Vec3 run{step == 15 ? 3 : 0.3_fx, 0, 0};
+    add_quad(draft, {near, near + Vec3{0, 0, 3}, near + run + Vec3{0, 0, 3}, near + run});
+  }
+  std::string text;
+  for (const MapDraft::Triangle& triangle : draft.triangles) {
+    for (const Vec3 at : triangle.corners) {
+      text += "v " + to_string(at.x) + ' ' + to_string(at.y) + ' ' + to_string(at.z) + '\n';
+    }
+    text += "f -3 -2 -1\n";
+  }
+  bake("a.obj", text).expect(0);
+  path_on("a.map", "15,0,-15", "1.5,11.4,-5").expect(0);
+  path_on("a.map", "15,0,-15", "16,3.5,11.5").expect(0);
+  Random random(1);
+  CHECK(read_map_file(*this / "a.map")->random_walkable(random).value_or(Vec3{0, 15, 0}).y < 12);
 }
 
 TEST_CASE_METHOD(Bakery, "the foundry's map is that of its mesh") {

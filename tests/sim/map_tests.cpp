@@ -179,6 +179,9 @@ TEST_CASE("a route is pulled tight round corners, and there is none to an island
 
   CHECK(map->is_straight_walk(from, {5.9_fx, 0, 0.9_fx}));
   CHECK_FALSE(map->is_straight_walk(from, to));
+  for (std::size_t leg = 1; leg < route.points.size(); ++leg) {
+    CHECK(map->is_straight_walk(route.points[leg - 1], route.points[leg]));
+  }
   CHECK(map->nearest_walkable({2.5_fx, 1, 1.25_fx}) == Vec3{2.5_fx, 0, 1});
   CHECK_FALSE(map->nearest_walkable({-3, 0, 0}));
   CHECK(map->nearest_walkable({-3, 0, 0}, 4) == Vec3{});

@@ -21,6 +21,32 @@ TEST_CASE_METHOD(Site, "a box that game code moves carries whoever stands on it"
   CHECK(near(at(riders[0]), way * 120, 0.001_fx));
 }
 
+TEST_CASE_METHOD(Site, "one who stands on two planks of a deck is carried once") {
+  const Vec3 travel = GENERATE(Vec3{10, 0, 0}, Vec3{0, 10, 0}, Vec3{0, -10, 0});
+  for (const ActorId plank :
+       {box({-2, -0.2_fx, -2}, {0, 0, 2}), box({0, -0.2_fx, -2}, {2, 0, 2})}) {
+    world().set(plank, Platform{travel, 2, 0.5_fx});
+  }
+  const ActorId rider = walker({});
+  match.step(160);
+  CHECK(near(at(rider), travel));
+}
+
+TEST_CASE("a ball that rolls on a map's floor hits its wall, and not the floor's seams") {
+  Site site(profile({{-5, 0}, {3, 0}, {10, 0}, {10, 5}}));
+  Collider ball{Shape::sphere(0.2_fx)};
+  ball.reports_hits = true;
+  const ActorId rolled = site.world().spawn({{0, 0.2_fx, 0}}, ball);
+  CHECK(site.match.step().events<Hit>().size() == 1);
+  const Vec3 way{GENERATE(0.1_fx, 3_fx), 0, 0};
+  std::size_t hits = 0;
+  while (site.at(rolled).x < 12) {
+    site.world().move(rolled, site.at(rolled) + way);
+    hits += site.match.step().events<Hit>().size();
+  }
+  CHECK(hits == 1);
+}
+
 TEST_CASE_METHOD(Site, "one who jumps on a rising lift lands on it again") {
   const ActorId lift = box({-2, -0.1_fx, -2}, {2, 0, 2});
   const ActorId rider = walker({});

@@ -222,6 +222,17 @@ TEST_CASE("one who starts inside scenery is put beside it or on it, by the short
     CHECK(near(site.at(walkers[1]), {3.4_fx, 0, 0}));
     CHECK(near(site.at(walkers[2]), {40, 3, 0}));
   }
+  SECTION("a ceiling") {
+    Site site;
+    site.floor();
+    const ActorId ceiling = site.box({-9, 3, -9}, {9, 3.3_fx, 9});
+    if (GENERATE(false, true)) {
+      site.world().set<Hull>(ceiling);
+    }
+    const ActorId walker = site.walker({0, 1.7_fx, 0});
+    site.match.step(60);
+    CHECK(site.at(walker) == Vec3{});
+  }
   SECTION("the ground of a map") {
     Site site(profile({{-20, 0}, {20, 0}}));
     const ActorId walker = site.walker({0, GENERATE(-0.2_fx, -0.5_fx, -1.5_fx), 0});

@@ -65,7 +65,8 @@ class Map {
   /// Looks so far along the ground, and twice as far up and down. The functions below take their
   /// points to walkable ground in this way.
   std::optional<Vec3> nearest_walkable(Vec3 point, Fixed reach = 1) const;
-  /// Anywhere on the largest piece of walkable ground, evenly.
+  /// Anywhere on one connected piece of walkable ground, evenly: the lowest of those that are over
+  /// half the size of the largest, and so seldom a roof.
   std::optional<Vec3> random_walkable(Random& random) const;
   /// Whether walking in a straight line leads there.
   bool is_straight_walk(Vec3 from, Vec3 to) const;

@@ -111,10 +111,14 @@ class TreePlanner {
     if (least == INT64_MAX) {
       return group.size() / 2;
     }
-    const auto second = std::stable_partition(group.begin(), group.end(), [&](std::uint32_t item) {
-      return bin_of(item, best_axis) < best_bin;
-    });
-    return static_cast<std::size_t>(second - group.begin());
+    // Libraries differ in the order that std::partition leaves.
+    std::size_t first = 0;
+    for (std::uint32_t& item : group) {
+      if (bin_of(item, best_axis) < best_bin) {
+        std::swap(item, group[first++]);
+      }
+    }
+    return first;
   }
 
   std::span<const Bounds> items_;

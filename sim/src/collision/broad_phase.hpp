@@ -51,6 +51,7 @@ class BroadPhase {
   }
 
   const Proxy& operator[](std::uint32_t slot) const { return filed_[slot].proxy; }
+  bool empty() const { return filed_.size() == free_slots_.size(); }
   /// The slots of the proxies that want to hear of contacts.
   std::span<const std::uint32_t> watchers() const { return watchers_; }
 

@@ -22,8 +22,7 @@ class WayOut {
     if (is_clear(feet_)) {
       return feet_;
     }
-    is_buried_ = surroundings_.is_in_hull(feet_ + waist()) ||
-                 near_.bar(feet_ + waist() + waist(), feet_ + waist()) ||
+    is_buried_ = surroundings_.is_in_hull(feet_ + waist()) || is_under_floor() ||
                  std::ranges::any_of(near_.solids, [&](const Solid& solid) {
                    return within(solid, {Bounds::around(feet_ + waist(), feet_ + waist(), 0)}, 0);
                  });
@@ -57,13 +56,19 @@ class WayOut {
  private:
   Point waist() const { return {0, figure_.height / 2, 0}; }
 
-  /// Down is only for a head in a ceiling, and one who is squeezed is not put on top of the wall.
+  /// A ceiling bars the way from both sides, and a floor only from above.
+  bool is_under_floor() const {
+    const Point head = feet_ + Point{0, figure_.height, 0};
+    return near_.bar(head, feet_ + waist()) && !near_.bar(feet_ + waist(), head);
+  }
+
+  /// Down is only for a head in a ceiling, and far up not for one who is merely squeezed.
   std::int64_t furthest(const Point& way) const {
     if (way[y_axis] == 0) {
       return 6 * figure_.radius;
     }
     if (way[y_axis] < 0) {
-      return is_buried_ ? 0 : figure_.ball;
+      return is_buried_ ? 0 : figure_.height;
     }
     return is_buried_ || is_in_map_ ? 32 * figure_.height : figure_.height;
   }
@@ -91,6 +96,14 @@ class WayOut {
   bool is_buried_ = false;  ///< to the waist, or deeper
   bool is_in_map_ = false;  ///< and in nothing that could have moved
 };
+
+bool is_footed_in_scenery(const Surroundings& surroundings, Obstacles& near, Figure legs,
+                          const Point& feet) {
+  legs.height = 2 * legs.ball;
+  surroundings.gather(legs.bounds_at(feet), legs.bounds_at(feet), near);
+  keep_scenery(surroundings, near);
+  return near.deepest(legs, feet).has_value();
+}
 
 /// Away from all but scenery that it overlaps, by no more than an eighth of its radius.
 Point drift(const Surroundings& surroundings, Obstacles& near, const Figure& figure,
@@ -125,7 +138,7 @@ Point drift(const Surroundings& surroundings, Obstacles& near, const Figure& fig
     feet = aside.feet();
   }
   Point travel = travel_;
-  if (!clear) {
+  if (!clear && is_footed_in_scenery(surroundings, scratch, figure_, feet)) {
     // It may walk out of what it is in. That may be its floor, so it does not fall meanwhile.
     travel[y_axis] = 0;
     character_.velocity.y = 0;

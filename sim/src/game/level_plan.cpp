@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "game/geometry_tables.hpp"
 #include "game/hulls.hpp"
 #include "reprise/map.hpp"
 #include "state/hash.hpp"
@@ -98,6 +99,10 @@ class LevelPlanner {
       if (table.in_levels) {
         names.emplace_back(table.name);
       }
+    }
+    if (std::ranges::any_of(geometry_types,
+                            [&](const RowType* type) { return same_word(type->name, name); })) {
+      refuse(in_quotes(name) + " needs engine rules 2 or later");
     }
     refuse(unknown_word("component", name, names) +
            " (a game lists its own with Game::components)");

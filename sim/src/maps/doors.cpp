@@ -1,6 +1,7 @@
 #include "maps/doors.hpp"
 
 #include <map>
+#include <tuple>
 
 namespace reprise::detail {
 namespace {
@@ -67,7 +68,9 @@ std::vector<std::vector<Navigation::Door>> find_doors(std::span<const Navigation
     const auto start = [&](const PolygonEdge& edge) {
       return std::min(edge.right[axis], edge.left[axis]);
     };
-    std::ranges::stable_sort(edges, {}, start);
+    std::ranges::sort(edges, {}, [&](const PolygonEdge& edge) {
+      return std::tuple(start(edge), edge.right, edge.left);
+    });
     for (auto a = edges.begin(); a != edges.end(); ++a) {
       const std::int64_t end = std::max(a->right[axis], a->left[axis]);
       for (auto b = a + 1; b != edges.end() && start(*b) < end; ++b) {

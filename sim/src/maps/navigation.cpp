@@ -1,5 +1,7 @@
 #include "maps/navigation.hpp"
 
+#include <utility>
+
 namespace reprise::detail {
 namespace {
 
@@ -79,28 +81,36 @@ Navigation::Navigation(std::vector<Polygon> polygons, std::vector<Door> doors, B
 }
 
 void Navigation::find_islands() {
+  struct Island {
+    std::int64_t area = 0;
+    std::int32_t lowest = INT32_MAX;
+  };
+  std::vector<Island> by_first(polygons_.size());
   islands_.assign(polygons_.size(), UINT32_MAX);
-  std::vector<std::uint32_t> island;
-  std::vector<std::int64_t> areas;
+  std::int64_t largest = 0;
   for (std::uint32_t first = 0; first < polygons_.size(); ++first) {
-    if (islands_[first] != UINT32_MAX) {
-      continue;
-    }
-    islands_[first] = first;
-    island = {first};
-    areas.clear();
-    for (std::size_t next = 0; next < island.size(); ++next) {
-      areas.push_back(area_of(polygons_[island[next]]) + (next == 0 ? 0 : areas.back()));
-      for (const Door& door : doors_of(island[next])) {
-        if (islands_[door.to] == UINT32_MAX) {
-          islands_[door.to] = first;
-          island.push_back(door.to);
-        }
+    Island& island = by_first[first];
+    for (std::vector waiting{first}; !waiting.empty();) {
+      const std::uint32_t polygon = waiting.back();
+      waiting.pop_back();
+      if (islands_[polygon] == UINT32_MAX) {
+        islands_[polygon] = first;
+        island.area += area_of(polygons_[polygon]);
+        island.lowest = std::min(island.lowest, polygons_[polygon].corners[0][y_axis]);
+        std::ranges::transform(doors_of(polygon), std::back_inserter(waiting), &Door::to);
       }
     }
-    if (mainland_.empty() || areas.back() > mainland_areas_.back()) {
-      mainland_.swap(island);
-      mainland_areas_.swap(areas);
+    largest = std::max(largest, island.area);
+  }
+  // A roof is a little larger than the floor beneath it.
+  const auto mainland = std::ranges::min_element(by_first, {}, [&](const Island& island) {
+    return std::pair(2 * island.area <= largest, island.lowest);
+  });
+  for (std::uint32_t polygon = 0; polygon < polygons_.size(); ++polygon) {
+    if (std::cmp_equal(islands_[polygon], mainland - by_first.begin())) {
+      mainland_areas_.push_back(area_of(polygons_[polygon]) +
+                                (mainland_.empty() ? 0 : mainland_areas_.back()));
+      mainland_.push_back(polygon);
     }
   }
 }

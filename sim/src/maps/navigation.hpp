@@ -57,7 +57,7 @@ class Navigation {
   std::vector<Door> doors_;
   BoxTree tree_;
   std::vector<std::uint32_t> islands_;  ///< by polygon: the first of those that it can reach
-  /// The polygons of the largest island, and the area up to and with each.
+  /// The polygons of the lowest of the large islands, and the area up to and with each.
   std::vector<std::uint32_t> mainland_;
   std::vector<std::int64_t> mainland_areas_;
 };

@@ -182,9 +182,14 @@ bool Navigation::is_straight(const Spot& from, const Spot& to) const {
       const Point right = widen(door.right);
       const Point left = widen(door.left);
       const std::int64_t margin = 4 * length_of(level(left - right));
-      if (!visits.has(door.to) && turn_of(from.at, to.at, right) <= slack &&
-          turn_of(from.at, to.at, left) >= -slack && turn_of(right, left, to.at) <= margin &&
-          turn_of(right, left, from.at) >= -margin) {
+      const bool is_crossed =
+          turn_of(from.at, to.at, right) <= slack && turn_of(from.at, to.at, left) >= -slack &&
+          turn_of(right, left, to.at) <= margin && turn_of(right, left, from.at) >= -margin;
+      // An end that lies in a door is on both sides of it.
+      const auto holds = [&](const Point& end) {
+        return length_of(level(end) - nearest_between(level(right), level(left), level(end))) <= 4;
+      };
+      if (!visits.has(door.to) && (is_crossed || holds(from.at) || holds(to.at))) {
         visits.add({0, door.to}, {});
       }
     }

@@ -35,6 +35,25 @@ class Flight {
                ? std::optional(strike->distance)
                : std::nullopt;
   }
+  /// A mesh is one contact. So for what already touches it, this tells of meeting another part, as
+  /// a ball that rolls on its floor meets a wall.
+  std::optional<std::int64_t> meets_more_of(const Mesh& other) const {
+    if (!other.within(start_, touching_gap)) {
+      return std::nullopt;
+    }
+    const Point core =
+        widen(start_.bounds.high) - centre() - Point{start_.radius, start_.radius, start_.radius};
+    bool meets = false;
+    other.near(bounds().grown(touching_gap), [&](const Facet& facet, const Bounds& /*bounds*/) {
+      const Point slant{size_of(facet.normal[0]), size_of(facet.normal[1]),
+                        size_of(facet.normal[2])};
+      const bool was_on_plane = size_of(facet.elevation(centre())) <=
+                                inner(slant, core) + ((start_.radius + touching_gap) * unit);
+      meets = meets || (!was_on_plane &&
+                        (facet.within(end_, touching_gap) || facet.cast(ray_, 0, ray_.length)));
+    });
+    return meets ? std::optional(ray_.length) : std::nullopt;
+  }
 
  private:
   Point centre() const {
@@ -132,14 +151,19 @@ void Contacts::report_begun(const Contact& contact) {
 void Contacts::report_crossed(ActorId actor, const Point& way, bool is_motion) {
   const BroadPhase& broad_phase = space_.broad_phase();
   const BroadPhase::Proxy* own = broad_phase.watchers().empty() ? nullptr : space_.proxy(actor);
+  if (own == nullptr || (!own->reports_hits && !is_motion)) {
+    return;
+  }
+  const Meshes& meshes = space_.meshes();
+  const Mesh* map = own->reports_hits && response(*own, Meshes::map_collider) == Response::block
+                        ? meshes.map_mesh()
+                        : nullptr;
   // What moves by less than its own width cannot get right through anything.
-  if (own == nullptr || (!own->reports_hits && !is_motion) ||
-      length_of(way) <=
-          std::ranges::min(widen(own->solid.bounds.high) - widen(own->solid.bounds.low))) {
+  if (map == nullptr && length_of(way) <= std::ranges::min(widen(own->solid.bounds.high) -
+                                                           widen(own->solid.bounds.low))) {
     return;
   }
   const Flight flight(own->solid, way);
-  const Meshes& meshes = space_.meshes();
   boost::container::small_vector<std::pair<std::int64_t, std::uint32_t>, 8> crossed;
   const auto note = [&](std::optional<std::int64_t> distance, ActorId other) {
     if (distance) {
@@ -153,10 +177,9 @@ void Contacts::report_crossed(ActorId actor, const Point& way, bool is_motion) {
       note(other.is_hull ? flight.crosses(meshes.hull_of(id)) : flight.crosses(other.solid), id);
     }
   });
-  if (const Mesh* map = meshes.map_mesh();
-      map != nullptr && own->reports_hits &&
-      response(*own, Meshes::map_collider) == Response::block) {
+  if (map != nullptr) {
     note(flight.crosses(*map), meshes.map_actor());
+    note(flight.meets_more_of(*map), meshes.map_actor());
   }
   std::ranges::sort(crossed);
   for (const auto& [distance, other] : crossed) {

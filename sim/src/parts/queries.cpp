@@ -70,7 +70,7 @@ class Candidates {
     constexpr std::int64_t rounding_margin = 8;
     anywhere(visit);
     Point from = ray.origin;
-    for (std::int64_t reached = 0;;) {
+    for (std::int64_t reached = 0; !broad_phase_.empty();) {
       reached = std::min(reached + stretch + (2 * radius), ray.length);
       const Point to = ray.at(reached);
       near(Bounds::between(from, to, radius + rounding_margin), visit);

@@ -1,5 +1,7 @@
 #include "parts/riders.hpp"
 
+#include <utility>
+
 #include "parts/history.hpp"
 
 namespace reprise::detail {
@@ -73,7 +75,9 @@ Point Riders::effect_on(const Nearby& nearby, const BroadPhase::Proxy& scenery,
 
   constexpr std::int64_t near = 4 * height_slack;
   const std::int64_t height = carried[y_axis];
+  const auto carrier = carriers_.find(rider);
   if (characters_.at(rider.value).grounded &&
+      (carrier == carriers_.end() || carrier->second == scenery.solid.actor) &&
       obstacles_.floor_at(figure, carried, {height, height - near, 0, near}) >= height - near) {
     return drag;
   }
@@ -102,7 +106,10 @@ void Riders::move(ActorId rider, const BroadPhase::Proxy& scenery, const Point& 
         return other.solid.actor != scenery.solid.actor && nearby.is_scenery(other.solid);
       });
   walk.take(obstacles_);
-  transforms_.edit(rider.value).position = to_vector(walk.feet());
+  if (std::exchange(transforms_.edit(rider.value).position, to_vector(walk.feet())) !=
+      to_vector(walk.feet())) {
+    carriers_.emplace(rider, scenery.solid.actor);
+  }
   space_.place(rider);
 }
 

@@ -12,6 +12,7 @@ class Motion {
 
   void actor_moved(ActorId actor, const Transform& before, bool teleported);
   void collider_changed(ActorId actor, const Collider& before);
+  void close_tick() { riders_.close_tick(); }
 
  private:
   const Entities& entities_;

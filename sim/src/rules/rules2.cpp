@@ -60,6 +60,7 @@ class Rules2 final : public Rules {
     return kept;
   }
   void close_tick() override {
+    motion_.close_tick();
     roster_.restore_indexes();
     if (std::exchange(checked_controllers_, controllers_.table().revision()) !=
         controllers_.table().revision()) {
@@ -68,7 +69,10 @@ class Rules2 final : public Rules {
     }
   }
 
-  void rebuild_caches() override { roster_.rebuild_caches(); }
+  void rebuild_caches() override {
+    motion_.close_tick();
+    roster_.rebuild_caches();
+  }
   void check_state(const Require& require) const override { roster_.check_state(require); }
   void check_caches(const Require& require) const override { roster_.check_caches(require); }
 

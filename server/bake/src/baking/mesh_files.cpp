@@ -1,11 +1,13 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 
 #include "baking/assimp.hpp"
 #include "baking/bake.hpp"
+#include "baking/mesh_text.hpp"
 #include "io/files.hpp"
 #include "text/utf8.hpp"
 #include "text/words.hpp"
@@ -19,23 +21,19 @@ using Matrix = aiMatrix4x4t<double>;
 
 using Scene = std::unique_ptr<const aiScene, decltype(Assimp::release)>;
 
-/// Assimp skips a line that is indented, and takes a very short file for none at all.
-std::string plain_obj(std::string text) {
-  std::size_t kept = 0;
-  for (const char letter : text) {
-    if ((letter != ' ' && letter != '\t') || (kept > 0 && text[kept - 1] != '\n')) {
-      text[kept++] = letter;
-    }
+/// `kind` is a file's ending, with no dot.
+Scene scene_in(const std::string& path, std::string bytes, const std::string& kind) {
+  if (kind == "glb") {
+    check_glb(bytes);
+  } else {
+    bytes = kind == "obj" ? plain_obj(bytes) : plain_gltf(bytes, path);
   }
-  return text.replace(kept, std::string::npos, 32, '\n');
-}
-
-Scene scene_in(const std::string& path, const std::string& bytes, bool is_obj) {
   const Assimp& assimp = Assimp::load();
-  // A glTF file may name others beside it, and so is read by its path.
-  Scene scene(is_obj ? assimp.import_memory(bytes.data(), static_cast<unsigned>(bytes.size()),
-                                            aiProcess_Triangulate, "obj")
-                     : assimp.import_file(path.c_str(), aiProcess_Triangulate),
+  // A GLB file may still name others beside it, and so is read by its path.
+  Scene scene(kind == "glb"
+                  ? assimp.import_file(path.c_str(), aiProcess_Triangulate)
+                  : assimp.import_memory(bytes.data(), static_cast<unsigned>(bytes.size()),
+                                         aiProcess_Triangulate, kind.c_str()),
               assimp.release);
   if (!scene || scene->mRootNode == nullptr) {
     reject(printable(assimp.last_error(), 400));
@@ -108,16 +106,18 @@ void add_scene(const aiScene& scene, double scale, Source& source) {
 
 void add_mesh(const std::string& path, double scale, Source& source) {
   const std::string ending = std::filesystem::path(path).extension();
-  const bool is_obj = same_word(ending, ".obj");
-  if (!is_obj && !same_word(ending, ".gltf") && !same_word(ending, ".glb")) {
+  constexpr std::array kinds{"obj", "gltf", "glb"};
+  const auto* kind = std::ranges::find_if(
+      kinds, [&](const std::string& one) { return same_word(ending, '.' + one); });
+  if (kind == kinds.end()) {
     reject("cannot bake " + quoted_path(path) +
            ": its name must end in .obj, .gltf or .glb, or .toml for a level");
   }
-  const std::string bytes = is_obj ? plain_obj(read_text_file(path, "mesh", max_mesh_bytes))
-                                   : read_file(path, "mesh", max_mesh_bytes);
+  std::string bytes =
+      (same_word(ending, ".glb") ? read_file : read_text_file)(path, "mesh", max_mesh_bytes);
   try {
     const std::size_t before = source.draft.triangles.size();
-    add_scene(*scene_in(path, bytes, is_obj), scale, source);
+    add_scene(*scene_in(path, std::move(bytes), *kind), scale, source);
     if (source.draft.triangles.size() == before) {
       reject("it has no triangles");
     }

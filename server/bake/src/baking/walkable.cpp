@@ -97,7 +97,8 @@ class Tile {
     const int height = std::max(layers(walker_.height - 0.001) + 1, 3);
     rasterise(climb);
     rcFilterLowHangingWalkableObstacles(&context_, climb, *solid_);
-    rcFilterLedgeSpans(&context_, height, std::max(climb, slope_layers()), *solid_);
+    // This compares the cells on either side of one, between which there may be two steps.
+    rcFilterLedgeSpans(&context_, height, std::max((2 * climb) + 1, slope_layers()), *solid_);
     rcFilterWalkableLowHeightSpans(&context_, height, *solid_);
     check(rcBuildCompactHeightfield(&context_, height, climb, *solid_, *open_));
     for (const auto& [low, high] : source.solids) {
@@ -105,8 +106,8 @@ class Tile {
                     local(high - Vec3{0, 2 * layer_, 0}).data(), RC_NULL_AREA, *open_);
     }
     check(rcErodeWalkableArea(&context_, tiling_.radius, *open_));
-    check(rcBuildDistanceField(&context_, *open_));
-    check(rcBuildRegions(&context_, *open_, tiling_.border, least_region, merged_region));
+    // By layers, since a watershed's region may lie over itself, and spoil a spiral stair.
+    check(rcBuildLayerRegions(&context_, *open_, tiling_.border, least_region));
     check(rcBuildContours(&context_, *open_, outline_error, longest_edge, *contours_));
     check(rcBuildPolyMesh(&context_, *contours_, max_corners, *mesh_));
     for (int polygon = 0; polygon < mesh_->npolys; ++polygon) {
@@ -117,7 +118,6 @@ class Tile {
  private:
   // In cells.
   static constexpr int least_region = 16;
-  static constexpr int merged_region = 400;
   static constexpr float outline_error = 1.3F;
   static constexpr int longest_edge = 60;
   static constexpr int max_corners = 6;

@@ -159,7 +159,8 @@ export class SceneReader {
       const known = old.get(id);
       const mesh = this.state.mesh(id, known);
       if (known && mesh === known) this.surfaces.set(id, known);
-      else if (mesh) this.surfaces.set(id, { ...mesh, bounds: new Box3().setFromArray(mesh.corners) });
+      else if (mesh)
+        this.surfaces.set(id, { ...mesh, bounds: new Box3().setFromArray(mesh.corners) });
     });
   }
 }
