@@ -77,6 +77,7 @@ TEST_CASE_METHOD(Bakery,
       {"a.obj", "v 0 0 0\nv 0 0 1\nv 0 0 2\nf 1 2 3\n", "no triangles"},
       {"a.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 9\n", "index"},
       {"a.obj", "v 0 0 0\nv -1.#IND00 0 1\n", "line 2"},
+      {"a.obj", "v 0 0 1e999\n", "line 1"},
       {"a.obj", "v 0 0\n", "line 1: a vertex needs three numbers"},
       {"a.gltf", R"({"extensionsRequired": ["EXT_mesh_gpu_instancing"]})", "EXT_mesh_gpu"},
       {"a.obj", "", "no triangles"},
@@ -117,8 +118,8 @@ TEST_CASE_METHOD(Bakery,
   add_quad(draft, {{{-21, 15, -21}, {-21, 15, 21}, {21, 15, 21}, {21, 15, -21}}});
   for (int step = 0; step < 96; ++step) {
     const Vec3 up{0, 0.12_fx * (step + 1), 0};
-    const Vec3 front = forward(Angle::from_steps(2048 * step));
-    const Vec3 back = forward(Angle::from_steps(2048 * (step + 1)));
+    const Vec3 front = forward(Angle::from_degrees(11.25_fx * step));
+    const Vec3 back = forward(Angle::from_degrees(11.25_fx * (step + 1)));
     add_quad(draft, {up + (front * 2), up + (front * 8), up + (back * 8), up + (back * 2)});
   }
   for (int step = 0; step < 16; ++step) {

@@ -24,8 +24,8 @@ std::string plain_vertex(std::istringstream& words) {
     }
     double value = 0;
     const char* end = word.data() + word.size();
-    if (std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), end, value).ptr != end ||
-        !std::isfinite(value)) {
+    const auto read = std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), end, value);
+    if (read.ec != std::errc() || read.ptr != end || !std::isfinite(value)) {
       reject(in_quotes(word) + " is not a finite number; NaN and infinity are no places");
     }
     std::array<char, 32> digits;
