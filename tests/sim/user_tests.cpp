@@ -9,7 +9,8 @@ namespace {
 struct HandicapMode : GameMode {
   void player_added(World& world, ControllerId player) const override {
     const User& user = user_at(world, world.get<Controller>(player).seat);
-    world.get<PlayerState>(player).score = user.number("handicap").value_or(-1).round();
+    world.get<PlayerState>(player).score =
+        static_cast<std::int32_t>(user.number("handicap").value_or(-1).round());
   }
 };
 

@@ -33,7 +33,7 @@ class BoxTree {
 
   /// Calls `visit(item)` in rising order.
   template <class Visit>
-  void near(const Bounds& bounds, Visit visit) const {
+  void visit_near(const Bounds& bounds, Visit visit) const {
     const Sides wanted = sides_of(bounds.grown(rounding_margin));
     Pending<std::uint32_t> pending;
     pending[0] = 0;

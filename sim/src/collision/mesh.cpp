@@ -101,7 +101,7 @@ bool Mesh::contains(const Point& at) const {
 
 bool Mesh::within(const Solid& solid, std::int64_t gap) const {
   bool found = contains({solid.core_low(0), solid.core_low(1), solid.core_low(2)});
-  near(solid.bounds.grown(gap), [&](const Facet& facet, const Bounds& /*bounds*/) {
+  visit_near(solid.bounds.grown(gap), [&](const Facet& facet, const Bounds& /*bounds*/) {
     found = found || facet.within(solid, gap);
   });
   return found;
@@ -109,7 +109,7 @@ bool Mesh::within(const Solid& solid, std::int64_t gap) const {
 
 bool Mesh::touches(const Mesh& hull) const {
   bool found = !hull.facets_.empty() && contains(hull.facets_.front().corner(0));
-  near(hull.bounds_.grown(touching_gap), [&](const Facet& facet, const Bounds& /*bounds*/) {
+  visit_near(hull.bounds_.grown(touching_gap), [&](const Facet& facet, const Bounds& /*bounds*/) {
     found = found || hull.contains(facet.corner(0)) ||
             std::ranges::any_of(hull.facets_, [&](const Facet& other) {
               return facet.edge_touches(other) || other.edge_touches(facet);

@@ -28,14 +28,14 @@ class Mesh {
 
   /// Calls `visit(facet, its bounds)`, in order, for exactly those whose bounds touch these.
   template <class Visit>
-  void near(const Bounds& bounds, Visit visit) const {
+  void visit_near(const Bounds& bounds, Visit visit) const {
     const auto test = [&](std::uint32_t index) {
       if (const Bounds own = facets_[index].bounds(); touch(own, bounds)) {
         visit(facets_[index], own);
       }
     };
     if (tree_) {
-      tree_->near(bounds, test);
+      tree_->visit_near(bounds, test);
     }
     for (std::uint32_t index = 0; !tree_ && index < facets_.size(); ++index) {
       test(index);

@@ -134,8 +134,9 @@ Figure::Figure(const Gait& gait, Angle steepest)
 [[gnu::noinline, gnu::flatten]] void Obstacles::add(const Mesh& mesh, const Bounds& bounds,
                                                     ActorId actor) {
   has_hulls_ |= mesh.is_hull();
-  mesh.near(bounds,
-            [&](const Facet& facet, const Bounds& own) { faces_.push_back({&facet, own, actor}); });
+  mesh.visit_near(bounds, [&](const Facet& facet, const Bounds& own) {
+    faces_.push_back({&facet, own, actor});
+  });
 }
 
 std::int64_t Obstacles::floor_at(const Figure& figure, const Point& at,

@@ -120,7 +120,7 @@ std::optional<Navigation::Spot> Navigation::locate(const Point& at, std::int64_t
   std::optional<Spot> best;
   std::int64_t least = INT64_MAX;
   const Point span{reach, 2 * reach, reach};
-  tree_.near(Bounds::around(at - span, at + span, 0), [&](std::uint32_t index) {
+  tree_.visit_near(Bounds::around(at - span, at + span, 0), [&](std::uint32_t index) {
     const Polygon& polygon = polygons_[index];
     // No polygon that is further off can beat one that is underfoot.
     const std::int64_t limit = least < reach * reach ? root_of(least) + 1 : reach;

@@ -44,14 +44,15 @@ class Flight {
     const Point core =
         widen(start_.bounds.high) - centre() - Point{start_.radius, start_.radius, start_.radius};
     bool meets = false;
-    other.near(bounds().grown(touching_gap), [&](const Facet& facet, const Bounds& /*bounds*/) {
-      const Point slant{size_of(facet.normal[0]), size_of(facet.normal[1]),
-                        size_of(facet.normal[2])};
-      const bool was_on_plane = size_of(facet.elevation(centre())) <=
-                                inner(slant, core) + ((start_.radius + touching_gap) * unit);
-      meets = meets || (!was_on_plane &&
-                        (facet.within(end_, touching_gap) || facet.cast(ray_, 0, ray_.length)));
-    });
+    other.visit_near(
+        bounds().grown(touching_gap), [&](const Facet& facet, const Bounds& /*bounds*/) {
+          const Point slant{size_of(facet.normal[0]), size_of(facet.normal[1]),
+                            size_of(facet.normal[2])};
+          const bool was_on_plane = size_of(facet.elevation(centre())) <=
+                                    inner(slant, core) + ((start_.radius + touching_gap) * unit);
+          meets = meets || (!was_on_plane &&
+                            (facet.within(end_, touching_gap) || facet.cast(ray_, 0, ray_.length)));
+        });
     return meets ? std::optional(ray_.length) : std::nullopt;
   }
 

@@ -34,7 +34,7 @@ class Candidates {
 
   /// Those that touch `bounds`, but for any that `anywhere` visits.
   template <class Visit>
-  void near(const Bounds& bounds, Visit visit) const {
+  void visit_near(const Bounds& bounds, Visit visit) const {
     broad_phase_.query(bounds, filter_.channels, [&](const BroadPhase::Proxy& proxy) {
       const ActorId actor = proxy.solid.actor;
       if (passes(actor, proxy.channel) && !(rewinds_ && history_.follows(actor))) {
@@ -73,7 +73,7 @@ class Candidates {
     for (std::int64_t reached = 0; !broad_phase_.empty();) {
       reached = std::min(reached + stretch + (2 * radius), ray.length);
       const Point to = ray.at(reached);
-      near(Bounds::between(from, to, radius + rounding_margin), visit);
+      visit_near(Bounds::between(from, to, radius + rounding_margin), visit);
       if (reached == ray.length || enough(reached)) {
         return;
       }
@@ -109,7 +109,7 @@ Found<ActorId> Queries::overlap(Vec3 centre, const Shape& shape, const Filter& f
     }
   };
   const Candidates candidates(space_, history_, filter);
-  candidates.near(probe.bounds, test);
+  candidates.visit_near(probe.bounds, test);
   candidates.anywhere(test);
   std::sort(found.begin(), found.end());
   return found;

@@ -110,8 +110,7 @@ void Agones::watch(const std::stop_token& stop) {
     watch_client_.call(
         {.target = "/watch/gameserver", .timeout = std::chrono::seconds(5), .on_body = take_lines},
         stop);
-  } catch (
-      const IoError&) {  // NOLINT(bugprone-empty-catch): the other thread tells of a silent one
+  } catch (const IoError&) {  // NOLINT(bugprone-empty-catch): the other thread reports it
   }
 }
 
