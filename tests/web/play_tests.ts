@@ -160,10 +160,9 @@ test("at a 150 ms round trip, a key moves one's own character on the next frame"
   await page.getByRole("button", { name: "Play" }).click();
   await spawned(page);
   await viewAtRest(page, server);
-  // A timer may fire a little early.
   await until(
     () => page.locator(".ping").innerText(),
-    (ping) => parseInt(ping) >= 140,
+    (ping) => parseInt(ping) >= 150,
   );
 
   // However slow the machine, the server cannot be what moves it.
