@@ -5,8 +5,8 @@
 #include <set>
 #include <sstream>
 
-#include "http/http_client.hpp"
 #include "support/catch.hpp"
+#include "support/http_call.hpp"
 #include "support/programs.hpp"
 #include "support/temp_folder.hpp"
 

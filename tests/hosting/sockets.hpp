@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "http/http_client.hpp"
 #include "io/files.hpp"
 #include "service/server.hpp"
+#include "support/http_call.hpp"
 #include "support/programs.hpp"
 #include "tally_game.hpp"
 #include "wire/messages.hpp"

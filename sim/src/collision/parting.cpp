@@ -117,7 +117,7 @@ Point drift(const Surroundings& surroundings, Obstacles& near, const Figure& fig
       sum = sum + (push->by == Point{} ? scaled(direction_of(ahead), push->depth) : push->by);
     }
   }
-  sum = to_place(to_vector(sum));
+  sum = in_world(sum);
   const std::int64_t most = figure.radius / 8;
   return length_of(sum) <= most ? sum : scaled(direction_of(sum), most);
 }
@@ -127,7 +127,7 @@ Point drift(const Surroundings& surroundings, Obstacles& near, const Figure& fig
 [[gnu::noinline]] Point Walk::free_from(const Surroundings& surroundings, Obstacles& scratch,
                                         const Point& ahead) {
   const std::optional<Point> clear = WayOut(surroundings, scratch, figure_, start_).find();
-  Point feet = to_place(to_vector(clear.value_or(start_)));
+  Point feet = in_world(clear.value_or(start_));
   if (const Point way = drift(surroundings, scratch, figure_, feet, ahead); way != Point{}) {
     // Only scenery stops it, so that a crowd makes way.
     Character ghost;

@@ -30,6 +30,8 @@ constexpr Point outer(const Point& a, const Point& b) {
   return {(a[1] * b[2]) - (a[2] * b[1]), (a[2] * b[0]) - (a[0] * b[2]),
           (a[0] * b[1]) - (a[1] * b[0])};
 }
+/// The nearest place within the world.
+constexpr Point in_world(const Point& p) { return to_place(to_vector(p)); }
 constexpr Point level(const Point& p) { return {p[x_axis], 0, p[z_axis]}; }
 constexpr std::int64_t size_of(std::int64_t value) { return value < 0 ? -value : value; }
 inline std::int64_t root_of(std::int64_t square) {

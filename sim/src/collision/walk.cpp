@@ -69,7 +69,7 @@ bool Walk::take_if_clear(const Obstacles& obstacles) {
   character_.blocker = {};
   character_.grounded = floor >= lowest;
   character_.velocity.y = character_.grounded ? 0 : character_.velocity.y;
-  feet_ = to_place(to_vector(to));
+  feet_ = in_world(to);
   return true;
 }
 
@@ -91,9 +91,7 @@ bool Walk::take(const Obstacles& obstacles) {
     }
     left = left - step;
   }
-  for (std::int64_t& coordinate : feet_) {
-    coordinate = within_limit(coordinate, world_extent.raw());
-  }
+  feet_ = in_world(feet_);
   return true;
 }
 

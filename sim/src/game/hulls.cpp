@@ -7,7 +7,7 @@ auto corners_of(const Hull& hull, const Collider& collider) {
   boost::container::static_vector<Corner, 16> corners;
   const Point offset = to_place(collider.offset);
   const auto add = [&](Vec3 point) {
-    corners.push_back(to_corner(to_place(to_vector(to_place(point) + offset))));
+    corners.push_back(to_corner(in_world(to_place(point) + offset)));
   };
   std::ranges::for_each(hull.points, add);
   const Vec3 core = to_vector(to_place(collider.shape.core));
@@ -69,7 +69,7 @@ const Mesh& PlacedHull::at(const Hull& hull, const Collider& collider, const Tra
   surface_ = hull.surface;
   const Placement placement(transform, hull.roll);
   for (Corner& corner : own) {
-    corner = to_corner(to_place(to_vector(placement.to_world(widen(corner)))));
+    corner = to_corner(in_world(placement.to_world(widen(corner))));
   }
   mesh_.enclose({own.data(), own.size()}, faces_,
                 surface_.view().empty() ? Name() : Name(surface_.view()));

@@ -45,7 +45,6 @@ class Navigation {
   bool is_straight(const Spot& from, const Spot& to) const;
   Route route(const Spot& from, const Spot& to, std::uint32_t most_work) const;
 
-  std::size_t size() const { return polygons_.size(); }
   std::span<const Door> doors_of(std::uint32_t polygon) const {
     return std::span(doors_).subspan(polygons_[polygon].first_door, polygons_[polygon].door_count);
   }

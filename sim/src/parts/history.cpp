@@ -11,7 +11,7 @@ std::size_t ring_index(Tick sample) { return 3 * std::size_t{sample % PositionHi
 
 Point sample_at(const PositionHistory& history, Tick sample) {
   const std::size_t at = ring_index(sample);
-  return to_place(to_vector({history.ring[at], history.ring[at + 1], history.ring[at + 2]}));
+  return in_world({history.ring[at], history.ring[at + 1], history.ring[at + 2]});
 }
 
 }  // namespace

@@ -148,9 +148,9 @@ void Movement::walk_one(ActorId actor, Vec3& feet, Character& character,
   if (own == nullptr) {
     fail("step_character needs a living actor with a Collider, whose channels say what blocks it");
   }
-  const Figure figure = figure_of(actor, tuning);
-  Walk walk(figure, to_place(feet), steer_character(character, Gait(tuning, per_tick_), intent),
-            character);
+  const Gait gait(tuning, per_tick_);
+  const Figure figure = figure_of(actor, gait);
+  Walk walk(figure, to_place(feet), steer_character(character, gait, intent), character);
   const Nearby nearby(space_, characters_, *own);
   auto& found = per_thread<Obstacles>();
   nearby.gather(walk.reach(), walk.facet_reach(), found);
@@ -163,9 +163,9 @@ const SlopeLimit* Movement::slope_limit_of(ActorId actor) const {
   return row == Table::absent ? nullptr : slope_limits_->read<SlopeLimit>() + row;
 }
 
-Figure Movement::figure_of(ActorId actor, const CharacterTuning& tuning) const {
+Figure Movement::figure_of(ActorId actor, const Gait& gait) const {
   const SlopeLimit* limit = slope_limit_of(actor);
-  return {Gait(tuning, per_tick_), (limit == nullptr ? SlopeLimit{} : *limit).steepest};
+  return {gait, (limit == nullptr ? SlopeLimit{} : *limit).steepest};
 }
 
 }  // namespace reprise::detail

@@ -21,7 +21,9 @@ class Movement {
   /// What `walk_all` does for one, with nothing written to the world.
   void walk_one(ActorId actor, Vec3& feet, Character& character, const CharacterTuning& tuning,
                 const MoveIntent& intent) const;
-  Figure figure_of(ActorId actor, const CharacterTuning& tuning) const;
+  Figure figure_of(ActorId actor, const CharacterTuning& tuning) const {
+    return figure_of(actor, Gait(tuning, per_tick_));
+  }
   /// The actors that it moves.
   std::span<const std::uint32_t> characters() const { return characters_.keys(); }
 
@@ -44,6 +46,7 @@ class Movement {
   template <class Move>
   void move_each(Move move);
   const SlopeLimit* slope_limit_of(ActorId actor) const;
+  Figure figure_of(ActorId actor, const Gait& gait) const;
 
   const Entities& entities_;
   Space& space_;

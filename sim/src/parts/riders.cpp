@@ -25,6 +25,13 @@ Bounds swept_bounds(const BroadPhase::Proxy& proxy, const Transform& before, con
       .grown(arc + (4 * height_slack));
 }
 
+/// How far something that turns has moved at one place.
+Point drag_at(Vec3 place, const Transform& before, const Transform& now) {
+  const Placement was(before);
+  const Point own = was.to_own(to_place(place));
+  return Placement(now).to_world(own) - was.to_world(own);
+}
+
 }  // namespace
 
 Riders::Riders(Store& store, Space& space, const Movement& movement, int tick_rate)
@@ -53,9 +60,7 @@ void Riders::follow(ActorId scenery, const Transform& before) {
                              });
   // Each is moved through the others, so their order does not matter.
   for (const ActorId rider : near) {
-    const Placement was(before);
-    const Point own = was.to_own(to_place(transforms_.at(rider.value).position));
-    const Point drag = proxy.is_hull ? Placement(now).to_world(own) - was.to_world(own)
+    const Point drag = proxy.is_hull ? drag_at(transforms_.at(rider.value).position, before, now)
                                      : to_place(now.position) - to_place(before.position);
     if (drag != Point{} && size_of(std::ranges::max(drag, {}, size_of)) <= longest_move_) {
       move(rider, proxy, drag);
@@ -67,7 +72,7 @@ Point Riders::effect_on(const Nearby& nearby, const BroadPhase::Proxy& scenery,
                         const Figure& figure, ActorId rider, const Point& drag) {
   // As the scenery sees it, the character has come from where it would have been carried to.
   const Point feet = to_place(transforms_.at(rider.value).position);
-  const Point carried = to_place(to_vector(feet + drag));
+  const Point carried = in_world(feet + drag);
   Character ghost;
   Walk back(figure, carried, feet - carried, ghost);
   obstacles_.clear();

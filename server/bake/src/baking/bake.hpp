@@ -1,10 +1,15 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
 
 #include "maps/map_draft.hpp"
 
 namespace reprise::bake {
+
+inline Fixed fixed_of(double metres) {
+  return Fixed::from_raw(std::llround(metres * Fixed::raw_one));
+}
 
 /// Who is to walk on a map, in metres and degrees.
 struct Walker {

@@ -60,7 +60,7 @@ Vec3 place_of(const aiVector3D& vertex, const Matrix& transform) {
       reject("a vertex is out of range: a map lies within " + to_string(world_extent) +
              " m of the origin. If it is not in metres, give --scale");
     }
-    return Fixed::from_raw(std::llround(metres * Fixed::raw_one));
+    return fixed_of(metres);
   };
   return {fixed(at.x), fixed(at.y), fixed(at.z)};
 }

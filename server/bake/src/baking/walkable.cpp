@@ -20,8 +20,6 @@ constexpr double most_cells = 32e6;
 template <class T, void (*free)(T*)>
 using Owned = std::unique_ptr<T, std::integral_constant<decltype(free), free>>;
 
-Fixed fixed_of(double metres) { return Fixed::from_raw(std::llround(metres * Fixed::raw_one)); }
-
 struct Extent {
   Vec3 low{world_extent, world_extent, world_extent};
   Vec3 high = -low;

@@ -6,6 +6,7 @@
 #include "file/reader.hpp"
 #include "game/user_text.hpp"
 #include "io/quantities.hpp"
+#include "json/json_writer.hpp"
 #include "text/utf8.hpp"
 
 namespace reprise {
@@ -86,6 +87,14 @@ void add_metadata(Metadata& metadata, const std::string& key, const std::string&
            with_commas(max_metadata_total_bytes) + " bytes");
   }
   metadata = std::move(grown);
+}
+
+void write_metadata(JsonWriter& json, const Metadata& metadata) {
+  json.key("metadata").begin_object();
+  for (const auto& [key, value] : metadata) {
+    json.field(key, value);
+  }
+  json.end_object();
 }
 
 Metadata without_booking_facts(Metadata header) {

@@ -9,6 +9,8 @@
 
 namespace reprise {
 
+class JsonWriter;
+
 /// Someone for whom a seat is held.
 struct ExpectedUser {
   User user;
@@ -35,6 +37,8 @@ struct Booking {
 
 /// Adds or replaces an entry. Rejects one past a limit, and a key that the server uses itself.
 void add_metadata(Metadata& metadata, const std::string& key, const std::string& value);
+/// As the member "metadata" of an open object.
+void write_metadata(JsonWriter& json, const Metadata& metadata);
 /// A header's metadata, less what only resuming reads of a Booking.
 Metadata without_booking_facts(Metadata header);
 

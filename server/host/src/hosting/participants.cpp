@@ -104,11 +104,8 @@ std::string Participants::report(const MatchLabel& label, const HostEvent& ended
   std::string text;
   JsonWriter json(text);
   json.begin_object().field("id", label.id).field("match", label.name).field("game", label.game);
-  json.key("metadata").begin_object();
-  for (const auto& [key, value] : label.booking.metadata) {
-    json.field(key, value);
-  }
-  json.end_object().field("ticks", ended.ticks).field("reason", ended.detail);
+  write_metadata(json, label.booking.metadata);
+  json.field("ticks", ended.ticks).field("reason", ended.detail);
   if (ended.hash != 0) {
     write_result(json.field("hash", hash_text(ended.hash)).key("result"), ended.result);
   } else {

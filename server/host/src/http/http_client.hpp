@@ -36,10 +36,6 @@ class HttpClient {
   std::string ca_file_;
 };
 
-inline HttpResponse http_call(const Address& address, const HttpCall& call) {
-  return HttpClient("http://" + address.text()).call(call);
-}
-
 /// Rejects what `HttpClient` would. Unlike that, it may come before a fork.
 void check_url(const std::string& url);
 

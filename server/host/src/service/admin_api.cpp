@@ -29,11 +29,8 @@ struct ApiError : std::runtime_error {
 
 /// Users and metadata are for the operator, and not for all who may join.
 void write_booking(JsonWriter& json, const Booking& booking) {
-  json.key("metadata").begin_object();
-  for (const auto& [key, value] : booking.metadata) {
-    json.field(key, value);
-  }
-  json.end_object().key("users").begin_array();
+  write_metadata(json, booking.metadata);
+  json.key("users").begin_array();
   for (const ExpectedUser& expected : booking.roster) {
     json.value(expected.user.id.view());
   }

@@ -58,11 +58,7 @@ void write_header(JsonWriter& json, const ReplayHeader& header) {
     }
     json.end_object();
   }
-  json.end_array().key("metadata").begin_object();
-  for (const auto& [name, value] : without_booking_facts(header.metadata)) {
-    json.field(name, value);
-  }
-  json.end_object();
+  write_metadata(json.end_array(), without_booking_facts(header.metadata));
 }
 
 std::string info_as_json(ReplayReader& reader, const ReplaySummary& summary, std::uint64_t bytes) {
