@@ -10,6 +10,6 @@ int main(int argc, char** argv) {
 #else
   constexpr cli::AddCommand add_bake = nullptr;
 #endif
-  return static_cast<int>(
-      cli::run_command_line(argc, argv, {games::arena(), games::paddles()}, {}, add_bake));
+  return static_cast<int>(cli::run_command_line(
+      argc, argv, {games::arena(), games::paddles(), games::kickoff()}, {}, add_bake));
 }

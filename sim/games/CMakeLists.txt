@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS arena/*.cpp paddles/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS arena/*.cpp kickoff/*.cpp paddles/*.cpp)
 add_library(reprise_games STATIC ${sources})
 add_library(reprise::games ALIAS reprise_games)
 set_target_properties(reprise_games PROPERTIES EXPORT_NAME games POSITION_INDEPENDENT_CODE ON)

@@ -66,6 +66,21 @@ TEST_CASE("The map and hulls are in the scene, and their triangles can be had") 
   CHECK(again.revision == meshes[1].revision);
 }
 
+TEST_CASE("A body's shape turns with it, and its rotation has its roll") {
+  HostConfig config = open_arena();
+  config.plan.setup.levels = {read_level(source_path("sim/games/arena/maps/playground.toml"))};
+  Rig rig(config, arena_games());
+  CClient client(rig);
+  client.play_for(2s);
+  const reprise_scene scene = client.scene();
+  constexpr std::size_t plank = 6;
+  CHECK((scene.flags[0] & REPRISE_ACTOR_TURNS) == 0);
+  CHECK((scene.flags[plank] & (REPRISE_ACTOR_TURNS | REPRISE_ACTOR_HAS_MESH)) ==
+        REPRISE_ACTOR_TURNS);
+  // The sine of half of 6 degrees.
+  CHECK(std::abs(scene.rotations[(4 * plank) + 2] - 0.052F) < 0.01F);
+}
+
 TEST_CASE("At a 150 ms round trip, a key moves one's own character on the next frame") {
   Rig rig(open_arena(), arena_games());
   CClient client(rig, {.names = {"Ada"}, .added_round_trip = 0.15F});

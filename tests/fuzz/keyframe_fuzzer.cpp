@@ -54,8 +54,7 @@ class Subject {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace reprise::test;
-  static Subject arena(bundled_games()[0]);
-  static Subject paddles(bundled_games()[1]);
-  (size % 3 == 1 ? paddles : arena).try_changes(std::as_bytes(std::span(data, size)));
+  static std::vector<Subject> subjects(bundled_games().begin(), bundled_games().end());
+  subjects[size % subjects.size()].try_changes(std::as_bytes(std::span(data, size)));
   return 0;
 }

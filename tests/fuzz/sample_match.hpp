@@ -12,7 +12,7 @@
 namespace reprise::test {
 
 inline const std::vector<Game>& bundled_games() {
-  static const std::vector<Game> all{games::arena(), games::paddles()};
+  static const std::vector<Game> all{games::arena(), games::paddles(), games::kickoff()};
   return all;
 }
 
@@ -20,6 +20,9 @@ inline Simulation sample_match(const Game& game, Tick ticks, Bytes& replay) {
   MatchSetup setup{.seed = 1, .bots = 1};
   if (game.name == "arena") {
     setup.settings = {{"warmup", "0"}, {"size", "12"}};
+  }
+  if (game.name == "kickoff") {
+    setup.settings = {{"warmup", "0"}};
   }
   Simulation simulation(game, setup);
   ReplayWriter writer(simulation, [&](ByteView bytes) { ByteWriter(replay).bytes(bytes); },

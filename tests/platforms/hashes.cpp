@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <reprise/games.hpp>
 
+#include "../support/piles.hpp"
 #include "../support/terrain.hpp"
 #include "blast.hpp"
 #include "checks/random_input.hpp"
@@ -80,11 +81,48 @@ void play_on_a_map(std::uint32_t engine_rules) {
                {{"Box",
                  {lift("Transform", "position.x", "5020"), lift("Transform", "position.z", "-4980"),
                   lift("Collider", "shape.core.x", "9"), lift("Collider", "shape.core.z", "3"),
-                  lift("Hull", "roll", "8"), lift("Platform", "travel.y", "2"),
+                  lift("Roll", "angle", "8"), lift("Platform", "travel.y", "2"),
                   lift("Platform", "spin", "25")}}});
   std::printf("map %016" PRIx64 "\n", level.map->hash());
   play("arena map", games::arena(),
        {6, 0, 10, {{"warmup", "0"}, {"score_limit", "0"}}, {level}, engine_rules}, 4, 1800);
+}
+
+/// A pile 5 km out, with a hull on a hinge above it, and soldiers who shoot props on hills.
+void play_with_bodies(std::uint32_t engine_rules) {
+  Game heap = physics_game();
+  heap.level("pit", [](World& world) {
+    const Vec3 origin{5000, 0, -5000};
+    build_pile(world, 36, true, origin);
+    const ActorId flail = world.spawn<Prop>(
+        {origin + Vec3{1, 3, 0}},
+        Hull{{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0.2_fx}, {0, -0.3_fx, 1}, {0, 0, -1}}},
+        Compound{{{Shape::capsule(0.2_fx, 2), {0, 0, 1}, 20_deg, 30_deg}}},
+        RigidBody{.mass = 300, .restitution = 0.5_fx});
+    add_joint(world, origin + Vec3{0, 3, 0},
+              {.kind = JointKind::hinge,
+               .first = flail,
+               .axis = {0, 1, 1},
+               .motor_speed = 2,
+               .motor_torque = 9000});
+  });
+  play("pile", heap, {.seed = 7, .engine_rules = engine_rules}, 1, 300);
+
+  const Terrain hills({.cells = 16});
+  std::vector<Level::Actor> props;
+  for (int at = 1; at < 14; ++at) {
+    const Vec3 place = hills.corner(at, 1 + (at * 5 % 14));
+    props.push_back({"Prop",
+                     {{"Transform", "position.x", to_string(place.x)},
+                      {"Transform", "position.y", "6"},
+                      {"Transform", "position.z", to_string(place.z)},
+                      {"RigidBody", "mass", "20"},
+                      {"Collider", "shape.radius", at % 2 == 0 ? "0.4" : "0"}}});
+  }
+  play("arena props", games::arena(),
+       {8, 0, 4, {{"warmup", "0"}}, {level_on(hills.draft(), props)}, engine_rules}, 2, 400);
+  play("kickoff", games::kickoff(),
+       {.seed = 9, .settings = {{"warmup", "0.5"}}, .engine_rules = engine_rules}, 1, 2400);
 }
 
 }  // namespace
@@ -96,5 +134,6 @@ int main() {
     std::printf("engine rules %" PRIu32 "\n", rules);
     reprise::test::play_all(rules);
     reprise::test::play_on_a_map(rules);
+    reprise::test::play_with_bodies(rules);
   }
 }

@@ -25,6 +25,7 @@ class Libraries(InFolder):
             ("paddles", {}),
             ("paddles", {"opponent": "wander"}),
             ("arena", {"continuous": True}),
+            ("kickoff", {"players": 4}),
             ("karts", {"library": KARTS_LIBRARY}),
         ):
             with self.subTest(game=game, **options), warnings.catch_warnings():

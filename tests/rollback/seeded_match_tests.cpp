@@ -15,7 +15,7 @@ namespace {
 using Heard = std::pair<Tick, std::string>;
 
 std::pair<Game, HostConfig> seeded_game(std::uint64_t seed) {
-  switch (seed % 4) {
+  switch (seed % 5) {
     case 0: {
       HostConfig config = match_with({{"warmup", "1"},
                                       {"size", "16"},
@@ -31,6 +31,8 @@ std::pair<Game, HostConfig> seeded_game(std::uint64_t seed) {
       return {games::paddles(), match_with({{"lives", "99"}}, seed)};
     case 2:
       return {karts::make_game(), match_with({{"coins_to_win", "1000"}}, seed)};
+    case 4:
+      return {games::kickoff(), match_with({{"warmup", "0.5"}}, seed)};
     default:
       return {sparks_game(), match_with({}, seed)};
   }
@@ -185,7 +187,7 @@ class SeededMatch {
 
 TEST_CASE("seeded matches with delay, jitter, loss and reconnects have no desync", "[seeded]") {
   std::uint64_t first = 0;
-  std::uint64_t count = 4;
+  std::uint64_t count = 5;
   if (const char* asked = std::getenv("REPRISE_SEEDS")) {
     std::istringstream text(asked);
     char colon = 0;

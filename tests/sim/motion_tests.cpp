@@ -156,7 +156,7 @@ TEST_CASE("a restore or a keyframe among platforms, hulls and a map gives the sa
   for (int count = 0; count < 8; ++count) {
     const Vec3 place = terrain.somewhere(random);
     decks.push_back(site.box(place - Vec3{2, 1, 2}, place + Vec3{2, 1, 2}));
-    site.world().set(decks.back(), Hull{.roll = 10_deg});
+    site.world().set(decks.back(), Roll{10_deg});
     site.world().set(decks.back(), Platform{{1, 2, 0}, 1, 0, 20});
     site.head(site.walker(place + Vec3{0, 3, 0}), forward(random.angle()));
   }

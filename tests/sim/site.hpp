@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reprise/geometry.hpp"
+#include "reprise/physics.hpp"
 #include "stub_game.hpp"
 #include "support/terrain.hpp"
 
@@ -11,7 +11,7 @@ struct Site {
   static Game game() {
     Game made("site");
     made.bindings.move_and_look();
-    made.components<Hull, Platform, SlopeLimit>();
+    made.components<Hull, Roll, Platform, SlopeLimit>();
     return made;
   }
 

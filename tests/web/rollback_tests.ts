@@ -25,6 +25,22 @@ test("the page rolls a bundled game back where that is allowed, and stays in ste
   await server.recording();
 });
 
+test("kickoff is driven by rollback from behind the car, in step with the server", async (t) => {
+  const server = await Server.serve(t, ["--game", "kickoff", "--set", "warmup=0"]);
+  const page = await open(t, server, "#play=cup");
+  await page.locator(".ping", { hasText: "rollback" }).waitFor();
+  await ticksPass(server, 30);
+  const [start, before] = [await viewOf(page), await keyframesSent(server)];
+  await page.keyboard.down("KeyW");
+  await until(
+    () => viewOf(page),
+    ({ z }) => z < start.z - 5,
+  );
+  await ticksPass(server, 180);
+  assert.equal(await keyframesSent(server), before);
+  await server.recording();
+});
+
 for (const way of ["rollback", "snapshots"]) {
   test(`a game's own page predicts its karts by ${way}, with the server deaf to it`, async (t) => {
     const server = await Server.serve(t, [], tempFolder(), "127.0.0.1:0", karts);

@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "file/game_error.hpp"
-#include "game/geometry_tables.hpp"
-#include "game/hulls.hpp"
 #include "reprise/map.hpp"
 #include "reprise/world.hpp"
+#include "world/inspection.hpp"
 
 namespace reprise {
 namespace {
@@ -23,23 +22,13 @@ class LevelBounds {
       take_in((map->low() + map->high()) / 2,
               ((map->high() - map->low()) / 2) + Vec3{margin, margin, margin});
     }
-    if (detail::describes(simulation.description(), detail::row_type<Hull>)) {
-      world.each<Hull, Collider, Transform>([&](ActorId actor, const Hull& hull,
-                                                const Collider& collider,
-                                                const Transform& transform) {
-        if (!world.has<Possession>(actor) && !world.has<Character>(actor)) {
-          const Fixed reach = detail::reach_of(hull, collider) + margin;
-          take_in(transform.position, {reach, reach, reach});
+    world.each<Collider>([&](ActorId actor, const Collider& /*collider*/) {
+      if (!world.has<Possession>(actor) && !world.has<Character>(actor)) {
+        if (const auto box = inspection::scenery_box(simulation, actor)) {
+          take_in(box->first, box->second + Vec3{margin, margin, margin});
         }
-      });
-    }
-    world.each<Collider, Transform>(
-        [&](ActorId actor, const Collider& collider, const Transform& transform) {
-          if (!world.has<Possession>(actor) && !world.has<Character>(actor)) {
-            take_in(transform.position + collider.offset,
-                    collider.shape.half_size() + Vec3{margin, margin, margin});
-          }
-        });
+      }
+    });
   }
 
   bool holds(Vec3 place) const {

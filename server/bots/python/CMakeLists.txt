@@ -11,7 +11,8 @@ reprise_configure(reprise_python_api)
 include(ReprisePython)
 set(package ${PROJECT_BINARY_DIR}/python/reprise)
 reprise_add_python_game(reprise_python
-  GAMES reprise::games::arena reprise::games::paddles LIBRARIES reprise::games)
+  GAMES reprise::games::arena reprise::games::paddles reprise::games::kickoff
+  LIBRARIES reprise::games)
 set_target_properties(reprise_python PROPERTIES OUTPUT_NAME games LIBRARY_OUTPUT_DIRECTORY ${package}
   EXCLUDE_FROM_ALL $<NOT:$<BOOL:${REPRISE_INSTALL}>>)
 

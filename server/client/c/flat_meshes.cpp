@@ -13,15 +13,15 @@ std::optional<reprise_mesh> FlatMeshes::flatten(const Replica& replica, ActorId 
     tidy_at_ = (2 * entries_.size()) + 1;
   }
   const Map* map = actor == replica.map_actor() ? replica.map() : nullptr;
-  const std::optional<Hull> hull = ReplicaTables(replica).hull(actor);
   const std::optional<Collider> collider = replica.find<Collider>(actor);
-  if (map == nullptr && !(hull && collider)) {
+  const ReplicaForm shape(replica, actor, collider.value_or(Collider{}));
+  if (map == nullptr && !(collider && (shape.hull || shape.compound))) {
     return std::nullopt;
   }
   Entry& entry = entries_[actor.value];
   if (map == nullptr) {
     entry.map = 0;
-    fill(entry, entry.hull.at(*hull, *collider, {}).facets());
+    fill(entry, entry.hull.at(shape.form(), {}).facets());
   } else if (std::exchange(entry.map, map->hash()) != map->hash()) {
     fill(entry, map->content().mesh.facets());
   }

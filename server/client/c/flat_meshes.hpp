@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "game/hulls.hpp"
+#include "game/form_mesh.hpp"
 #include "reprise/client.h"
 #include "reprise/replica.hpp"
 
@@ -17,7 +17,7 @@ class FlatMeshes {
  private:
   struct Entry {
     std::uint64_t map = 0;  ///< its hash, or 0 for a hull
-    detail::PlacedHull hull;
+    detail::FormMesh hull;
     std::uint32_t revision = 0;
     std::vector<float> corners;
     std::vector<std::uint32_t> surfaces;

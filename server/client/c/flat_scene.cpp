@@ -14,17 +14,11 @@ void write_vector(Vec3 vector, float* out) {
   }
 }
 
-void write_quaternion(Angle yaw, Angle pitch, float* out) {
-  constexpr float half_radians_per_step = std::numbers::pi_v<float> / Angle::steps_per_turn;
-  const float across = static_cast<float>(yaw.steps()) * half_radians_per_step;
-  const float upward = static_cast<float>(pitch.steps()) * half_radians_per_step;
-  const float yaw_sine = std::sin(across);
-  const float yaw_cosine = std::cos(across);
-  const float pitch_sine = std::sin(upward);
-  const float pitch_cosine = std::cos(upward);
-  std::ranges::copy(std::array{yaw_cosine * pitch_sine, yaw_sine * pitch_cosine,
-                               -yaw_sine * pitch_sine, yaw_cosine * pitch_cosine},
-                    out);
+void write_quaternion(const detail::Attitude& attitude, float* out) {
+  const auto [axis, w] = detail::Orientation::of(attitude);
+  for (const std::int64_t part : {axis[0], axis[1], axis[2], w}) {
+    *out++ = static_cast<float>(part) / detail::unit;
+  }
 }
 
 FlatScene::Look FlatScene::look_of(const Replica& replica, EntityId actor) {
@@ -35,7 +29,9 @@ FlatScene::Look FlatScene::look_of(const Replica& replica, EntityId actor) {
     write_vector(collider->offset, &look.shape[4]);
     look.channel = collider->channel;
     look.flags |= REPRISE_ACTOR_HAS_SHAPE | (collider->blocks != 0 ? REPRISE_ACTOR_SOLID : 0);
-    look.flags |= ReplicaTables(replica).hull(actor) ? REPRISE_ACTOR_HAS_MESH : 0;
+    const ReplicaForm shape(replica, actor, *collider);
+    look.flags |= shape.hull || shape.compound ? REPRISE_ACTOR_HAS_MESH | REPRISE_ACTOR_TURNS : 0;
+    look.flags |= shape.roll ? REPRISE_ACTOR_TURNS : 0;
   }
   if (actor == replica.map_actor()) {
     look.channel = channel::scenery;
@@ -80,7 +76,7 @@ void FlatScene::learn(const Replica& replica) {
 reprise_scene FlatScene::flatten(std::span<const Pose> poses) {
   drawn_ = 0;
   auto look = looks_.begin();
-  for (const auto& [actor, transform, predicted, identity] : poses) {
+  for (const auto& [actor, transform, predicted, identity, roll] : poses) {
     while (look != looks_.end() && look->id < actor.value) {
       ++look;
     }
@@ -92,7 +88,7 @@ reprise_scene FlatScene::flatten(std::span<const Pose> poses) {
     identities_[at] = identity;
     classes_[at] = look->type;
     write_vector(transform.position, &positions_[3 * at]);
-    write_quaternion(transform.yaw, transform.pitch, &rotations_[4 * at]);
+    write_quaternion({transform.yaw, transform.pitch, roll.value_or(Angle())}, &rotations_[4 * at]);
     angles_[2 * at] = degrees(transform.yaw);
     angles_[(2 * at) + 1] = degrees(transform.pitch);
     std::ranges::copy(look->shape, &shapes_[shape_floats * at]);

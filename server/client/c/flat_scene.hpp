@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "collision/rotation.hpp"
 #include "reprise/client.h"
 #include "reprise/client.hpp"
 
@@ -11,7 +12,7 @@ namespace reprise::c_api {
 inline float to_float(Fixed value) { return static_cast<float>(value.to_double()); }
 inline float degrees(Angle angle) { return to_float(angle.degrees()); }
 void write_vector(Vec3 vector, float* out);
-void write_quaternion(Angle yaw, Angle pitch, float* out);
+void write_quaternion(const detail::Attitude& attitude, float* out);
 
 /// A scene as the C API's arrays.
 class FlatScene {

@@ -28,7 +28,7 @@ reprise_code give_view(const SceneView& shown, const Filled<reprise_view>& out) 
                     .target = shown.target.value,
                     .distance = to_float(shown.shot->distance)};
   write_vector(position, view.position);
-  write_quaternion(yaw, pitch, view.rotation);
+  write_quaternion({yaw, pitch}, view.rotation);
   out.fill(view);
   return REPRISE_OK;
 }

@@ -10,7 +10,7 @@ namespace reprise::c_api {
 void prepare_to_read(const Replica& state) {
   ReplicaWriter::prepare<MatchState, Transform, Collider, Controller, PlayerState, Steer,
                          CameraChannel, detail::OpenMap>(state);
-  ReplicaTables(state).hull({});
+  ReplicaForm(state, {}, {}).turns();
 }
 
 Source::Source(bool shows_all)

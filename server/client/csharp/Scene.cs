@@ -16,11 +16,13 @@ namespace Reprise
         Solid = 4,
         HasColour = 8,
         Hidden = 16,
-        /// <summary>The map, or a hull: draw <see cref="Client.GetMesh"/>, and not its shape.</summary>
+        /// <summary>The map, a hull or a compound: draw <see cref="Client.GetMesh"/>, and not its shape.</summary>
         HasMesh = 32,
+        /// <summary>Its shape and offset turn with it, as a rigid body's do.</summary>
+        Turns = 64,
     }
 
-    /// <summary>All that lies within a radius of a box, which does not turn with its actor.</summary>
+    /// <summary>All that lies within a radius of a box, which turns only if its actor's traits say so.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly struct Shape
     {

@@ -69,5 +69,6 @@ set_property(GLOBAL PROPERTY REPRISE_WASM_HEADERS ${root}/sim/include ${root}/re
 reprise_add_wasm_client(reprise_wasm)
 list_sources(sim/games)
 reprise_write_unit(${here}/bundled_games.cpp ${sources})
-reprise_add_wasm_client(reprise_page_wasm GAMES reprise::games::arena reprise::games::paddles
+reprise_add_wasm_client(reprise_page_wasm
+  GAMES reprise::games::arena reprise::games::paddles reprise::games::kickoff
   SOURCES ${here}/bundled_games.cpp INCLUDE_DIRECTORIES ${root}/sim/games/include)

@@ -18,10 +18,11 @@ Game arena() {
       .touch_layout("dual-stick");
   game.settings(settings::size, settings::boxes, settings::warmup, settings::rounds,
                 settings::score_limit, settings::time_limit, settings::walk_speed, settings::damage,
-                settings::stand_ins);
+                settings::stand_ins, settings::gravity);
   add_soldiers(game);
   add_health_packs(game);
   add_buggies(game);
+  add_props(game);
   add_fighters(game);
   add_levels(game);
   add_rules(game);

@@ -17,6 +17,8 @@ inline constexpr Setting<Fixed> time_limit{"time_limit", 300, 0, 1'000'000,
                                            "seconds in a round; 0 for no limit"};
 inline constexpr Setting<Fixed> walk_speed{"walk_speed", 4, 0, 100, "metres a second"};
 inline constexpr Setting<int> damage{"damage", 25, 0, 10'000, "of one shot, against 100 health"};
+inline constexpr Setting<Fixed> gravity{"gravity", 9.81_fx, -100, 100,
+                                        "pulls props down, in metres a second squared"};
 inline constexpr Setting<bool> stand_ins{"stand_ins", false,
                                          "the AI plays for whoever has dropped"};
 }  // namespace settings
@@ -86,6 +88,7 @@ struct Fighter : AiController {
 void add_soldiers(Game& game);
 void add_health_packs(Game& game);
 void add_buggies(Game& game);
+void add_props(Game& game);
 void add_fighters(Game& game);
 void add_levels(Game& game);
 void add_rules(Game& game);

@@ -34,6 +34,7 @@ namespace detail {
 
 class LayoutCache;
 class MatchConfig;
+struct PhysicsEntry;
 
 /// How long a table's rows last.
 enum class Lifetime : std::uint8_t { entity, level, match };
@@ -136,6 +137,7 @@ struct Registry {
   std::vector<Condition> always;
   std::vector<Condition> sometimes;
   UsersEntry users;
+  std::shared_ptr<const PhysicsEntry> physics;
   std::shared_ptr<const GameMode> mode;
   Name pawn_class;
   Name player_class;

@@ -9,20 +9,56 @@ namespace reprise {
 
 class World;
 
-/// Makes an actor's `Collider` a convex hull, which turns with the actor about its position. With
-/// no points, the hull is the collider's box. Write it with `World::set`.
+/// Makes an actor's `Collider` turn with it, about its position, and gives it a third angle. Write
+/// this and the next two with `World::set`.
+struct Roll {
+  Angle angle;  ///< to the left, about the way that it faces, before its pitch and yaw
+};
+REPRISE_COMPONENT(Roll, angle)
+REPRISE_REPLICATE(Roll, angle)
+template <>
+inline constexpr bool detail::shapes_actor<Roll> = true;
+
+/// Makes an actor's `Collider` a convex hull, which turns with it. With no points, the hull is the
+/// collider's box.
 struct Hull {
   static constexpr Fixed max_extent = 1024;
 
   List<Vec3, 16> points;  ///< from `Collider::offset`; not all in one plane
-  Angle roll;             ///< about the way that it faces, before the actor's pitch and yaw
   Text<32> surface;       ///< for `RayHit::surface`
 };
-REPRISE_COMPONENT(Hull, points, roll, surface)
-REPRISE_REPLICATE(Hull, points, roll, surface)
-
+REPRISE_COMPONENT(Hull, points, surface)
+REPRISE_REPLICATE(Hull, points, surface)
 template <>
 inline constexpr bool detail::shapes_actor<Hull> = true;
+
+/// Adds shapes to an actor's `Collider`. All turn with it, and lie within `Hull::max_extent`.
+struct Compound {
+  struct Piece {
+    Shape shape;
+    Vec3 offset;  ///< from the actor's position
+    Angle yaw;
+    Angle pitch;
+    Angle roll;
+
+    friend bool operator==(const Piece&, const Piece&) = default;
+  };
+
+  List<Piece, 8> pieces;
+};
+REPRISE_STRUCT(Compound::Piece, shape, offset, yaw, pitch, roll)
+REPRISE_COMPONENT(Compound, pieces)
+REPRISE_REPLICATE(Compound, pieces)
+template <>
+inline constexpr bool detail::shapes_actor<Compound> = true;
+
+/// The unit vectors of an actor's own frame.
+struct Facing {
+  Vec3 right;
+  Vec3 up;
+  Vec3 forward;
+};
+Facing facing_of(const World& world, ActorId actor);
 
 /// Moves an actor there and back for ever, and turns it, as each tick begins. Every client can
 /// predict that.

@@ -126,7 +126,7 @@ class World {
       const std::uint32_t row = find_or_add(rows, entity);
       T& stored = rows.write_row<T>(row) = value;
       if constexpr (detail::shapes_actor<T>) {
-        shaped(ActorId{entity});
+        shaped(ActorId{entity}, rows.type());
       }
       return stored;
     }
@@ -370,7 +370,7 @@ class World {
   bool visits(EntityId entity, bool check_kind, bool actors) const;
   const Transform& place(ActorId actor, const Transform& transform, bool teleports = false);
   const Collider& place(ActorId actor, const Collider& collider);
-  void shaped(ActorId actor);
+  void shaped(ActorId actor, const detail::RowType& type);
   void placed(ActorId actor);
   Controller& set_game_fields(EntityId entity, const Controller& value);
   PlayerState& set_game_fields(EntityId entity, const PlayerState& value);

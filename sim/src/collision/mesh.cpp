@@ -1,5 +1,7 @@
 #include "collision/mesh.hpp"
 
+#include <utility>
+
 namespace reprise::detail {
 namespace {
 
@@ -58,20 +60,33 @@ Mesh::Faces Mesh::hull_of(std::span<const Corner> points) {
   return faces;
 }
 
-void Mesh::enclose(std::span<const Corner> points, const Faces& faces, Name surface) {
+void Mesh::clear() {
   facets_.clear();
-  bounds_ = bounds_of(points);
+  hull_ends_.clear();
+  bounds_ = nowhere;
+}
+
+void Mesh::enclose(std::span<const Corner> points, const Faces& faces, Name surface) {
+  bounds_ = bounds_.joined(bounds_of(points));
   for (const auto& [a, b, c] : faces) {
     if (const std::optional<Facet> facet =
             Facet::make({points[a], points[b], points[c]}, surface)) {
       facets_.push_back(*facet);
     }
   }
+  hull_ends_.push_back(facets_.size());
 }
 
 bool Mesh::contains(const Point& at) const {
-  return !tree_ && !facets_.empty() && touch(bounds_, Bounds::around(at, at, 0)) &&
-         std::ranges::all_of(facets_, [&](const Facet& facet) { return facet.elevation(at) <= 0; });
+  if (hull_ends_.empty() || !touch(bounds_, Bounds::around(at, at, 0))) {
+    return false;
+  }
+  std::size_t first = 0;
+  return std::ranges::any_of(hull_ends_, [&](std::size_t end) {
+    const std::span<const Facet> hull = facets().first(end).subspan(std::exchange(first, end));
+    return !hull.empty() &&
+           std::ranges::all_of(hull, [&](const Facet& facet) { return facet.elevation(at) <= 0; });
+  });
 }
 
 [[gnu::noinline, gnu::flatten]] std::optional<Strike> Mesh::cast(const RawRay& ray,
@@ -109,11 +124,13 @@ bool Mesh::within(const Solid& solid, std::int64_t gap) const {
 
 bool Mesh::touches(const Mesh& hull) const {
   bool found = !hull.facets_.empty() && contains(hull.facets_.front().corner(0));
-  visit_near(hull.bounds_.grown(touching_gap), [&](const Facet& facet, const Bounds& /*bounds*/) {
-    found = found || hull.contains(facet.corner(0)) ||
-            std::ranges::any_of(hull.facets_, [&](const Facet& other) {
-              return facet.edge_touches(other) || other.edge_touches(facet);
-            });
+  visit_near(hull.bounds_.grown(touching_gap), [&](const Facet& facet, const Bounds& bounds) {
+    if (!found) {
+      found = hull.contains(facet.corner(0));
+      hull.visit_near(bounds.grown(touching_gap), [&](const Facet& other, const Bounds& /*own*/) {
+        found = found || facet.edge_touches(other) || other.edge_touches(facet);
+      });
+    }
   });
   return found;
 }

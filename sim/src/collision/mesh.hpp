@@ -5,7 +5,7 @@
 
 namespace reprise::detail {
 
-/// Facets in the world: those of a map, or the surface of a convex hull.
+/// Facets in the world: those of a map, or the surfaces of some convex hulls.
 class Mesh {
  public:
   /// A hollow one, with its facets in the order of the tree.
@@ -17,7 +17,9 @@ class Mesh {
   using Faces = std::vector<std::array<std::uint8_t, 3>>;
   /// Empty if the points lie in one plane. The time grows with the fourth power of their number.
   static Faces hull_of(std::span<const Corner> points);
-  /// Makes it a solid hull, in the memory that it has.
+  /// Keeps the memory that it has.
+  void clear();
+  /// Adds a solid hull.
   void enclose(std::span<const Corner> points, const Faces& faces, Name surface);
 
   std::span<const Facet> facets() const { return facets_; }
@@ -50,6 +52,7 @@ class Mesh {
 
  private:
   std::vector<Facet> facets_;
+  std::vector<std::size_t> hull_ends_;  ///< places in `facets_`
   std::optional<BoxTree> tree_;
   Bounds bounds_ = nowhere;
 };

@@ -17,6 +17,10 @@ using Corner = std::array<std::int32_t, 3>;
 constexpr Point widen(const Corner& c) { return {c[0], c[1], c[2]}; }
 constexpr Corner to_corner(const Point& p) { return {narrow(p[0]), narrow(p[1]), narrow(p[2])}; }
 
+// The library's own would call memcmp.
+constexpr bool operator==(const Point& a, const Point& b) {
+  return ((a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2])) == 0;
+}
 constexpr Point operator+(const Point& a, const Point& b) {
   return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
 }

@@ -2,10 +2,11 @@
 
 // The tables that a match has only if it can use them, so that other matches pay nothing.
 
+#include <algorithm>
 #include <vector>
 
+#include "game/body_state.hpp"
 #include "game/table_spec.hpp"
-#include "reprise/geometry.hpp"
 
 namespace reprise::detail {
 
@@ -17,11 +18,19 @@ struct OpenMap {
 REPRISE_NAMED(OpenMap, "engine:map", actor, hash)
 REPRISE_REPLICATE(OpenMap, actor, hash)
 
-inline constexpr std::array geometry_types{&row_type<Hull>, &row_type<Platform>,
-                                           &row_type<SlopeLimit>, &row_type<OpenMap>};
+inline constexpr std::array geometry_types{
+    &row_type<RigidBody>, &row_type<Joint>,      &row_type<Chassis>,
+    &row_type<Roll>,      &row_type<Hull>,       &row_type<Compound>,
+    &row_type<Platform>,  &row_type<SlopeLimit>, &row_type<OpenMap>};
+/// The first three, which only a game with physics can have.
+inline constexpr std::span<const RowType* const> body_types = std::span(geometry_types).first<3>();
 
 /// A bit for each of `geometry_types`.
 using GeometryNeeds = unsigned;
+constexpr GeometryNeeds need_of(const RowType& type) {
+  return 1U << (std::ranges::find(geometry_types, &type) - geometry_types.begin());
+}
+
 GeometryNeeds geometry_needs(const Level& level);
 
 /// It leaves out any whose name the game has taken.

@@ -13,12 +13,16 @@ constexpr const RowType* engine_events[] = {
     &row_type<PhaseChanged>, &row_type<WorldOpened>,    &row_type<WorldClosed>,
     &row_type<OverlapBegan>, &row_type<OverlapEnded>,   &row_type<Hit>};
 
-std::vector<EventEntry> all_events(const Registry& registry) {
+std::vector<EventEntry> all_events(const Registry& registry, std::span<const TableSpec> tables) {
   std::vector<EventEntry> events = registry.events;
-  for (const RowType* type : engine_events) {
+  const auto add = [&](const RowType* type) {
     if (std::ranges::find(events, type, &EventEntry::type) == events.end()) {
       events.push_back({type, {}});
     }
+  };
+  std::ranges::for_each(engine_events, add);
+  if (std::ranges::count(tables, &row_type<BodyState>, &TableSpec::type) != 0) {
+    add(&row_type<Impact>);
   }
   std::ranges::sort(events, {}, [](const EventEntry& entry) { return entry.type->name; });
   return events;
@@ -150,7 +154,9 @@ Field describe_event(const EventEntry& event) {
 
 }  // namespace
 
-bool is_engine_event(const RowType& type) { return std::ranges::count(engine_events, &type) != 0; }
+bool is_engine_event(const RowType& type) {
+  return std::ranges::count(engine_events, &type) != 0 || &type == &row_type<Impact>;
+}
 
 std::vector<TableDescription> declared_tables(const Registry& registry, GeometryNeeds may_need) {
   std::vector<TableSpec> tables = engine_tables();
@@ -162,7 +168,7 @@ std::vector<TableDescription> declared_tables(const Registry& registry, Geometry
 }
 
 Layout::Layout(const MatchConfig& config, AddedTables added_tables)
-    : tables(all_tables(config, added_tables)), events(all_events(config.registry())) {
+    : tables(all_tables(config, added_tables)), events(all_events(config.registry(), tables)) {
   const Registry& registry = config.registry();
   for (const LevelEntry& level : registry.levels) {
     const bool replaced = std::ranges::count(config.setup().levels, level.name, &Level::name) != 0;

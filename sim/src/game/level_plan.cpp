@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "game/form.hpp"
 #include "game/geometry_tables.hpp"
-#include "game/hulls.hpp"
+#include "game/limits.hpp"
 #include "reprise/map.hpp"
 #include "state/hash.hpp"
 #include "state/kinds.hpp"
@@ -45,6 +46,9 @@ class LevelPlanner {
   LevelPlan::Actor plan(const Level::Actor& actor) {
     line_ = actor.line;
     LevelPlan::Actor planned{actor_class(actor.type), {}};
+    if (classes_[planned.type].cpp_type == &type_tag<Prop>) {
+      component(row_type<RigidBody>.name);
+    }
     for (const Level::Value& value : actor.values) {
       line_ = value.line;
       const TableSpec& table = component(value.component);
@@ -55,7 +59,8 @@ class LevelPlanner {
         check_axes(table, value, actor);
       }
     }
-    check_hull(planned);
+    check_shape<Hull>(planned);
+    check_shape<Compound>(planned);
     return planned;
   }
 
@@ -100,9 +105,11 @@ class LevelPlanner {
         names.emplace_back(table.name);
       }
     }
-    if (std::ranges::any_of(geometry_types,
-                            [&](const RowType* type) { return same_word(type->name, name); })) {
-      refuse(in_quotes(name) + " needs engine rules 2 or later");
+    const auto has_name = [&](const RowType* type) { return same_word(type->name, name); };
+    if (std::ranges::any_of(geometry_types, has_name)) {
+      refuse(
+          in_quotes(name) + " needs engine rules 2 or later" +
+          (std::ranges::any_of(body_types, has_name) ? ", and a game that calls add_physics" : ""));
     }
     refuse(unknown_word("component", name, names) +
            " (a game lists its own with Game::components)");
@@ -194,26 +201,26 @@ class LevelPlanner {
     }
   }
 
-  void check_hull(const LevelPlan::Actor& actor) const {
-    std::optional<Hull> hull;
+  template <class T>
+  void check_shape(const LevelPlan::Actor& actor) const {
+    std::optional<T> shape;
     std::vector<std::byte> packed;
     for (const LevelPlan::Patch& patch : actor.patches) {
-      if (tables_[patch.table].type == &row_type<Hull>) {
-        patch.apply(row_type<Hull>, hull ? &*hull : &hull.emplace(), packed);
+      if (tables_[patch.table].type == &row_type<T>) {
+        patch.apply(row_type<T>, shape ? &*shape : &shape.emplace(), packed);
       }
     }
-    if (const std::string problem = hull ? hull_problem(*hull) : ""; !problem.empty()) {
+    if (const std::string problem = shape ? problem_of(*shape) : ""; !problem.empty()) {
       refuse(problem);
     }
   }
 
   void check_range(const TableSpec& table, const Leaf& leaf, const std::byte* row) const {
-    const RowType* type = table.type;
-    if (leaf.kind != Kind::fixed || (type != &row_type<Transform> && type != &row_type<Collider>)) {
+    const std::optional<Limits> limits = limits_of(*table.type, leaf.path);
+    if (leaf.kind != Kind::fixed || !limits) {
       return;
     }
-    const Fixed high = leaf.path == "shape.radius" ? max_radius : world_extent;
-    const Fixed low = leaf.path.starts_with("shape.") ? 0 : -high;
+    const auto [low, high] = *limits;
     if (const Fixed value = Fixed::from_raw(read_leaf(leaf, row)); value < low || value > high) {
       refuse(table.name + "." + leaf.path + " must be from " + to_string(low) + " to " +
              to_string(high) + ", not " + to_string(value));

@@ -36,8 +36,25 @@ MatchConfig::MatchConfig(const Game& game, MatchSetup setup)
       fail("a class that the mode names takes arguments: give them with Game::add_class");
     }
   }
+  check_physics();
   choose_settings();
   look_at_levels();
+}
+
+void MatchConfig::check_physics() const {
+  constexpr int lowest_tick_rate = 20;
+  if (!registry().physics) {
+    for (const ComponentEntry& component : registry().components) {
+      if (std::ranges::count(body_types, component.type) != 0) {
+        fail(in_quotes(component.type->name) + " does nothing alone: call add_physics");
+      }
+    }
+  } else if (game_.tick_rate < lowest_tick_rate) {
+    fail("physics needs a Game::tick_rate of at least " + std::to_string(lowest_tick_rate));
+  } else if (setup_.engine_rules == 1 && !registry().physics->options.only_in_levels) {
+    reject("the game " + in_quotes(game_.name) +
+           " has physics, which needs engine rules 2 or later");
+  }
 }
 
 void MatchConfig::look_at_levels() {

@@ -40,6 +40,7 @@ class MatchConfig {
 
  private:
   void choose_rules();
+  void check_physics() const;
   void choose_settings();
   void look_at_levels();
 

@@ -64,9 +64,10 @@ struct Alteration {
   Collider collider;
   Angle yaw;
   Angle pitch;
+  Angle roll;
   bool teleported = false;
 };
-REPRISE_NAMED(Alteration, "engine:alteration", actor, tick, collider, yaw, pitch, teleported)
+REPRISE_NAMED(Alteration, "engine:alteration", actor, tick, collider, yaw, pitch, roll, teleported)
 
 /// On an AI controller, and on a player's once the mode's AI has stood in for it.
 struct Autopilot {

@@ -13,7 +13,8 @@ struct TableSpec {
   Lifetime lifetime = Lifetime::entity;
   std::string name{type->name};
   bool hashed = true;
-  bool in_levels = false;  ///< whether a level file may write it
+  bool in_levels = false;              ///< whether a level file may write it
+  std::uint32_t pairs_per_entity = 4;  ///< its room, if its scope is `pair`
 };
 
 }  // namespace reprise::detail

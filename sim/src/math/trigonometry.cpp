@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-#include "reprise/math/angle.hpp"
+#include "math/half_angle.hpp"
 
 namespace reprise {
 namespace {
@@ -69,6 +69,12 @@ Fixed sin(Angle angle) {
 }
 
 Fixed cos(Angle angle) { return sin(angle + 90_deg); }
+
+detail::HalfAngle::HalfAngle(Angle whole) {
+  const std::uint64_t position = 2 * magnitude(whole.steps());
+  sine = read_curve(sine_curve, position) * (whole.steps() < 0 ? -1 : 1);
+  cosine = read_curve(sine_curve, Angle::steps_per_turn - position);
+}
 
 Angle atan2(Fixed y, Fixed x) {
   const std::uint64_t rise = detail::magnitude(y.raw());

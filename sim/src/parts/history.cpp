@@ -66,13 +66,13 @@ void History::record() {
   }
 }
 
-void History::note_alteration(ActorId actor, const Transform& transform, const Collider& collider,
+void History::note_alteration(ActorId actor, const Posture& posture, const Collider& collider,
                               bool teleported) {
   // Past four for each entity that there is room for, an actor is seen as it is now.
   if (alterations_->size() < alterations_->capacity()) {
     Rows<Alteration>(*alterations_)
-        .add(alterations_->size(),
-             {actor, now(), collider, transform.yaw, transform.pitch, teleported});
+        .add(alterations_->size(), {actor, now(), collider, posture.transform.yaw,
+                                    posture.transform.pitch, posture.roll, teleported});
   }
 }
 
@@ -133,7 +133,9 @@ History::Past History::past_of(ActorId actor, const PositionHistory& history,
       share = alteration->tick <= moment.shown ? 1 : 0;
     }
     if (alteration->tick > moment.shown) {
-      past = {{past.transform.position, alteration->yaw, alteration->pitch}, &alteration->collider};
+      past = {{past.transform.position, alteration->yaw, alteration->pitch},
+              &alteration->collider,
+              alteration->roll};
       break;
     }
   }

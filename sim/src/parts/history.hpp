@@ -2,7 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 
-#include "collision/points.hpp"
+#include "game/form.hpp"
 #include "parts/entities.hpp"
 
 namespace reprise::detail {
@@ -16,19 +16,25 @@ constexpr std::int64_t longest_move(int tick_rate) { return 100 * Fixed::raw_one
 /// Where, and how, the actors that have a `PositionHistory` were on recent ticks.
 class History {
  public:
+  struct Past {
+    Transform transform;
+    const Collider* collider = nullptr;
+    std::optional<Angle> roll{};  ///< none if it has not changed
+  };
+
   History(Store& store, const Entities& entities, int tick_rate);
 
   /// Call it as a tick ends.
   void record();
   /// Notes how an actor that it follows was until now. Only rules that have the table may call it.
-  void note_alteration(ActorId actor, const Transform& transform, const Collider& collider,
+  void note_alteration(ActorId actor, const Posture& posture, const Collider& collider,
                        bool teleported);
 
   /// Whether a tick's move is much like that between its last two samples.
   bool is_steady(ActorId actor, const Point& way) const;
 
   bool follows(ActorId actor) const { return histories_.has(actor.value); }
-  /// Calls `visit(actor, transform, collider)` for each living actor that it follows and that has a
+  /// Calls `visit(actor, past)` for each living actor that it follows and that has a
   /// collider, as it was `rewind` ticks before this one ends.
   template <class Visit>
   void each_rewound(Fixed rewind, Visit visit) const {
@@ -38,8 +44,9 @@ class History {
     for (std::uint32_t row = 0; row < actors.size(); ++row) {
       if (const ActorId actor{{actors[row]}};
           collider.seek(actor.value) && !entities_.is_destroyed(actor)) {
-        const Past past = past_of(actor, histories_[row], moment);
-        visit(actor, past.transform, past.collider != nullptr ? *past.collider : *collider);
+        Past past = past_of(actor, histories_[row], moment);
+        past.collider = past.collider != nullptr ? past.collider : &*collider;
+        visit(actor, past);
       }
     }
   }
@@ -53,10 +60,6 @@ class History {
     Tick shown = 0;  ///< the first tick that ends no earlier
     /// Those after `before`, by actor and then in order.
     boost::container::small_vector<const Alteration*, 16> alterations{};
-  };
-  struct Past {
-    Transform transform;
-    const Collider* collider = nullptr;  ///< null if it has not changed
   };
 
   Tick now() const { return clock_[0].tick; }

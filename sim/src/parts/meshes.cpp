@@ -9,6 +9,9 @@ Meshes::Meshes(Store& store, const MatchConfig& config)
       transforms_(store.rows<Transform>()),
       colliders_(store.rows<Collider>()),
       hulls_(store.find(row_type<Hull>)),
+      compounds_(store.find(row_type<Compound>)),
+      rolls_(store.find(row_type<Roll>)),
+      any_turn_(hulls_ != nullptr || compounds_ != nullptr || rolls_ != nullptr),
       open_(store.find(row_type<OpenMap>)) {}
 
 bool Meshes::open_map(const Map& map, ActorId actor) {
@@ -33,18 +36,23 @@ const Mesh* Meshes::find_mesh() const {
 }
 
 const Mesh& Meshes::hull_of(ActorId actor) const {
-  return hull_at(actor, transforms_.at(actor.value), colliders_.at(actor.value));
+  return hull_at(actor, posture_of(actor), colliders_.at(actor.value));
 }
 
-[[gnu::noinline]] const Mesh& Meshes::hull_at(ActorId actor, const Transform& transform,
+[[gnu::noinline]] const Mesh& Meshes::hull_at(ActorId actor, const Posture& posture,
                                               const Collider& collider) const {
-  return placed_[actor.value].at(hulls_->read<Hull>()[hulls_->find(actor.value)], collider,
-                                 transform);
+  return placed_[actor.value].at(form_of(actor, collider), posture);
+}
+
+bool Meshes::forms_replaced() const {
+  return (hulls_ != nullptr && hulls_->replaced.any()) ||
+         (compounds_ != nullptr && compounds_->replaced.any()) ||
+         (rolls_ != nullptr && rolls_->replaced.keys_from != Table::absent);
 }
 
 void Meshes::close_tick() {
-  if (hulls_ != nullptr && placed_.size() > 2 * std::size_t{hulls_->size()}) {
-    std::erase_if(placed_, [this](const auto& entry) { return !has_hull({{entry.first}}); });
+  if (placed_.size() > 2 * std::size_t{colliders_.size()}) {
+    std::erase_if(placed_, [this](const auto& entry) { return !colliders_.has(entry.first); });
   }
 }
 

@@ -123,7 +123,7 @@ void Movement::move_each(Move move) {
   std::optional<Figure> limited;
   move_each([&](const Turn& turn) {
     const BroadPhase::Proxy& own = broad_phase[turn.slot];
-    const SlopeLimit* limit = slope_limit_of(own.solid.actor);
+    const SlopeLimit* limit = find_in<SlopeLimit>(slope_limits_, own.solid.actor);
     const Figure& figure =
         limit == nullptr ? turn.tuned.figure : limited.emplace(turn.tuned.gait, limit->steepest);
     Walk walk(figure, turn.feet, steer_character(turn.character, turn.tuned.gait, turn.intent),
@@ -157,14 +157,8 @@ void Movement::walk_one(ActorId actor, Vec3& feet, Character& character,
   feet = to_vector(nearby.finish(walk, found, intent));
 }
 
-const SlopeLimit* Movement::slope_limit_of(ActorId actor) const {
-  const std::uint32_t row =
-      slope_limits_ == nullptr ? Table::absent : slope_limits_->find(actor.value);
-  return row == Table::absent ? nullptr : slope_limits_->read<SlopeLimit>() + row;
-}
-
 Figure Movement::figure_of(ActorId actor, const Gait& gait) const {
-  const SlopeLimit* limit = slope_limit_of(actor);
+  const SlopeLimit* limit = find_in<SlopeLimit>(slope_limits_, actor);
   return {gait, (limit == nullptr ? SlopeLimit{} : *limit).steepest};
 }
 

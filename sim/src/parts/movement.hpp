@@ -45,7 +45,6 @@ class Movement {
   /// `move(turn)` gives the new place of the feet.
   template <class Move>
   void move_each(Move move);
-  const SlopeLimit* slope_limit_of(ActorId actor) const;
   Figure figure_of(ActorId actor, const Gait& gait) const;
 
   const Entities& entities_;

@@ -53,14 +53,15 @@ class Candidates {
     if (!rewinds_) {
       return;
     }
-    history_.each_rewound(
-        filter_.rewind, [&](ActorId actor, const Transform& transform, const Collider& collider) {
-          if (passes(actor, collider.channel)) {
-            visit(Target{
-                solid_at(actor, transform.position, collider),
-                meshes_.has_hull(actor) ? &meshes_.hull_at(actor, transform, collider) : nullptr});
-          }
-        });
+    history_.each_rewound(filter_.rewind, [&](ActorId actor, const History::Past& past) {
+      const Collider& collider = *past.collider;
+      if (passes(actor, collider.channel)) {
+        const Posture posture{past.transform, past.roll.value_or(meshes_.roll_of(actor))};
+        visit(Target{solid_at(actor, past.transform.position, collider),
+                     meshes_.is_hull(actor, collider) ? &meshes_.hull_at(actor, posture, collider)
+                                                      : nullptr});
+      }
+    });
   }
 
   /// Visits those along a ray a stretch at a time, some of them twice, until `enough(distance)`.

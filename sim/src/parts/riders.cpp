@@ -8,28 +8,27 @@ namespace reprise::detail {
 namespace {
 
 /// Holds all that a collider has passed through on its way from `before`.
-Bounds swept_bounds(const BroadPhase::Proxy& proxy, const Transform& before, const Transform& now) {
+Bounds swept_bounds(const BroadPhase::Proxy& proxy, const Posture& before, const Posture& now) {
   const Bounds& bounds = proxy.solid.bounds;
-  const Point position = to_place(now.position);
+  const Point position = to_place(now.transform.position);
   std::int64_t arc = 0;
   if (proxy.is_hull) {
-    constexpr std::int64_t steps_per_radian = 10'000;  // a little short
     const std::int64_t arm = 2 * std::max(std::ranges::max(widen(bounds.high) - position),
                                           std::ranges::max(position - widen(bounds.low)));
-    arc = arm *
-          (size_of((now.yaw - before.yaw).steps()) + size_of((now.pitch - before.pitch).steps())) /
-          steps_per_radian;
+    const Orientation turn =
+        Orientation::of(now.attitude()) * Orientation::of(before.attitude()).inverse();
+    arc = (arm * std::min(length_of(turn.axis), unit / 2)) >> (unit_bits - 1);
   }
-  const Point back = to_place(before.position) - position;
+  const Point back = to_place(before.transform.position) - position;
   return bounds.joined(Bounds::around(widen(bounds.low) + back, widen(bounds.high) + back, 0))
       .grown(arc + (4 * height_slack));
 }
 
 /// How far something that turns has moved at one place.
-Point drag_at(Vec3 place, const Transform& before, const Transform& now) {
-  const Placement was(before);
+Point drag_at(Vec3 place, const Posture& before, const Posture& now) {
+  const Placement was = before.placement();
   const Point own = was.to_own(to_place(place));
-  return Placement(now).to_world(own) - was.to_world(own);
+  return now.placement().to_world(own) - was.to_world(own);
 }
 
 }  // namespace
@@ -42,13 +41,13 @@ Riders::Riders(Store& store, Space& space, const Movement& movement, int tick_ra
       characters_(store.rows<Character>()),
       transforms_(store.rows<Transform>()) {}
 
-void Riders::follow(ActorId scenery, const Transform& before) {
+void Riders::follow(ActorId scenery, const Posture& before) {
   const BroadPhase::Proxy* found = characters_.size() == 0 ? nullptr : space_.proxy(scenery);
   if (found == nullptr || !Nearby(space_, characters_, *found).is_scenery(found->solid)) {
     return;
   }
   const BroadPhase::Proxy proxy = *found;
-  const Transform now = transforms_.at(scenery.value);
+  const Posture now = space_.meshes().posture_of(scenery);
   boost::container::small_vector<ActorId, 16> near;
   space_.broad_phase().query(swept_bounds(proxy, before, now), channel::all,
                              [&](const BroadPhase::Proxy& other) {
@@ -60,8 +59,9 @@ void Riders::follow(ActorId scenery, const Transform& before) {
                              });
   // Each is moved through the others, so their order does not matter.
   for (const ActorId rider : near) {
-    const Point drag = proxy.is_hull ? drag_at(transforms_.at(rider.value).position, before, now)
-                                     : to_place(now.position) - to_place(before.position);
+    const Point drag = proxy.is_hull
+                           ? drag_at(transforms_.at(rider.value).position, before, now)
+                           : to_place(now.transform.position) - to_place(before.transform.position);
     if (drag != Point{} && size_of(std::ranges::max(drag, {}, size_of)) <= longest_move_) {
       move(rider, proxy, drag);
     }

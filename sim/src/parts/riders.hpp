@@ -12,7 +12,7 @@ class Riders {
  public:
   Riders(Store& store, Space& space, const Movement& movement, int tick_rate);
 
-  void follow(ActorId scenery, const Transform& before);
+  void follow(ActorId scenery, const Posture& before);
   void close_tick() { carriers_.clear(); }
 
  private:

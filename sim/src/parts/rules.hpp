@@ -1,5 +1,6 @@
 #pragma once
 
+#include "game/form.hpp"
 #include "parts/require.hpp"
 #include "reprise/game.hpp"
 
@@ -17,8 +18,9 @@ class Rules {
   virtual void tick_controllers(Controllers& controllers) = 0;
 
   virtual void move_characters() = 0;
-  /// These come once game code has written an actor's `Transform` or `Collider`.
-  virtual void actor_moved(ActorId actor, const Transform& before, bool teleported) = 0;
+  /// These come once an actor has been moved or turned, but not as a character, or given a
+  /// `Collider`.
+  virtual void actor_moved(ActorId actor, const Posture& before, bool teleported) = 0;
   virtual void collider_changed(ActorId actor, const Collider& before) = 0;
 
   /// Gives a new player its index. `asked_name` is what `World::add_bot` was given.

@@ -3,6 +3,16 @@
 #include <utility>
 
 namespace reprise::detail {
+namespace {
+
+[[gnu::noinline, gnu::flatten]] Bounds bounds_of_hull(const Meshes& meshes, ActorId actor,
+                                                      const Transform& transform,
+                                                      const Collider& collider) {
+  return meshes.form_of(actor, collider)
+      .bounds(Posture{transform, meshes.roll_of(actor)}.placement());
+}
+
+}  // namespace
 
 Space::Space(Store& store, const Entities& entities, const Meshes& meshes)
     : entities_(entities),
@@ -48,8 +58,8 @@ BroadPhase::Proxy Space::proxy_of(std::uint32_t collider_row) const {
 BroadPhase::Proxy Space::proxy_at(std::uint32_t collider_row, const Transform& transform) const {
   const Collider& collider = colliders_[collider_row];
   const ActorId actor{{colliders_.key(collider_row)}};
-  const bool is_hull = meshes_.has_hull(actor);
-  return {is_hull ? Solid{meshes_.hull_at(actor, transform, collider).bounds(), 0, actor}
+  const bool is_hull = meshes_.is_hull(actor, collider);
+  return {is_hull ? Solid{bounds_of_hull(meshes_, actor, transform, collider), 0, actor}
                   : solid_at(actor, transform.position, collider),
           collider.channel,
           collider.blocks,
@@ -67,7 +77,7 @@ const BroadPhase::Proxy* Space::proxy(ActorId actor) const {
 [[gnu::flatten]] void Space::update_index() const {
   assert(entities_.destroyed().empty());
   auto& [owed, broad_phase, slots] = index_;
-  if (std::exchange(owed, Work::none) == Work::rebuild || meshes_.hulls_replaced()) {
+  if (std::exchange(owed, Work::none) == Work::rebuild || meshes_.forms_replaced()) {
     broad_phase.clear();
     slots.clear();
   }
@@ -80,7 +90,8 @@ const BroadPhase::Proxy* Space::proxy(ActorId actor) const {
     }
   });
   RowWalk<const Collider> collider(colliders_);
-  replaced(transforms_).each_run(transforms_.size(), [&](std::uint32_t first, std::uint32_t end) {
+  const auto& moved = replaced(transforms_);
+  moved.each_run(transforms_.size(), [&](std::uint32_t first, std::uint32_t end) {
     for (std::uint32_t row = first; row < end; ++row) {
       if (collider.seek(transforms_.key(row)) && collider.row() < kept) {
         index_.broad_phase.replace(index_.slots[collider.row()],
@@ -88,6 +99,16 @@ const BroadPhase::Proxy* Space::proxy(ActorId actor) const {
       }
     }
   });
+  if (const Column* rolls = meshes_.rolls()) {
+    rolls->replaced.each_run(rolls->size(), [&](std::uint32_t first, std::uint32_t end) {
+      for (const std::uint32_t actor : rolls->keys().first(end).subspan(first)) {
+        if (collider.seek(actor) && collider.row() < kept &&
+            !moved.holds(transforms_.table().find(actor))) {
+          index_.broad_phase.replace(index_.slots[collider.row()], proxy_of(collider.row()));
+        }
+      }
+    });
+  }
 }
 
 /// An actor keeps its slot if it is still there. Those out of spawn order only take longer.

@@ -13,13 +13,15 @@ class Space {
  public:
   Space(Store& store, const Entities& entities, const Meshes& meshes);
 
-  /// Call it after writing an actor's `Transform`, `Collider` or `Hull`.
+  /// Call it after writing an actor's `Transform` or `Collider`, or what shapes that.
   void place(ActorId actor);
   /// A destroyed actor leaves queries at once, and `slots` when its rows go.
   void unplace(ActorId actor);
   void drop_destroyed() { std::erase(index().slots, no_slot); }
 
   const BroadPhase& broad_phase() const { return index().broad_phase; }
+  /// Where the state has an actor's collider, even if it has been destroyed.
+  Bounds bounds_of(std::uint32_t collider_row) const { return proxy_of(collider_row).solid.bounds; }
   /// Whoever shifts a proxy must move its actor's `Transform` alike.
   BroadPhase& broad_phase() { return index().broad_phase; }
   /// Null for an actor that has no collider, or has been destroyed.

@@ -8,8 +8,6 @@
 namespace reprise::detail {
 namespace {
 
-constexpr std::uint32_t pairs_per_entity = 4;
-
 const RowType* type_of(const Column& column) { return &column.type(); }
 
 }  // namespace
@@ -27,7 +25,7 @@ Store::Store(const Layout& layout, std::uint32_t entity_capacity, int seat_count
         columns_.emplace_back(spec, static_cast<std::uint32_t>(seat_count));
         break;
       case Scope::pair:
-        columns_.emplace_back(spec, pairs_per_entity * entity_capacity);
+        columns_.emplace_back(spec, spec.pairs_per_entity * entity_capacity);
         break;
       default:
         columns_.emplace_back(spec, entity_capacity);

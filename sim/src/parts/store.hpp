@@ -31,6 +31,13 @@ const ReplacedRows& replaced(const Rows<T>& rows) {
   return static_cast<const Column&>(rows.table()).replaced;
 }
 
+/// For a table that a match may lack.
+template <class T>
+const T* find_in(const Table* table, EntityId entity) {
+  const std::uint32_t row = table == nullptr ? Table::absent : table->find(entity.value);
+  return row == Table::absent ? nullptr : table->read<T>() + row;
+}
+
 /// Every table of a match, and what is done to all of them alike. All state lies here: what another
 /// part keeps beside its rows is a cache, or lasts for less than a tick.
 class Store {

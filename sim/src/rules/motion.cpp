@@ -11,20 +11,18 @@ Motion::Motion(const RulesContext& context)
       contacts_(context.contacts),
       riders_(context.store, context.space, context.movement, context.world.tick_rate()),
       longest_move_(longest_move(context.world.tick_rate())),
-      transforms_(context.store.rows<Transform>()),
       colliders_(context.store.rows<Collider>()),
       characters_(context.store.rows<Character>()) {}
 
-void Motion::actor_moved(ActorId actor, const Transform& before, bool teleported) {
+void Motion::actor_moved(ActorId actor, const Posture& before, bool teleported) {
   const Collider* collider = colliders_.find(actor.value);
   // On the tick of its spawning it is still being put in its place.
   if (collider == nullptr || !entities_.is_active(actor)) {
     return;
   }
-  const Transform& now = transforms_.at(actor.value);
-  const Point way = to_place(now.position) - to_place(before.position);
-  const bool has_turned =
-      (now.yaw != before.yaw || now.pitch != before.pitch) && meshes_.has_hull(actor);
+  const Posture now = meshes_.posture_of(actor);
+  const Point way = to_place(now.transform.position) - to_place(before.transform.position);
+  const bool has_turned = now.attitude() != before.attitude() && meshes_.is_hull(actor, *collider);
   if (way == Point{} && !has_turned) {
     return;
   }
@@ -52,7 +50,7 @@ void Motion::collider_changed(ActorId actor, const Collider& before) {
   const Collider& now = colliders_.at(actor.value);
   if (history_.follows(actor) && entities_.is_active(actor) &&
       (now.shape != before.shape || now.offset != before.offset || now.channel != before.channel)) {
-    history_.note_alteration(actor, transforms_.at(actor.value), before, false);
+    history_.note_alteration(actor, meshes_.posture_of(actor), before, false);
   }
 }
 

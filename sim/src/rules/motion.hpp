@@ -10,7 +10,7 @@ class Motion {
  public:
   explicit Motion(const RulesContext& context);
 
-  void actor_moved(ActorId actor, const Transform& before, bool teleported);
+  void actor_moved(ActorId actor, const Posture& before, bool teleported);
   void collider_changed(ActorId actor, const Collider& before);
   void close_tick() { riders_.close_tick(); }
 
@@ -21,7 +21,6 @@ class Motion {
   Contacts& contacts_;
   Riders riders_;
   std::int64_t longest_move_;
-  const Rows<Transform> transforms_;
   const Rows<Collider> colliders_;
   const Rows<Character> characters_;
 };

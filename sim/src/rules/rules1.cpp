@@ -37,7 +37,7 @@ class Rules1 final : public Rules {
   }
 
   void move_characters() override { movement_.stride_all(); }
-  void actor_moved(ActorId /*actor*/, const Transform& /*before*/, bool /*teleported*/) override {}
+  void actor_moved(ActorId /*actor*/, const Posture& /*before*/, bool /*teleported*/) override {}
   void collider_changed(ActorId /*actor*/, const Collider& /*before*/) override {}
 
   std::uint32_t player_added(ControllerId /*player*/, std::string_view /*asked_name*/) override {

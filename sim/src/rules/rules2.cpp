@@ -25,7 +25,7 @@ class Rules2 final : public Rules {
   }
 
   void move_characters() override { movement_.walk_all(); }
-  void actor_moved(ActorId actor, const Transform& before, bool teleported) override {
+  void actor_moved(ActorId actor, const Posture& before, bool teleported) override {
     motion_.actor_moved(actor, before, teleported);
   }
   void collider_changed(ActorId actor, const Collider& before) override {

@@ -9,6 +9,9 @@ namespace reprise::detail {
 
 /// The rows that restores have replaced.
 struct ReplacedRows {
+  bool holds(std::uint32_t row) const {
+    return blocks != 0 && ((blocks >> (row >> shift)) & 1U) != 0;
+  }
   bool any() const { return blocks != 0 || keys_from != Table::absent; }
   /// No row before this one has changed.
   std::uint32_t first() const {

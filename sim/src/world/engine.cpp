@@ -46,12 +46,22 @@ Engine::Engine(const Game& game, MatchSetup setup, Room room)
       rules_(engine_rules_of(engine_rules())
                  .make({*this, store_, config_, entities_, possessions_, space_, history_,
                         movement_, contacts_})),
+      dynamics_(make_dynamics()),
       controllers_(*this, store_, config_, entities_, seats_, *rules_),
       players_(*this, store_, config_, *layout_, entities_, seats_, possessions_, actors_,
                controllers_, *rules_),
       levels_(*this, store_, config_, *layout_, entities_, space_, meshes_, actors_, events_),
       identity_(identity()) {
   link_tables();
+}
+
+std::unique_ptr<Dynamics> Engine::make_dynamics() {
+  const PhysicsEntry* physics = config_.registry().physics.get();
+  if (physics == nullptr || physics->make == nullptr ||
+      store_.find(row_type<BodyState>) == nullptr) {
+    return nullptr;
+  }
+  return physics->make({*this, store_, physics->options, entities_, space_, events_, *rules_});
 }
 
 void Engine::link_tables() {

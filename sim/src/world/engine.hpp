@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "parts/contacts.hpp"
+#include "parts/dynamics.hpp"
 #include "parts/game_caches.hpp"
 #include "parts/levels.hpp"
 #include "parts/movement.hpp"
@@ -61,6 +62,9 @@ class Engine final : public World {
   const Movement& movement() const { return movement_; }
   /// How much of `route_work_per_tick` is spent. It never outlasts a tick, so it is not state.
   std::uint32_t& route_work() { return route_work_; }
+  /// Null if the match can have no bodies.
+  Dynamics* dynamics() { return dynamics_.get(); }
+  bool has_dynamics() const { return dynamics_ != nullptr; }
   GameCaches& game_caches() { return game_caches_; }
   Phase current_phase() const { return levels_.state().phase; }
   Tick now() const { return clock_[0].tick; }
@@ -75,6 +79,7 @@ class Engine final : public World {
 
   // engine.cpp
   Engine(const Game& game, MatchSetup setup, Room room);
+  std::unique_ptr<Dynamics> make_dynamics();
   void link_tables();
   [[gnu::noinline]] void rebuild_caches();
   void rebuild_level_caches();
@@ -124,6 +129,7 @@ class Engine final : public World {
   Possessions possessions_;
   Actors actors_;
   const std::unique_ptr<Rules> rules_;
+  const std::unique_ptr<Dynamics> dynamics_;
   Controllers controllers_;
   Players players_;
   Levels levels_;

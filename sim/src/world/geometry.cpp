@@ -9,6 +9,13 @@ void step_character(const World& world, ActorId actor, Vec3& feet, Character& ch
   detail::Engine::of(world).movement().walk_one(actor, feet, character, tuning, intent);
 }
 
+Facing facing_of(const World& world, ActorId actor) {
+  const detail::Posture posture{world.get<Transform>(actor),
+                                detail::Engine::of(world).meshes().roll_of(actor)};
+  const auto [x, y, z] = posture.placement().basis.axes;
+  return {detail::to_unit_vector(x), detail::to_unit_vector(y), -detail::to_unit_vector(z)};
+}
+
 const Map* map_of(const World& world) { return detail::Engine::of(world).meshes().map(); }
 
 ActorId map_actor(const World& world) { return detail::Engine::of(world).meshes().map_actor(); }

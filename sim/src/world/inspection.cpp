@@ -57,8 +57,10 @@ OwnNames own_names(const Simulation& simulation) {
     }
   }
   for (const detail::ClassEntry& type : declared.classes) {
-    if (std::ranges::count(detail::Registry::of(bare).classes, type.id, &detail::ClassEntry::id) ==
-        0) {
+    const bool is_unused = type.cpp_type == &detail::type_tag<Prop> &&
+                           !detail::Engine::of(simulation.world()).has_dynamics();
+    if (!is_unused && std::ranges::count(detail::Registry::of(bare).classes, type.id,
+                                         &detail::ClassEntry::id) == 0) {
       own.classes.emplace_back(type.name);
     }
   }
@@ -109,8 +111,29 @@ std::span<const detail::LevelMap> maps(const Simulation& simulation) {
   return detail::Engine::of(simulation.world()).config().maps();
 }
 
+std::optional<std::pair<Vec3, Vec3>> scenery_box(const Simulation& simulation, ActorId actor) {
+  const World& world = simulation.world();
+  const detail::Engine& engine = detail::Engine::of(world);
+  const RigidBody* body = engine.has_dynamics() ? world.find<RigidBody>(actor) : nullptr;
+  if (body != nullptr && body->kind == BodyKind::dynamic) {
+    return std::nullopt;
+  }
+  const Collider& collider = world.get<Collider>(actor);
+  if (!engine.meshes().is_hull(actor, collider)) {
+    return std::pair(world.position(actor) + collider.offset, collider.shape.half_size());
+  }
+  const Fixed reach = engine.meshes().form_of(actor, collider).reach();
+  return std::pair(world.position(actor), Vec3{reach, reach, reach});
+}
+
 bool has_platforms(const Simulation& simulation) {
   return detail::Engine::of(simulation.world()).platforms().exist();
+}
+
+std::optional<Angle> roll(const Simulation& simulation, ActorId actor) {
+  const Roll* found =
+      detail::find_in<Roll>(detail::Engine::of(simulation.world()).meshes().rolls(), actor);
+  return found == nullptr ? std::nullopt : std::optional(found->angle);
 }
 
 EntityId last_entity(const Simulation& simulation) {

@@ -5,6 +5,7 @@
 #include "game/match_config.hpp"
 #include "game/sent_event.hpp"
 #include "input/seat_actions.hpp"
+#include "reprise/math/vector.hpp"
 #include "reprise/simulation.hpp"
 #include "state/annotations.hpp"
 #include "state/packed_rows.hpp"
@@ -55,6 +56,11 @@ std::optional<int> team_of(const Simulation& simulation, SeatId seat);
 std::span<const detail::LevelMap> maps(const Simulation& simulation);
 
 bool has_platforms(const Simulation& simulation);
+/// The centre and half size of a box that holds a collider however it turns. None for a dynamic
+/// body.
+std::optional<std::pair<Vec3, Vec3>> scenery_box(const Simulation& simulation, ActorId actor);
+/// None if it has no `Roll` of the engine's.
+std::optional<Angle> roll(const Simulation& simulation, ActorId actor);
 
 /// The highest id that an entity has had.
 EntityId last_entity(const Simulation& simulation);

@@ -28,6 +28,8 @@ void keep_steps_alone(detail::Registry& registry) {
   registry.systems.clear();
   registry.lists_movement = false;
   registry.commands.clear();
+  registry.physics =
+      std::make_shared<const detail::PhysicsEntry>(detail::PhysicsEntry{{.only_in_levels = true}});
   for (detail::EventEntry& event : registry.events) {
     event = {event.type, {}};
   }

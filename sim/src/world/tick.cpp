@@ -11,6 +11,9 @@ void Engine::step(const TickRecord& record) {
   events_.open_tick();
   seats_.open_tick();
   route_work_ = 0;
+  if (dynamics_) {
+    dynamics_->open_tick();
+  }
 
   players_.apply(record.changes);
   deliver_events();
@@ -61,6 +64,10 @@ void Engine::run_systems() {
     system(*this);
     deliver_events();
   }
+  if (dynamics_) {
+    dynamics_->step();
+    deliver_events();
+  }
 }
 
 void Engine::flush() {
@@ -68,6 +75,9 @@ void Engine::flush() {
   timers_.remove_ended();
   if (!entities_.destroyed().empty()) {
     // The parts ask which entities were destroyed, so the rows go last.
+    if (dynamics_) {
+      dynamics_->drop_destroyed();
+    }
     space_.drop_destroyed();
     actors_.drop_destroyed();
     controllers_.drop_destroyed();
@@ -77,6 +87,9 @@ void Engine::flush() {
 
 void Engine::open(std::size_t level) {
   levels_.build(level);
+  if (dynamics_) {
+    dynamics_->open_level();
+  }
   config_.mode().begin_play(*this);
   players_.populate_level();
   deliver_events();

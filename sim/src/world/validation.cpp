@@ -19,6 +19,9 @@ void Engine::check_state(const Require& require) const {
   seats_.check_state(require);
   entities_.check_state(require);
   rules_->check_state(require);
+  if (dynamics_) {
+    dynamics_->check_state(require);
+  }
 }
 
 // Game code can break these and play on under rules 1, so they are no invariant of a tick.

@@ -145,9 +145,14 @@ Found<ActorId> World::by_tag(std::string_view tag) const {
 const Transform& World::place(ActorId actor, const Transform& transform, bool teleports) {
   detail::Table& rows = table<Transform>();
   auto& stored = rows.write_row<Transform>(find_or_add(rows, actor));
-  const Transform before = std::exchange(stored, Transform(transform));
+  detail::Engine& inside = engine();
+  const detail::Posture before{std::exchange(stored, Transform(transform)),
+                               inside.meshes_.roll_of(actor)};
   placed(actor);
-  engine().rules_->actor_moved(actor, before, teleports);
+  inside.rules_->actor_moved(actor, before, teleports);
+  if (inside.dynamics_) {
+    inside.dynamics_->actor_moved(actor, before, teleports);
+  }
   return stored;
 }
 
@@ -161,9 +166,15 @@ const Collider& World::place(ActorId actor, const Collider& collider) {
   return stored;
 }
 
-void World::shaped(ActorId actor) {
-  if (const std::string problem = detail::hull_problem(get<Hull>(actor)); !problem.empty()) {
-    fail(problem);
+void World::shaped(ActorId actor, const detail::RowType& type) {
+  const Collider none;
+  const detail::Form form = engine().meshes_.form_of(actor, none);
+  for (const std::string& problem :
+       {&type == &detail::row_type<Hull> ? detail::problem_of(*form.hull) : "",
+        &type == &detail::row_type<Compound> ? detail::problem_of(*form.compound) : ""}) {
+    if (!problem.empty()) {
+      fail(problem);
+    }
   }
   placed(actor);
 }
@@ -176,7 +187,14 @@ void World::placed(ActorId actor) {
       fail("a collider's half extents are from 0 to " + to_string(world_extent) +
            " m, and its radius from 0 to " + to_string(max_radius) + " m");
     }
-    engine().space_.place(actor);
+    detail::Engine& inside = engine();
+    if (inside.dynamics_) [[unlikely]] {
+      inside.dynamics_->wake_around(actor);
+      inside.space_.place(actor);
+      inside.dynamics_->wake_around(actor);
+    } else {
+      inside.space_.place(actor);
+    }
   }
 }
 

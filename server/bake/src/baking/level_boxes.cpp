@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "baking/bake.hpp"
-#include "game/hulls.hpp"
+#include "game/form_mesh.hpp"
 #include "io/files.hpp"
 #include "reprise/level_file.hpp"
 #include "reprise/simulation.hpp"
@@ -20,12 +20,14 @@ Level boxes_alone(Level level) {
   };
   std::erase_if(level.actors, [&](const Level::Actor& actor) {
     return !same_word(actor.type, Box::name) ||
-           std::ranges::any_of(actor.values,
-                               [&](const auto& value) { return is(value, "Platform"); });
+           std::ranges::any_of(actor.values, [&](const auto& value) {
+             return is(value, "Platform") || is(value, "RigidBody");
+           });
   });
   for (Level::Actor& actor : level.actors) {
     std::erase_if(actor.values, [&](const Level::Value& value) {
-      return !is(value, "Transform") && !is(value, "Collider") && !is(value, "Hull");
+      return !is(value, "Transform") && !is(value, "Collider") && !is(value, "Hull") &&
+             !is(value, "Roll") && !is(value, "Compound");
     });
   }
   return level;
@@ -50,27 +52,31 @@ Hull pillar_for(const Shape& shape) {
 void add_boxes(const std::string& path, Source& source) {
   Game game("bake");
   game.bindings.move_and_look();
-  game.components<Hull>();
+  game.components<Hull, Roll, Compound>();
   const Level level = parse_level(read_text_file(path, "level", max_level_file_bytes), path);
   const Simulation simulation(game, {.levels = {boxes_alone(level)}});
   const World& world = simulation.world();
-  detail::PlacedHull placed;
+  detail::FormMesh placed;
   world.each<Collider, Transform>([&](ActorId box, const Collider& collider, const Transform& at) {
     if (response(collider, Collider{.channel = channel::pawn}) != Response::block) {
       return;
     }
-    const Hull* own = world.find<Hull>(box);
+    const Roll* roll = world.find<Roll>(box);
+    const detail::Form form{collider, world.find<Hull>(box), world.find<Compound>(box)};
+    const bool turns = form.turns(roll != nullptr);
     const bool is_round = collider.shape.radius > 0;
-    const Hull hull = own != nullptr ? *own : is_round ? pillar_for(collider.shape) : Hull{};
-    const detail::Mesh& mesh =
-        placed.at(hull, collider, own != nullptr ? at : Transform{at.position});
-    const std::uint32_t surface = source.surface(std::string(hull.surface.view()));
+    const Hull upright = is_round ? pillar_for(collider.shape) : Hull{};
+    const detail::Mesh& mesh = turns
+                                   ? placed.at(form, {at, roll == nullptr ? Angle() : roll->angle})
+                                   : placed.at({collider, &upright}, {{at.position}});
+    const std::uint32_t surface =
+        source.surface(std::string(form.hull == nullptr ? "" : form.hull->surface.view()));
     for (const detail::Facet& facet : mesh.facets()) {
       source.add({{detail::to_vector(facet.corner(0)), detail::to_vector(facet.corner(1)),
                    detail::to_vector(facet.corner(2))},
                   surface});
     }
-    if (own == nullptr && !is_round) {
+    if (!turns && !is_round) {
       const Vec3 centre = at.position + collider.offset;
       source.solids.emplace_back(centre - collider.shape.core, centre + collider.shape.core);
     }

@@ -99,7 +99,7 @@ class Hunter : public Brain {
     state.each<Collider>([&](EntityId entity, const Collider& collider) {
       if ((collider.channel & channel::scenery) != 0 && collider.blocks != channel::none) {
         const Transform place = state.find<Transform>(entity).value_or(Transform{});
-        if (ReplicaTables(state).hull(entity)) {
+        if (ReplicaForm(state, entity, collider).turns()) {
           hulls_.emplace_back(ActorId{entity}, place);
         } else {
           walls_.push_back({{entity}, place.position + collider.offset, collider.shape});

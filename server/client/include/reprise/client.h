@@ -218,7 +218,8 @@ enum {
   REPRISE_ACTOR_SOLID = 4,
   REPRISE_ACTOR_HAS_COLOUR = 8,
   REPRISE_ACTOR_HIDDEN = 16,
-  REPRISE_ACTOR_HAS_MESH = 32 /* the map, or a hull: draw reprise_get_mesh, and not its shape */
+  REPRISE_ACTOR_HAS_MESH = 32, /* a map, hull or compound: draw reprise_get_mesh, not its shape */
+  REPRISE_ACTOR_TURNS = 64     /* its shape and offset turn with it, as a rigid body's do */
 };
 
 /* Every actor as of the last poll: predicted where the client can, and otherwise interpolated. Each
@@ -230,8 +231,8 @@ typedef struct reprise_scene {
   const uint32_t* classes; /* see reprise_get_name */
   const float* positions;  /* x, y, z */
   const float* rotations;  /* a quaternion: x, y, z, w */
-  const float* angles;     /* the same rotation: yaw, pitch */
-  /* All within a radius of a box, which does not turn: the box's half extents x, y, z; the radius;
+  const float* angles;     /* the same rotation, less any roll: yaw, pitch */
+  /* All within a radius of a box: the box's half extents x, y, z; the radius;
    * and x, y, z from the position to its centre. */
   const float* shapes;
   const uint32_t* channels; /* the shape's collision channel */

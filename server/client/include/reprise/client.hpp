@@ -133,6 +133,8 @@ struct Pose {
   bool predicted = false;
   /// What to know its picture by. It is the actor's id, unless a rollback has renumbered actors.
   std::uint32_t identity = 0;
+  /// Only an actor with a `Roll` has one, and then its collider turns with it.
+  std::optional<Angle> roll{};
 };
 
 /// A connection to a match. It has no thread: all its work is done in `poll`, which never blocks.

@@ -89,10 +89,11 @@ class Replica {
   const detail::Map* map() const;
   /// The actor that stands for it.
   ActorId map_actor() const;
-  /// As `reprise::cast`, against an actor at a place: its collider, its hull, or the map. None if
-  /// it is on none of `channels`.
+  /// As `reprise::cast`, against an actor at a place: its shape, or the map. None if it is on none
+  /// of `channels`. With no `roll`, it has the replica's.
   std::optional<RayHit> cast(const Ray& ray, Fixed radius, ActorId actor, const Transform& place,
-                             Channels channels = channel::solid) const;
+                             Channels channels = channel::solid,
+                             std::optional<Angle> roll = {}) const;
 
   // By name, for code that does not have the game's types.
 
@@ -151,7 +152,7 @@ class Replica {
 
   std::shared_ptr<const StateLayout> layout_;
   std::shared_ptr<const std::vector<std::shared_ptr<const detail::Map>>> maps_;
-  bool has_hulls_ = false;
+  unsigned geometry_ = 0;  ///< a bit for each of the engine's optional components that it has
   StateImage image_;
   Tick tick_ = 0;
   mutable std::vector<Reading> readings_;

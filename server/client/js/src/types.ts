@@ -134,8 +134,10 @@ export const ActorFlag = {
   solid: 4,
   hasColour: 8,
   hidden: 16,
-  /** The map, or a hull: draw `State.mesh`, and not its shape. */
+  /** The map, a hull or a compound: draw `State.mesh`, and not its shape. */
   hasMesh: 32,
+  /** Its shape and offset turn with it, as a rigid body's do. */
+  turns: 64,
 } as const;
 
 /** Triangles about an actor's position, which turn with it. */
@@ -159,10 +161,10 @@ export interface Scene {
   positions: Float32Array;
   /** A quaternion: x, y, z, w. */
   rotations: Float32Array;
-  /** The same rotation: yaw, pitch. */
+  /** The same rotation, less any roll: yaw, pitch. */
   angles: Float32Array;
   /**
-   * All within a radius of a box, which does not turn: the box's half extents x, y, z; the radius;
+   * All within a radius of a box: the box's half extents x, y, z; the radius;
    * and x, y, z from the position to its centre.
    */
   shapes: Float32Array;

@@ -109,8 +109,8 @@ void Forecast::step_to(Simulation& simulation, Tick ticks, std::optional<Tick> r
 
 void Forecast::list(const Simulation& simulation, Places& places) const {
   places.clear();
-  const auto add = [&places](ActorId actor, const Transform& transform, const Entity& entity) {
-    places.push_back({actor, entity.type, transform});
+  const auto add = [&](ActorId actor, const Transform& transform, const Entity& entity) {
+    places.push_back({actor, entity.type, {transform, inspection::roll(simulation, actor)}});
   };
   if (drawn_ == Actors::all) {
     simulation.world().each<Transform, Entity>(add);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "prediction/drawing.hpp"
-
 namespace reprise {
 namespace {
 
@@ -39,10 +37,17 @@ bool is_zero(const Transform& error) {
   return error.position == Vec3{} && error.yaw == Angle() && error.pitch == Angle();
 }
 
-double smoothed_reach(const Transform& before, const Transform& after, double seconds) {
-  const Transform start = blend(before, after, 0, seconds);
-  return max_smoothed_metres +
-         (metres(after.position - start.position) / seconds * max_smoothed_seconds);
+double smoothed_reach(const Spot& before, const Spot& after, double seconds) {
+  const Spot start = blend({before.transform}, {after.transform}, 0, seconds);
+  return max_smoothed_metres + (metres(after.transform.position - start.transform.position) /
+                                seconds * max_smoothed_seconds);
+}
+
+/// What is too little to see is dropped.
+detail::Orientation faded(const detail::Orientation& twist, Fixed share) {
+  return detail::length_of(twist.axis) < detail::unit / 4096
+             ? detail::Orientation{}
+             : detail::Orientation{}.towards(twist, share_in_units(share));
 }
 
 }  // namespace
@@ -54,7 +59,7 @@ SteadyScene::Checked SteadyScene::update(const Update& update, Instant now) {
   auto find_before = finder(update.before, id_of);
   for (const Placed& after : update.after) {
     const Placed* before = find_before(after.actor);
-    shown_.push_back({after, (before != nullptr ? *before : after).transform, before != nullptr});
+    shown_.push_back({after, (before != nullptr ? *before : after).spot, before != nullptr});
   }
   match_pictures();
 
@@ -72,11 +77,12 @@ SteadyScene::Checked SteadyScene::update(const Update& update, Instant now) {
         shown.error.position = {};
       }
     }
+    shown.twist = was != nullptr ? faded(was->twist, left) : detail::Orientation{};
     if (const Placed* is = find_revised(shown.after.actor);
         is != nullptr && was != nullptr && was->had_before) {
       ++checked.actors;
-      checked.moved += is->transform.position != was->before.position ? 1 : 0;
-      add_error(shown, was->before, is->transform);
+      checked.moved += is->spot.transform.position != was->before.transform.position ? 1 : 0;
+      add_error(shown, was->before, is->spot);
     }
   }
   settled_ = update.settled;
@@ -88,7 +94,7 @@ SteadyScene::Checked SteadyScene::update(const Update& update, Instant now) {
 /// class and its place.
 void SteadyScene::match_pictures() {
   const auto gap = [](const Shown& a, const Shown& b) {
-    return metres(a.after.transform.position - b.after.transform.position);
+    return metres(a.after.spot.transform.position - b.after.spot.transform.position);
   };
   auto find_old =
       finder(std::span<const Shown>(old_), [](const Shown& old) { return old.after.actor; });
@@ -96,7 +102,8 @@ void SteadyScene::match_pictures() {
     return old != nullptr &&
            (old->after.actor <= settled_ ||
             (old->after.type == shown.after.type &&
-             (old->after.transform.position == shown.before.position || gap(*old, shown) == 0)));
+             (old->after.spot.transform.position == shown.before.transform.position ||
+              gap(*old, shown) == 0)));
   };
   was_.clear();
   lost_.clear();
@@ -129,7 +136,7 @@ void SteadyScene::match_pictures() {
     };
     const auto last = first + std::min<std::ptrdiff_t>(lost_.end() - first, max_candidates);
     const auto nearest = std::ranges::min_element(first, last, {}, distance);
-    if (distance(*nearest) <= smoothed_reach(shown.before, shown.after.transform, tick_seconds_)) {
+    if (distance(*nearest) <= smoothed_reach(shown.before, shown.after.spot, tick_seconds_)) {
       was_[at] = *nearest;
       std::iter_swap(first++, nearest);
     }
@@ -141,13 +148,20 @@ std::uint32_t SteadyScene::new_identity(ActorId actor) {
   return may_be_taken ? next_spare_identity_-- : actor.value;
 }
 
-void SteadyScene::add_error(Shown& shown, const Transform& was, const Transform& is) const {
-  const Transform error =
-      summed(shown.error, {was.position - is.position, was.yaw - is.yaw, was.pitch - is.pitch});
-  const bool is_teleport =
-      !is_zero(error) &&
-      metres(error.position) > smoothed_reach(shown.before, shown.after.transform, tick_seconds_);
-  shown.error = is_teleport ? Transform{} : error;
+void SteadyScene::add_error(Shown& shown, const Spot& was, const Spot& is) const {
+  Transform error{was.transform.position - is.transform.position};
+  if (!is.roll) {
+    error.yaw = was.transform.yaw - is.transform.yaw;
+    error.pitch = was.transform.pitch - is.transform.pitch;
+  } else if (!was.faces_as(is)) {
+    shown.twist = shown.twist * was.orientation() * is.orientation().inverse();
+  }
+  shown.error = summed(shown.error, error);
+  if (!is_zero(shown.error) && metres(shown.error.position) >
+                                   smoothed_reach(shown.before, shown.after.spot, tick_seconds_)) {
+    shown.error = {};
+    shown.twist = {};
+  }
 }
 
 Fixed SteadyScene::unfaded(Instant now) const {
@@ -156,12 +170,14 @@ Fixed SteadyScene::unfaded(Instant now) const {
 
 Pose SteadyScene::pose(std::size_t index, Fixed progress, Fixed unfaded) const {
   const Shown& shown = shown_[index];
-  Transform place =
-      blend(shown.before, shown.after.transform, still_ ? Fixed(1) : progress, tick_seconds_);
+  Spot spot = blend(shown.before, shown.after.spot, still_ ? Fixed(1) : progress, tick_seconds_);
   if (!is_zero(shown.error)) {
-    place = summed(place, scaled(shown.error, unfaded));
+    spot.transform = summed(spot.transform, scaled(shown.error, unfaded));
   }
-  return {shown.after.actor, place, true, shown.identity};
+  if (spot.roll && shown.twist != detail::Orientation{}) {
+    spot.turn_to(faded(shown.twist, unfaded) * spot.orientation());
+  }
+  return {shown.after.actor, spot.transform, true, shown.identity, spot.roll};
 }
 
 }  // namespace reprise

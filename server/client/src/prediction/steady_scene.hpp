@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "prediction/drawing.hpp"
 #include "reprise/client.hpp"
 #include "transport/connection.hpp"
 
@@ -14,7 +15,7 @@ class SteadyScene {
   struct Placed {
     ActorId actor;
     Name type;
-    Transform transform;
+    Spot spot;
   };
   /// Each list is in spawn order.
   struct Update {
@@ -44,15 +45,16 @@ class SteadyScene {
  private:
   struct Shown {
     Placed after;
-    Transform before;
+    Spot before;
     bool had_before = false;
     std::uint32_t identity = 0;
-    Transform error;  ///< where it was drawn, less where it turned out to be
+    Transform error{};            ///< where it was drawn, less where it turned out to be
+    detail::Orientation twist{};  ///< in place of the angles of that, for one that has a roll
   };
 
   void match_pictures();
   std::uint32_t new_identity(ActorId actor);
-  void add_error(Shown& shown, const Transform& was, const Transform& is) const;
+  void add_error(Shown& shown, const Spot& was, const Spot& is) const;
 
   double tick_seconds_;
   bool still_ = false;

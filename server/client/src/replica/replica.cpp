@@ -45,7 +45,10 @@ Replica::Replica() : layout_(std::make_shared<const StateLayout>(Description{}))
 
 Replica::Replica(Description description) {
   validate(description);
-  has_hulls_ = detail::describes(description, detail::row_type<Hull>);
+  for (const detail::RowType* type :
+       {&detail::row_type<Roll>, &detail::row_type<Hull>, &detail::row_type<Compound>}) {
+    geometry_ |= detail::describes(description, *type) ? detail::need_of(*type) : 0;
+  }
   image_.tables.resize(description.tables.size());
   layout_ = std::make_shared<const StateLayout>(std::move(description));
 }

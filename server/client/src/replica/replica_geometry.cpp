@@ -1,6 +1,6 @@
 // The shapes in a replica: colliders, hulls and the map.
 
-#include "game/hulls.hpp"
+#include "game/form_mesh.hpp"
 #include "replica/replica_tables.hpp"
 #include "reprise/map.hpp"
 #include "world/inspection.hpp"
@@ -31,7 +31,8 @@ ActorId Replica::map_actor() const {
 }
 
 std::optional<RayHit> Replica::cast(const Ray& ray, Fixed radius, ActorId actor,
-                                    const Transform& place, Channels channels) const {
+                                    const Transform& place, Channels channels,
+                                    std::optional<Angle> roll) const {
   if (const Map* open = actor == map_actor() ? map() : nullptr) {
     std::optional<RayHit> hit =
         (channels & channel::scenery) != 0 ? open->cast(ray, radius) : std::nullopt;
@@ -44,18 +45,20 @@ std::optional<RayHit> Replica::cast(const Ray& ray, Fixed radius, ActorId actor,
   if (!collider || (collider->channel & channels) == 0) {
     return std::nullopt;
   }
-  const std::optional<Hull> hull = ReplicaTables(*this).hull(actor);
-  if (!hull) {
+  const ReplicaForm shape(*this, actor, *collider);
+  if (!shape.turns()) {
     return reprise::cast(ray, radius, {actor, place.position + collider->offset, collider->shape});
   }
   // Its facets take a while to find, so first a box that holds it however it is turned.
-  const Fixed reach = detail::reach_of(*hull, *collider);
+  const Fixed reach = shape.form().reach() + 0.01_fx;
   if (!reprise::cast(ray, radius, {actor, place.position, {{reach, reach, reach}}})) {
     return std::nullopt;
   }
   const detail::RawRay raw(ray);
   const std::optional<detail::Strike> strike =
-      detail::PlacedHull().at(*hull, *collider, place).cast(raw, detail::raw_radius(radius));
+      detail::FormMesh()
+          .at(shape.form(), {place, roll.value_or(shape.roll.value_or(Angle()))})
+          .cast(raw, detail::raw_radius(radius));
   return strike ? std::optional(detail::to_hit(raw, *strike, actor)) : std::nullopt;
 }
 

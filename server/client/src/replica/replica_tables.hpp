@@ -1,5 +1,6 @@
 #pragma once
 
+#include "game/form.hpp"
 #include "game/geometry_tables.hpp"
 #include "reprise/replica.hpp"
 #include "snapshot/layout.hpp"
@@ -28,13 +29,40 @@ class ReplicaTables {
     return replica_->layout_->tables.at(index).leaves;
   }
   /// The engine's, and not a game's own component of that name.
-  std::optional<Hull> hull(EntityId actor) const {
-    return replica_->has_hulls_ ? replica_->find<Hull>(actor) : std::nullopt;
+  template <class T>
+  std::optional<T> geometry(EntityId actor) const {
+    return (replica_->geometry_ & detail::need_of(detail::row_type<T>)) != 0
+               ? replica_->find<T>(actor)
+               : std::nullopt;
+  }
+  std::optional<Angle> roll(EntityId actor) const {
+    const std::optional<Roll> found = geometry<Roll>(actor);
+    return found ? std::optional(found->angle) : std::nullopt;
   }
   ReplicaMaps maps() const { return replica_->maps_ ? *replica_->maps_ : ReplicaMaps(); }
 
  private:
   const Replica* replica_;
+};
+
+/// The components that make up an actor's shape.
+struct ReplicaForm {
+  ReplicaForm(const Replica& replica, EntityId actor, const Collider& own)
+      : collider(own),
+        hull(ReplicaTables(replica).geometry<Hull>(actor)),
+        compound(ReplicaTables(replica).geometry<Compound>(actor)),
+        roll(ReplicaTables(replica).roll(actor)) {}
+
+  detail::Form form() const {
+    return {collider, hull ? &*hull : nullptr, compound ? &*compound : nullptr};
+  }
+  /// Whether it is more than the collider's shape, unturned.
+  bool turns() const { return form().turns(roll.has_value()); }
+
+  Collider collider;
+  std::optional<Hull> hull;
+  std::optional<Compound> compound;
+  std::optional<Angle> roll;
 };
 
 /// The way into a replica, for those that fill it.

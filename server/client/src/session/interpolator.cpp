@@ -21,7 +21,7 @@ constexpr double jump_seconds = 0.5;
 void list_poses(const Replica& replica, std::vector<Pose>& poses) {
   poses.clear();
   replica.each<Transform>([&](EntityId actor, const Transform& transform) {
-    poses.push_back({{actor}, transform, false, actor.value});
+    poses.push_back({{actor}, transform, false, actor.value, ReplicaTables(replica).roll(actor)});
   });
 }
 
@@ -42,7 +42,10 @@ void blend_poses(std::span<const Pose> before, double share, double seconds,
     if (earlier == before.end() || earlier->actor != pose.actor) {
       continue;
     }
-    pose.transform = blend(earlier->transform, pose.transform, part, seconds);
+    const Spot between =
+        blend({earlier->transform, earlier->roll}, {pose.transform, pose.roll}, part, seconds);
+    pose.transform = between.transform;
+    pose.roll = between.roll;
   }
 }
 

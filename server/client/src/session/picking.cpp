@@ -70,8 +70,9 @@ std::optional<Pointing> pick(const ScreenView& screen, ScreenPoint at, std::span
       continue;
     }
     const std::optional<RayHit> hit =
-        actor->is_bare ? cast(ray, 0, actor->body)
-                       : replica.cast(ray, 0, pose.actor, pose.transform, options.channels);
+        actor->is_bare
+            ? cast(ray, 0, actor->body)
+            : replica.cast(ray, 0, pose.actor, pose.transform, options.channels, pose.roll);
     // A first-person camera is inside its own pawn, which is a hit at no distance.
     if (hit && hit->distance > 0 && (!found || hit->distance < nearest)) {
       nearest = hit->distance;

@@ -43,13 +43,10 @@ export function forwardOf(aim: Aim): Vector3 {
 }
 
 export function boxOf(actor: Actor, body: Body, box = new Box3()): Box3 {
-  if (actor.surface) {
-    const placing = new Matrix4().makeRotationFromEuler(rotationOf(actor));
-    return box.copy(actor.surface.bounds).applyMatrix4(placing.setPosition(actor.position));
-  }
-  box.min.addVectors(actor.position, body.offset);
-  box.max.copy(box.min);
-  return box.expandByVector(body.core).expandByScalar(body.radius);
+  if (actor.surface) box.copy(actor.surface.bounds);
+  else box.set(body.offset, body.offset).expandByVector(body.core).expandByScalar(body.radius);
+  if (actor.turn) box.applyMatrix4(new Matrix4().makeRotationFromQuaternion(actor.turn));
+  return box.translate(actor.position);
 }
 
 /** The box round all that is drawn. */

@@ -5,6 +5,8 @@ import {
   BoxGeometry,
   type BufferGeometry,
   Color,
+  CylinderGeometry,
+  DataTexture,
   Group,
   InstancedMesh,
   type Material,
@@ -19,6 +21,7 @@ import { type Actor, type Body, floorColour, type Scene } from "../state/scene";
 import { withGrid } from "./grid";
 
 const visorColour = 0x10141d;
+const tyreColour = 0x171b22;
 const unscaled = new Vector3(1, 1, 1);
 const unturned = new Quaternion();
 
@@ -38,6 +41,18 @@ function roundedBox({ core, radius }: Body): BufferGeometry {
     points.setXYZ(index, point.x, point.y, point.z);
   }
   return geometry;
+}
+
+/** Quarters in two shades, by which a ball is seen to roll. */
+function chequers(): DataTexture {
+  const shades = [255, 110, 255, 110, 110, 255, 110, 255];
+  const texture = new DataTexture(
+    Uint8Array.from(shades.flatMap((shade) => [shade, shade, shade, 255])),
+    4,
+    2,
+  );
+  texture.needsUpdate = true;
+  return texture;
 }
 
 class Batch {
@@ -102,6 +117,7 @@ export class Bodies {
   private readonly materials = {
     gridded: withGrid(new MeshLambertMaterial()),
     plain: new MeshLambertMaterial(),
+    chequered: new MeshLambertMaterial({ map: chequers() }),
     glass: new MeshLambertMaterial({ transparent: true, opacity: 0.55, depthWrite: false }),
   };
 
@@ -113,7 +129,9 @@ export class Bodies {
     for (const actor of scene.actors.values()) {
       const { body } = actor;
       hasFloor ||= actor.surface !== undefined && !body;
-      if (!body || actor.surface || body.hidden || actor.id === except) continue;
+      if (!body || body.hidden || actor.id === except) continue;
+      this.addWheels(actor);
+      if (actor.surface) continue;
       this.addBody(actor, body);
       hasFloor ||= 4 * body.core.x * body.core.z > (size.x * size.z) / 2;
     }
@@ -131,20 +149,37 @@ export class Bodies {
   }
 
   private addBody(actor: Actor, body: Body): void {
-    const centre = actor.position.clone().add(body.offset);
+    const { turn } = actor;
+    const centre = body.offset
+      .clone()
+      .applyQuaternion(turn ?? unturned)
+      .add(actor.position);
     const isZone = !body.solid && Math.max(...body.core) + body.radius > largestTrinket / 2;
     const material = isZone ? "glass" : "plain";
     if (body.radius === 0) {
-      const boxes = this.boxes(body.solid && !actor.player ? "gridded" : material);
-      boxes.add(centre, body.core.clone().multiplyScalar(2), actor.colour);
+      const boxes = this.boxes(body.solid && !actor.player && !turn ? "gridded" : material);
+      boxes.add(centre, body.core.clone().multiplyScalar(2), actor.colour, turn);
     } else {
-      const key = [material, ...body.core, body.radius].join();
-      this.batch(key, material, () => roundedBox(body)).add(centre, unscaled, actor.colour);
+      const skin = turn && !isZone ? "chequered" : material;
+      const key = [skin, ...body.core, body.radius].join();
+      this.batch(key, skin, () => roundedBox(body)).add(centre, unscaled, actor.colour, turn);
     }
-    if (actor.player && body.radius > 0) this.addVisor(actor, body, centre);
+    if (actor.player && body.radius > 0 && !turn) this.addVisor(actor, body, centre);
   }
 
-  /** Shapes do not turn with their actors, so a visor shows which way a round pawn faces. */
+  private addWheels({ position, turn = unturned, wheels = [] }: Actor): void {
+    const tyre = (): BufferGeometry => new CylinderGeometry(1, 1, 0.8, 20).rotateZ(Math.PI / 2);
+    for (const { centre, radius, steer } of wheels) {
+      this.batch("wheel", "plain", tyre).add(
+        centre.clone().applyQuaternion(turn).add(position),
+        new Vector3().setScalar(radius),
+        tyreColour,
+        new Quaternion().setFromEuler(rotationOf({ yaw: steer, pitch: 0 })).premultiply(turn),
+      );
+    }
+  }
+
+  /** Shows which way a round pawn faces, whose shape does not turn. */
   private addVisor(actor: Actor, { core, radius }: Body, centre: Vector3): void {
     const reach = Math.min(core.x, core.z) + radius;
     const facing = { yaw: actor.yaw, pitch: actor.pitch / 2 };

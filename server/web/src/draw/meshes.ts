@@ -1,4 +1,4 @@
-// Draws the map, and the actors that are hulls.
+// Draws the map, and the actors that are hulls or compounds.
 
 import {
   BufferAttribute,
@@ -9,7 +9,6 @@ import {
   Mesh,
   MeshLambertMaterial,
 } from "three";
-import { rotationOf } from "../camera/geometry";
 import type { Scene, Surface } from "../state/scene";
 import { withGrid } from "./grid";
 
@@ -36,11 +35,11 @@ function geometryOf({ corners, surfaces }: Surface): BufferGeometry {
 
 type Drawn = Mesh<BufferGeometry, MeshLambertMaterial>;
 
-function meshOf(surface: Surface): Drawn {
+function meshOf(surface: Surface, isMap: boolean): Drawn {
   // Pushed back a little, since a level may keep the boxes that its map was baked from.
   const behind = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
   const material = new MeshLambertMaterial({ vertexColors: true, side: DoubleSide, ...behind });
-  const mesh = new Mesh(geometryOf(surface), withGrid(material));
+  const mesh = new Mesh(geometryOf(surface), isMap ? withGrid(material) : material);
   mesh.castShadow = mesh.receiveShadow = true;
   return mesh;
 }
@@ -56,12 +55,12 @@ export class Meshes {
     this.drawn = new Map();
     for (const actor of scene.actors.values()) {
       if (!actor.surface) continue;
-      const mesh = stale.get(actor.surface) ?? meshOf(actor.surface);
+      const mesh = stale.get(actor.surface) ?? meshOf(actor.surface, !actor.body);
       if (!stale.delete(actor.surface)) this.group.add(mesh);
       this.drawn.set(actor.surface, mesh);
       mesh.visible = !actor.body?.hidden && actor.id !== except;
       mesh.position.copy(actor.position);
-      mesh.rotation.copy(rotationOf(actor));
+      if (actor.turn) mesh.quaternion.copy(actor.turn);
       mesh.material.color.setHex(actor.colour);
     }
     for (const mesh of stale.values()) {

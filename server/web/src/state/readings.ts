@@ -30,10 +30,24 @@ export const engineTables = new Set([
   "Steer",
   "Transform",
   "engine:alteration",
+  "engine:body",
+  "engine:contact",
+  "engine:joint",
   "engine:map",
   "engine:presses",
   "engine:roster",
   "engine:swallowed",
+]);
+
+/** These are the engine's if they have this field, and otherwise a game's own of the name. */
+const optionalTables = new Map([
+  ["Chassis", "wheels[0].mount.x"],
+  ["Compound", "pieces[0].shape.radius"],
+  ["Hull", "surface"],
+  ["Platform", "spin"],
+  ["RigidBody", "lock_turn.x"],
+  ["Roll", "angle"],
+  ["SlopeLimit", "steepest"],
 ]);
 
 /** Names that say nothing without their component's. */
@@ -62,11 +76,8 @@ function read(row: Row, { path, kind, audience }: Field): Reading[] {
 }
 
 export function readingsOf(world: World, scope: string, key: number): Reading[] {
-  // These are the engine's unless a game has its own of the name, with other fields.
   const isGeometry = ({ name, fields }: Component): boolean =>
-    (name === "Hull" && fields.some(({ path }) => path === "surface")) ||
-    (name === "Platform" && fields.some(({ path }) => path === "spin")) ||
-    (name === "SlopeLimit" && fields.some(({ path }) => path === "steepest"));
+    fields.some(({ path }) => path === optionalTables.get(name));
   return world
     .rowsOf(scope, key)
     .filter(({ component }) => !engineTables.has(component.name) && !isGeometry(component))

@@ -7,10 +7,10 @@ import {
   type Scene as Flat,
   type State,
 } from "@reprise/client";
-import { Box3, MathUtils, Vector3 } from "three";
+import { Box3, MathUtils, Quaternion, Vector3 } from "three";
 import { componentsOf, World } from "./world";
 
-/** All that lies within `radius` of an axis-aligned box with half extents `core`. */
+/** All that lies within `radius` of a box with half extents `core`. */
 export interface Body {
   core: Vector3;
   radius: number;
@@ -25,11 +25,21 @@ export interface Surface extends Mesh {
   bounds: Box3;
 }
 
+export interface Wheel {
+  /** In its vehicle's frame, where it hangs at rest. */
+  centre: Vector3;
+  radius: number;
+  steer: number;
+}
+
 export interface Actor {
   id: number;
   position: Vector3;
   yaw: number;
   pitch: number;
+  /** Only if its shape turns with it. */
+  turn?: Quaternion;
+  wheels?: Wheel[];
   colour: number;
   body?: Body;
   surface?: Surface;
@@ -92,6 +102,7 @@ function readActor(flat: Flat, index: number, byPawn: Map<number, Player>): Acto
     position: new Vector3().fromArray(flat.positions, 3 * index),
     yaw: MathUtils.degToRad(at(flat.angles, 2, 0)),
     pitch: MathUtils.degToRad(at(flat.angles, 2, 1)),
+    turn: has(ActorFlag.turns) ? new Quaternion().fromArray(flat.rotations, 4 * index) : undefined,
     colour: has(ActorFlag.hasColour)
       ? at(flat.colours)
       : (player?.colour ??
@@ -99,6 +110,20 @@ function readActor(flat: Flat, index: number, byPawn: Map<number, Player>): Acto
     body,
     player,
   };
+}
+
+function readWheels(world: World, id: number): Wheel[] | undefined {
+  const row = world.row("Chassis", id);
+  if (!row?.component.fields.some(({ path }) => path === "wheels[0].mount.x")) return undefined;
+  const drop = 0.85 * row.number("travel");
+  return Array.from({ length: row.number("wheels.size") }, (_, index) => {
+    const part = (path: string): number => row.number(`wheels[${String(index)}].${path}`);
+    return {
+      centre: new Vector3(part("mount.x"), part("mount.y") - drop, part("mount.z")),
+      radius: part("radius"),
+      steer: part("steers") * MathUtils.degToRad(row.number("steer")),
+    };
+  });
 }
 
 function readMatch(world: World): Omit<Scene, "actors"> {
@@ -126,6 +151,7 @@ export function typeOf(world: World, id: number): string {
 export class SceneReader {
   private last?: { joins: number; snapshots: number; match: Omit<Scene, "actors"> };
   private surfaces = new Map<number, Surface>();
+  private wheels = new Map<number, Wheel[] | undefined>();
 
   constructor(private readonly state: State) {}
 
@@ -139,14 +165,17 @@ export class SceneReader {
           : componentsOf(state.fields().filter(({ scope }) => scope !== "event"));
       this.last = { joins, snapshots, match: readMatch(new World(state, components, tick)) };
       this.readSurfaces();
+      this.wheels.clear();
     }
     const { match } = this.last;
     const byPawn = new Map(match.players.map((player) => [player.pawn, player]));
     const flat = state.scene();
     const actors = new Map<number, Actor>();
-    flat.ids.forEach((id, index) =>
-      actors.set(id, { ...readActor(flat, index, byPawn), surface: this.surfaces.get(id) }),
-    );
+    flat.ids.forEach((id, index) => {
+      const actor = readActor(flat, index, byPawn);
+      if (actor.turn && !this.wheels.has(id)) this.wheels.set(id, readWheels(match.world, id));
+      actors.set(id, { ...actor, surface: this.surfaces.get(id), wheels: this.wheels.get(id) });
+    });
     return { ...match, actors };
   }
 

@@ -10,4 +10,7 @@ Game arena();
 /// A 2D ball game for two.
 Game paddles();
 
+/// Football with cars, on rigid bodies.
+Game kickoff();
+
 }  // namespace reprise::games

@@ -54,7 +54,8 @@ constexpr Channels game(int number) {
 /// How two colliders meet, weakest first.
 enum class Response : std::uint8_t { ignore, overlap, block };
 
-/// An actor's shape, and how it meets others. It turns with the actor only as a `Hull`.
+/// An actor's shape, and how it meets others. It turns with the actor only with a `Roll`, a `Hull`
+/// or a `Compound`.
 struct Collider {
   Shape shape;
   Vec3 offset;  ///< from the actor's position to the shape's centre

@@ -1,0 +1,32 @@
+#pragma once
+
+// The ranges of the engine's numbers. A level file is refused past them. Most are clamped in play.
+
+#include "reprise/physics.hpp"
+
+namespace reprise::detail {
+
+struct Limits {
+  constexpr Fixed operator()(Fixed value) const { return clamp(value, low, high); }
+
+  Fixed low;
+  Fixed high;
+};
+
+namespace limits {
+inline constexpr Limits mass{RigidBody::least_mass, RigidBody::most_mass};
+inline constexpr Limits friction{0, 10};
+inline constexpr Limits share{0, 1};
+inline constexpr Limits damping{0, 100};
+inline constexpr Limits gravity_scale{-100, 100};
+inline constexpr Limits speed{-RigidBody::top_speed, RigidBody::top_speed};
+inline constexpr Limits spin{-RigidBody::top_spin, RigidBody::top_spin};
+inline constexpr Limits force{-50'000'000, 50'000'000};
+inline constexpr Limits strength{0, force.high};
+inline constexpr Limits wheel{0, 8};
+}  // namespace limits
+
+/// Of a leaf of a component, if it has any.
+std::optional<Limits> limits_of(const RowType& type, std::string_view path);
+
+}  // namespace reprise::detail

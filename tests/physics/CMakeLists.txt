@@ -1,0 +1,1 @@
+reprise_add_suite(physics reprise::games reprise::sim)
