@@ -67,7 +67,7 @@ TEST_CASE("in kickoff a correction turns no car with a jump, and nobody falls ou
       REQUIRE(abs((yaw - std::exchange(last, yaw)).degrees()) < 6);
     });
   }
-  CHECK(watcher->stats().corrections > 0);
+  CHECK(watcher->stats().rollbacks >= 10);
   CHECK(watcher->stats().desyncs + driver->stats().desyncs == 0);
 }
 

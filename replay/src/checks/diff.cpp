@@ -17,7 +17,8 @@ namespace {
 using Readers = std::array<ReplayReader, 2>;
 
 /// All of a header that bears on play, by name.
-std::map<std::string, std::string> setup_facts(const ReplayHeader& header) {
+std::map<std::string, std::string> setup_facts(const ReplayHeader& header,
+                                               std::span<const Game> games) {
   std::map<std::string, std::string> facts{
       {"game", header.game},
       {"rules version", std::to_string(header.setup.rules_version)},
@@ -25,6 +26,12 @@ std::map<std::string, std::string> setup_facts(const ReplayHeader& header) {
       {"tick rate", std::to_string(header.tick_rate)},
       {"seed", std::to_string(header.setup.seed)},
       {"bots", std::to_string(header.setup.bots)}};
+  // A setting that is newer than the replay plays at its default.
+  if (const Game* game = find_game(games, header.game)) {
+    for (const SettingInfo& setting : game->settings()) {
+      facts["setting " + std::string(setting.name)] = setting.format(setting.initial);
+    }
+  }
   for (const SettingValue& setting : header.setup.settings) {
     facts["setting " + setting.name] = setting.text;
   }
@@ -46,11 +53,12 @@ std::map<std::string, std::string> setup_facts(const ReplayHeader& header) {
 }
 
 std::vector<ReplayDifference::Option> differing_setup(const ReplayHeader& first,
-                                                      const ReplayHeader& second) {
+                                                      const ReplayHeader& second,
+                                                      std::span<const Game> games) {
   const std::array headers{&first, &second};
   std::map<std::string, ReplayDifference::Pair<std::string>> both;
   for (std::size_t side = 0; side < headers.size(); ++side) {
-    for (auto& [name, value] : setup_facts(*headers[side])) {
+    for (auto& [name, value] : setup_facts(*headers[side], games)) {
       both[name][side] = std::move(value);
     }
   }
@@ -105,10 +113,11 @@ class Differ {
         witnesses_{Witness(first, games, ignored), Witness(second, games, ignored)},
         changes_(known_changes(readers_[0].header(), games, ignored)),
         hashes_compare_(described(0).tables == described(1).tables &&
-                        ClassNames(described(0), described(1), changes_.renamed_classes).same()) {}
+                        ClassNames(described(0), described(1), changes_.renamed_classes).same()) {
+    found_.setup = differing_setup(readers_[0].header(), readers_[1].header(), games);
+  }
 
   ReplayDifference run() && {
-    found_.setup = differing_setup(readers_[0].header(), readers_[1].header());
     found_.coverage.left_out = left_out_between(described(0), described(1), changes_.ignored);
     while (!(found_.input && found_.state && found_.state->fields_tick) && readers_[0].next() &&
            readers_[1].next()) {
@@ -240,7 +249,7 @@ ReplayDifference diff_desync(const Source& replay, const Source& report_file,
       id != label(server.header(), "match_id")) {
     reject("the desync report is of the match " + in_quotes(id) + ", and the replay is not");
   }
-  ReplayDifference found{differing_setup(server.header(), report.header)};
+  ReplayDifference found{differing_setup(server.header(), report.header, games)};
   found.coverage.left_out =
       left_out_between(server.header().description, report.header.description, ignored);
   if (report.first_tick != 0) {

@@ -32,16 +32,16 @@ REPRISE_REPLICATE_TO_OWNER(Motor, boost, speed)
 struct Scoreboard {
   std::int32_t blue = 0;
   std::int32_t orange = 0;
-  std::int32_t seconds = 0;  ///< left to play
+  Tick ticks_left = 0;
   bool overtime = false;
   Vec3 ball_velocity;
   bool in_play = false;
   ActorId ball;
   ControllerId last_touch;
 };
-REPRISE_COMPONENT(Scoreboard, blue, orange, seconds, overtime, ball_velocity, in_play, ball,
+REPRISE_COMPONENT(Scoreboard, blue, orange, ticks_left, overtime, ball_velocity, in_play, ball,
                   last_touch)
-REPRISE_REPLICATE(Scoreboard, blue, orange, seconds, overtime, ball_velocity)
+REPRISE_REPLICATE(Scoreboard, blue, orange, overtime, ball_velocity)
 
 struct LineUp {};
 REPRISE_NAMED(LineUp, "line-up")
@@ -222,7 +222,7 @@ struct Match : GameMode {
   using Ai = Robot;
 
   void begin_play(World& world) const override {
-    world.state<Scoreboard>() = {.seconds = world.setting(time_limit),
+    world.state<Scoreboard>() = {.ticks_left = world.ticks_in(Fixed(world.setting(time_limit))),
                                  .ball = world.spawn<Ball>({{0, ball_radius, 0}})};
   }
 
@@ -293,6 +293,7 @@ struct Match : GameMode {
 
   void on(World& world, Whistle /*event*/) const {
     world.state<Scoreboard>().in_play = true;
+    world.show_countdown(Ticks{world.state<Scoreboard>().ticks_left});
     world.each<Controller>([](ControllerId /*id*/, Controller& one) { one.accepts_input = true; });
   }
 
@@ -320,13 +321,11 @@ struct Match : GameMode {
           [&](ControllerId /*id*/, const Shirt& shirt, PlayerState& player) {
             player.score = shirt.team == team ? goals : player.score;
           });
-      board.seconds = goals == world.setting(score_limit) ? 0 : board.seconds;
+      board.ticks_left = goals == world.setting(score_limit) ? 0 : board.ticks_left;
       world.emit(Goal{team, board.last_touch});
     }
-    if (board.seconds > 0 && world.tick() % static_cast<Tick>(world.tick_rate()) == 0) {
-      --board.seconds;
-    }
-    if (board.seconds == 0 && board.blue != board.orange) {
+    board.ticks_left -= board.ticks_left > 0 ? 1 : 0;
+    if (board.ticks_left == 0 && board.blue != board.orange) {
       const Team winners = board.blue > board.orange ? Team::blue : Team::orange;
       world.each<const Shirt, PlayerState>(
           [&](ControllerId /*id*/, const Shirt& shirt, PlayerState& player) {
@@ -335,12 +334,13 @@ struct Match : GameMode {
       world.finish();
       return;
     }
-    const bool ties = board.seconds == 0 && !std::exchange(board.overtime, true);
+    const bool ties = board.ticks_left == 0 && !std::exchange(board.overtime, true);
     if (ties) {
       world.emit(Overtime{});
     }
     if (scored || ties) {
       board.in_play = false;
+      world.show_countdown(Ticks{});
       world.after(world.setting(warmup), LineUp{});
     }
   }

@@ -57,10 +57,9 @@ OwnNames own_names(const Simulation& simulation) {
     }
   }
   for (const detail::ClassEntry& type : declared.classes) {
-    const bool is_unused = type.cpp_type == &detail::type_tag<Prop> &&
-                           !detail::Engine::of(simulation.world()).has_dynamics();
-    if (!is_unused && std::ranges::count(detail::Registry::of(bare).classes, type.id,
-                                         &detail::ClassEntry::id) == 0) {
+    if (type.cpp_type != &detail::type_tag<Prop> &&
+        std::ranges::count(detail::Registry::of(bare).classes, type.id, &detail::ClassEntry::id) ==
+            0) {
       own.classes.emplace_back(type.name);
     }
   }

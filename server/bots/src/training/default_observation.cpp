@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "reprise/physics.hpp"
+
 namespace reprise::training {
 namespace {
 
@@ -33,13 +35,15 @@ std::pair<float, float> turn_of(Angle angle) {
   return angle == Angle{} ? std::pair(0.F, 1.F) : std::pair(real(sin(angle)), real(cos(angle)));
 }
 
-/// The actors that are worth a look: the game's own, its pawns, and plain ones.
+/// The actors that are worth a look: the game's own, its pawns, plain ones, and any props that
+/// its level starts with.
 std::vector<std::string> classes_of(const Simulation& sample) {
   const detail::Registry& registry = detail::Registry::of(sample.game());
   const std::vector<std::string> own = inspection::own_names(sample).classes;
   std::vector<std::string> names;
   for (const detail::ClassEntry& type : registry.classes) {
     if (type.actor && (type.id == registry.pawn_class || type.name == Actor::name ||
+                       (type.name == Prop::name && !sample.world().actors<Prop>().empty()) ||
                        std::ranges::count(own, type.name) != 0)) {
       names.emplace_back(type.name);
     }
