@@ -64,6 +64,7 @@ if(TARGET reprise_wasm)
   set(modules ${PROJECT_BINARY_DIR}/server/web/node_modules)
   reprise_install_library_notice(wasi-libc wasi-libc wasi-libc wasi-libc "the WebAssembly client")
   reprise_install_notice(three ${modules}/three/LICENSE three.js "the page")
+  reprise_install_notice(three-mesh-bvh ${modules}/three-mesh-bvh/LICENSE three-mesh-bvh "the page")
   reprise_install_notice(flatbuffers-js ${modules}/flatbuffers/LICENSE
     "FlatBuffers for JavaScript" "the page")
   reprise_install_notice(esbuild ${modules}/esbuild/LICENSE.md "esbuild's helpers" "the page")

@@ -28,7 +28,8 @@ if(TARGET reprise_wasm)
     # An alias is looked up from the working folder, and not from beside the source.
     COMMAND node_modules/.bin/esbuild ${web_source}/src/main.ts --outfile=page.js
       --bundle --minify --format=esm --target=es2022 --log-level=warning
-      --alias:three=three --alias:flatbuffers=flatbuffers --alias:@schema=./generated/reprise/fb
+      --alias:three=three --alias:three-mesh-bvh=three-mesh-bvh
+      --alias:flatbuffers=flatbuffers --alias:@schema=./generated/reprise/fb
       --alias:@reprise/client=${package_source}/src/index.ts
       --alias:@reprise/playback=${package_source}/src/playback.ts
     DEPENDS ${web_build}/node_modules/.package-lock.json ${web_schemas} ${web_sources}
@@ -46,7 +47,7 @@ add_custom_command(OUTPUT ${web_build}/page_files.cpp
     -P ${embed}
   DEPENDS ${page_files} ${embed} COMMENT "Embedding the page" VERBATIM)
 
-reprise_add_library(web embedded/page.cpp ${web_build}/page_files.cpp)
+reprise_add_library(web embedded/game_facts.cpp embedded/page.cpp ${web_build}/page_files.cpp)
 # Apart, so that the rest can be linted before the page is built.
 set_source_files_properties(${web_build}/page_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(reprise_web PUBLIC $<BUILD_INTERFACE:${web_source}>)

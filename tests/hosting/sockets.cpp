@@ -114,7 +114,7 @@ Bytes RawSocket::read_message() const {
 
 LiveServer::LiveServer(ServerConfig config, std::span<const Game> games)
     : server_(games, on_free_ports(std::move(config))) {
-  serve_page(*server_.http(), PageMode::lobby);
+  serve_page(*server_.http(), PageMode::lobby, {});
   thread_ = std::thread([this] { server_.run(); });
 }
 

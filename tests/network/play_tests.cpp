@@ -232,8 +232,9 @@ TEST_CASE("A client gives up in its own time, and says why") {
   rig.run(40s);
   rig.cut = false;
   rig.run(5s);
-  CHECK(patient.status() == ClientStatus::failed);
-  CHECK_THAT(patient.problem(), contains("no longer running"));
+  CHECK(patient.status() == ClientStatus::ended);
+  CHECK_THAT(patient.problem(), contains("ended while the connection was lost"));
+  CHECK(patient.result());
 }
 
 TEST_CASE("Seats on one link act apart, and leave behind their last input") {

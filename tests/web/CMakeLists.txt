@@ -8,6 +8,11 @@ if(NOT TARGET reprise_wasm)
   return()
 endif()
 
+add_executable(gallery gallery/gallery.cpp)
+target_link_libraries(gallery PRIVATE reprise::server)
+target_compile_options(gallery PRIVATE -O0)
+reprise_configure(gallery)
+
 # The tests are bundled beside the page's npm packages, where Node finds Playwright.
 set(web_build ${PROJECT_BINARY_DIR}/server/web)
 file(GLOB sources CONFIGURE_DEPENDS *.ts)
@@ -16,7 +21,7 @@ add_custom_command(OUTPUT ${web_build}/tests.mjs
     --bundle --platform=node --format=esm --packages=external --sourcemap=inline --log-level=warning
   DEPENDS ${sources} WORKING_DIRECTORY ${web_build} COMMENT "Bundling the page's tests" VERBATIM)
 add_custom_target(web_tests ALL DEPENDS ${web_build}/tests.mjs)
-add_dependencies(web_tests reprise karts)
+add_dependencies(web_tests reprise gallery karts)
 
 find_program(REPRISE_NODE NAMES node nodejs REQUIRED)
 add_test(NAME web COMMAND ${REPRISE_NODE} --enable-source-maps ${web_build}/tests.mjs)

@@ -5,25 +5,33 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, type TestContext } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import {
+  type Browser,
+  type BrowserContextOptions,
+  chromium,
+  type Page,
+  type WebSocketRoute,
+} from "playwright-core";
 import type { Server } from "./programs";
 
 const patienceMilliseconds = 60_000;
 
 export const phone: BrowserContextOptions = {
-  viewport: { width: 360, height: 560 },
+  viewport: { width: 320, height: 560 },
   hasTouch: true,
   isMobile: true,
 };
 
-function findChromium(): string {
+/** The first of these programs on PATH, unless `variable` names another. */
+export function findBrowser(variable: string, ...names: string[]): string {
   const candidates = (process.env.PATH ?? "")
     .split(delimiter)
-    .flatMap((folder) =>
-      ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
-    );
-  const found = process.env.CHROMIUM ?? candidates.find(existsSync);
-  assert.ok(found, "these tests need Chromium: put it on PATH, or name it in $CHROMIUM");
+    .flatMap((folder) => names.map((name) => join(folder, name)));
+  const found = process.env[variable] ?? candidates.find(existsSync);
+  assert.ok(
+    found,
+    `these tests need ${names.join(" or ")}: put it on PATH, or name it in $${variable}`,
+  );
   return found;
 }
 
@@ -37,7 +45,7 @@ export async function blankPage(
   options: BrowserContextOptions = {},
 ): Promise<Page> {
   browser ??= chromium.launch({
-    executablePath: findChromium(),
+    executablePath: findBrowser("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
   });
   // With no GPU every pixel is drawn by the CPU, so there are few of them, and few frames.
@@ -53,7 +61,13 @@ export async function blankPage(
   const problems: string[] = [];
   context.on("weberror", (failure) => problems.push(String(failure.error().stack)));
   context.on("request", (request) => {
-    if (!request.url().startsWith(`${origin}/`)) problems.push(`asked for ${request.url()}`);
+    if (
+      !request
+        .url()
+        .replace(/^blob:/, "")
+        .startsWith(`${origin}/`)
+    )
+      problems.push(`asked for ${request.url()}`);
   });
   test.after(async () => {
     await context.close();
@@ -62,16 +76,60 @@ export async function blankPage(
   return context.newPage();
 }
 
-/** The same, on a server's own page. */
+/** The same, on a server's own page, for someone whose name it knows. `before` runs ahead of it. */
 export async function open(
   test: TestContext,
   server: Server,
   hash = "",
-  options: BrowserContextOptions = {},
+  options: BrowserContextOptions & { name?: string; before?: () => void } = {},
 ): Promise<Page> {
-  const page = await blankPage(test, `http://${server.address}`, options);
-  await page.goto(`http://${server.address}/?fps=10&plain${hash}`);
+  const { name = "Player", before, ...context } = options;
+  const origin = `http://${server.address}`;
+  const localStorage = name ? [{ name: "reprise.name", value: JSON.stringify(name) }] : [];
+  const page = await blankPage(test, origin, {
+    ...context,
+    storageState: { cookies: [], origins: [{ origin, localStorage }] },
+  });
+  if (before) await page.addInitScript(before);
+  await page.goto(`${origin}/?fps=10&plain${hash}`);
   return page;
+}
+
+export function playing(page: Page): Promise<void> {
+  return page.locator("[data-state=playing] .pane[data-view]").first().waitFor();
+}
+
+/** For the viewer. */
+export function reaches(page: Page, tick: number): Promise<void> {
+  return page.locator(`main[data-tick="${tick}"]`).waitFor();
+}
+
+export function heading(page: Page, name: string | RegExp): Promise<void> {
+  return page.getByRole("heading", { name }).waitFor();
+}
+
+/** What the stage says that it drew last, such as how many "calls" that took. */
+export async function drawn(page: Page, what: string): Promise<number> {
+  return Number(await page.locator(".stage").getAttribute(`data-${what}`));
+}
+
+/** Has the page's link to the server carry nothing while `down` is set. Call it before joining. */
+export async function unreliableLink(
+  page: Page,
+): Promise<{ setDown(down: boolean): Promise<void> }> {
+  const sockets: WebSocketRoute[] = [];
+  let isDown = false;
+  await page.routeWebSocket(/ws$/, async (client) => {
+    if (isDown) await client.close();
+    else sockets.push(client, client.connectToServer());
+  });
+  await page.reload();
+  return {
+    async setDown(down) {
+      isDown = down;
+      if (down) await Promise.all(sockets.splice(0).map((socket) => socket.close()));
+    },
+  };
 }
 
 /** Reads until the value is as wanted, and gives it. */
@@ -104,10 +162,7 @@ export async function viewOf(page: Page, pane = 0): Promise<View> {
 
 /** Waits for the match to play so many more ticks. */
 export async function ticksPass(server: Server, ticks: number): Promise<void> {
-  const now = async (): Promise<number> => {
-    const response = await fetch(`http://${server.address}/api/matches`);
-    return ((await response.json()) as { matches: { ticks: number }[] }).matches[0]?.ticks ?? 0;
-  };
+  const now = async (): Promise<number> => (await server.matches())[0]?.ticks ?? 0;
   const start = await now();
   await until(now, (tick) => tick >= start + ticks);
 }

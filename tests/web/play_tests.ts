@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import { open, phone, ticksPass, until, type View, viewAtRest, viewOf } from "./browser";
-import { actionsIn, pressesOf, reprise, Server, stateAt, tempFolder } from "./programs";
+import { actionsIn, inputsOf, pressesOf, reprise, Server, stateAt, tempFolder } from "./programs";
 
 /** No spawn point is within six metres of a wall, or of a box. */
 const openField = ["--set", "boxes=0", "--set", "warmup=0"];
@@ -26,10 +26,6 @@ function travel(from: View, to: View): { ahead: number; aside: number } {
     ahead: -x * Math.sin(yaw) - z * Math.cos(yaw),
     aside: x * Math.cos(yaw) - z * Math.sin(yaw),
   };
-}
-
-function inputsOf(replay: string): string {
-  return reprise("export", replay, "--what", "inputs");
 }
 
 test("a player walks, fires once, stops on blur, and reloads into the same seat", async (t) => {
@@ -130,7 +126,7 @@ test("the mouse turns the view before the server has heard of it", async (t) => 
 
   held = [];
   await page
-    .locator("canvas")
+    .getByRole("application")
     .evaluate((canvas) => canvas.dispatchEvent(new MouseEvent("mousemove", { movementX: 200 })));
   const turned = await until(
     () => viewOf(page),
@@ -193,7 +189,12 @@ test("in split screen a gamepad drives the second seat alone, and help lists its
   const second = await viewOf(page, 1);
 
   await page.evaluate(() => {
-    const pad = { index: 0, axes: [0.05, -1, 0, 0], buttons: [{ pressed: true, value: 1 }] };
+    const pad = {
+      index: 0,
+      mapping: "standard",
+      axes: [0.05, -1, 0, 0],
+      buttons: [{ pressed: true, value: 1 }],
+    };
     navigator.getGamepads = () => [pad as unknown as Gamepad];
   });
   await until(
@@ -204,6 +205,7 @@ test("in split screen a gamepad drives the second seat alone, and help lists its
 
   await page.keyboard.press("?");
   const controls = page.locator("dl > div", { hasText: "Move up" }).locator("kbd");
+  await controls.first().waitFor();
   assert.deepEqual(await controls.allInnerTexts(), ["W", "↑", "Left stick ↑"]);
 
   const inputs = inputsOf(await server.recording());
@@ -269,7 +271,7 @@ test("a player keeps the seat when the server is killed and resumed", async (t) 
   );
 
   assert.equal(inputsOf(await resumed.recording()).match(/ join /g)?.length, 1);
-  await page.getByRole("heading", { name: "The server has stopped" }).waitFor();
+  await page.getByRole("alert").getByRole("table").getByText("Player").last().waitFor();
 });
 
 test("a match in step mode waits for its players, and ends on its standings", async (t) => {

@@ -3,13 +3,15 @@
 import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, type TestContext } from "node:test";
 
 export const binary = process.env.REPRISE_BINARY ?? "build/release/reprise";
+/** A game with one of each thing that the page can show. */
+export const gallery = join(dirname(resolve(binary)), "tests/web/gallery");
 const root = mkdtempSync(join(tmpdir(), "reprise-web-"));
 after(() => rmSync(root, { recursive: true }));
 
@@ -17,9 +19,23 @@ export function tempFolder(): string {
   return mkdtempSync(join(root, "test-"));
 }
 
+/** A program that runs another with these variables set. */
+export function withVariables(program: string, variables: Record<string, string>): string {
+  const script = join(tempFolder(), "program");
+  const settings = Object.entries(variables).map(([name, value]) => `${name}='${value}'`);
+  writeFileSync(script, `#!/bin/sh\n${settings.join(" ")} exec '${program}' "$@"\n`, {
+    mode: 0o755,
+  });
+  return script;
+}
+
 /** What a command prints. It must succeed. */
 export function reprise(...args: string[]): string {
-  const { status, stdout, stderr } = spawnSync(binary, args, {
+  return run(binary, ...args);
+}
+
+export function run(program: string, ...args: string[]): string {
+  const { status, stdout, stderr } = spawnSync(program, args, {
     encoding: "utf8",
     maxBuffer: 2 ** 28,
   });
@@ -27,9 +43,25 @@ export function reprise(...args: string[]): string {
   return stdout;
 }
 
+/** 300 ticks, in which Ada walks beside Grace. */
+export function recordGallery(program: string, ...args: string[]): string {
+  const folder = tempFolder();
+  const [script, replay] = [join(folder, "input.txt"), join(folder, "hall.rpl")];
+  writeFileSync(script, "0 0 join Ada\n0 1 join Grace\n10 0 down KeyW\n299 - end\n");
+  run(program, "run", "--script", script, "--seed", "1", "--out", replay, ...args);
+  return replay;
+}
+
 export interface State {
   hash: string;
-  players: { seat: number | null; name: string; pawn: number; position: number[]; yaw: number }[];
+  players: {
+    seat: number | null;
+    name: string;
+    controller: number;
+    pawn: number;
+    position: number[];
+    yaw: number;
+  }[];
   entities: { id: number; components: Record<string, unknown> }[];
 }
 
@@ -52,6 +84,17 @@ export function actionsIn(replay: string): ActionLine[] {
 
 export function pressesOf(actions: ActionLine[], name: string): number {
   return actions.reduce((sum, { action, presses }) => sum + (action === name ? presses : 0), 0);
+}
+
+export function inputsOf(replay: string, program = binary): string {
+  return run(program, "export", replay, "--what", "inputs");
+}
+
+export interface Listed {
+  name: string;
+  ticks: number;
+  by_name_only: boolean;
+  players: { seat: number; name: string; connected: boolean }[];
 }
 
 /** `serve` or `view`, listening on loopback until the test ends. */
@@ -81,7 +124,30 @@ export class Server {
   }
 
   static view(test: TestContext, replay: string, ...args: string[]): Promise<Server> {
-    return Server.start(test, ["view", replay, ...args], "");
+    return Server.viewWith(test, binary, replay, ...args);
+  }
+
+  static viewWith(test: TestContext, program: string, ...args: string[]): Promise<Server> {
+    return Server.start(test, ["view", ...args], "", program);
+  }
+
+  static serveWith(test: TestContext, program: string, ...args: string[]): Promise<Server> {
+    return Server.serve(test, args, undefined, undefined, program);
+  }
+
+  /** Calls the admin API. */
+  async post(path: string, body: unknown = {}): Promise<void> {
+    const response = await fetch(`http://${this.address}/api/${path}`, {
+      method: "POST",
+      body: JSON.stringify(body),
+    });
+    assert.ok(response.ok, await response.text());
+  }
+
+  async matches(): Promise<Listed[]> {
+    return (
+      (await (await fetch(`http://${this.address}/api/matches`)).json()) as { matches: Listed[] }
+    ).matches;
   }
 
   private static async start(

@@ -1,12 +1,13 @@
 #include "embedded/page.hpp"
-#include "json/json_writer.hpp"
+#include "json/json_value.hpp"
 #include "reprise/games.hpp"
 #include "state/packed_rows.hpp"
 #include "support/catch.hpp"
 #include "support/programs.hpp"
 #include "support/temp_folder.hpp"
-#include "viewer/marks.hpp"
+#include "viewer/clips.hpp"
 #include "viewer/replay_viewer.hpp"
+#include "viewer/scans.hpp"
 
 namespace reprise::viewer {
 namespace {
@@ -19,68 +20,127 @@ std::string record_bots(const test::TempFolder& folder, int bots, int ticks) {
   return path;
 }
 
-ReplayViewer view_arena(const std::string& path) {
-  static const std::vector<Game> arena{games::arena()};
-  return {path, arena, {}, [](Tick /*tick*/) {}};
+ReplayViewer view_of(const std::string& path, const PlaybackOptions& options = {}) {
+  static const std::vector<Game> known{games::arena(), games::kickoff()};
+  return {path, known, {options}};
 }
 
-TEST_CASE("marks of a very long replay are a bounded sample, spread evenly") {
-  MarkCollector marks;
-  for (Tick tick = 0; tick < 100'000; ++tick) {
-    marks.add("step", tick);
-    marks.add("step", tick);
+/// Asks again and again, with no patience at all, as a page does on a slow machine.
+template <class Ask>
+std::vector<JsonValue> all_parts(const Run& run, std::string_view list, Ask ask) {
+  std::vector<JsonValue> items;
+  for (Scan scan{0, run.ticks, {}};;) {
+    const JsonValue answer = JsonValue::parse(ask(scan));
+    std::ranges::copy(answer[list].items(), std::back_inserter(items));
+    if (answer["next"].is_null()) {
+      return items;
+    }
+    scan.from = static_cast<Tick>(answer["next"].number());
   }
-  const MarkTrack track = marks.tracks().at(0);
-  CHECK(track.total == 100'000);
-  CHECK(track.ticks.size() <= MarkCollector::max_marks_of_a_kind);
-  std::vector<Tick> even;
-  for (Tick tick = 0; tick < 100'000; tick += track.ticks.at(1)) {
-    even.push_back(tick);
-  }
-  CHECK(track.ticks == even);
 }
 
 TEST_CASE("the stills of a clip add up to the state of each tick, in any order of seeks") {
   const test::TempFolder folder;
-  ReplayViewer replay = view_arena(record_bots(folder, 3, 700));
-  for (const Tick from : {690U, 590U, 0U}) {
-    const std::vector<Still> stills = replay.clip(from, 20);
+  const std::string path = record_bots(folder, 3, 700);
+  // Under another setting, no keyframe of the file's is of any use.
+  const PlaybackOptions options = GENERATE(PlaybackOptions{}, PlaybackOptions{{{"damage", "50"}}});
+  ReplayViewer replay = view_of(path, options);
+  Run& run = replay.run(0);
+  const std::vector<Game> arena{games::arena()};
+  ReplayPlayer straight(Source::file(path), arena, options);
+  std::vector<std::uint64_t> hashes;
+  while (straight.step()) {
+    hashes.push_back(straight.hash());
+  }
+  for (const Tick from : {690U, 470U, 0U}) {
+    const std::vector<Still> stills = clip_of(run, from, 20);
     CHECK(stills.size() == (from == 690 ? 10 : 20));
-    const Description& description = replay.simulation().description();
-    StateImage image{std::vector<TableImage>(description.tables.size())};
+    StateImage image{std::vector<TableImage>(run.description().tables.size())};
     Tick tick = from;
     for (const Still& still : stills) {
-      for (const TableRows& table : still.tables) {
+      for (const ChangedTable& table : still.tables) {
         image.tables.at(table.index) = table.image;
       }
+      CHECK(hash_of(run.description(), image) == hashes.at(tick));
       CHECK(still.tick == tick++);
-      CHECK(hash_text(hash_of(description, image)) == still.hash);
     }
   }
-  CHECK_THROWS_AS(replay.clip(700, 1), InputError);
-  CHECK(replay.clip(0, 1'000'000).size() == ReplayViewer::max_clip_ticks);
+  CHECK_THROWS_AS(clip_of(run, 700, 1), InputError);
+  CHECK(clip_of(run, 0, 1'000'000).size() == max_clip_ticks);
 }
 
 TEST_CASE("a clip of a crowded match is cut short") {
   const test::TempFolder folder;
-  ReplayViewer replay = view_arena(record_bots(folder, 200, 120));
-  CHECK(replay.clip(0, 120).size() < 120);
+  ReplayViewer replay = view_of(record_bots(folder, 200, 120));
+  CHECK(clip_of(replay.run(0), 0, 120).size() < 120);
+}
+
+TEST_CASE("a tick that is sketched has its contacts and the game's lines, and the same hash") {
+  const test::TempFolder folder;
+  const std::string path = folder / "cup.rpl";
+  test::run_reprise({"run", "--game", "kickoff", "--bots", "4", "--ticks", "500", "--set",
+                     "warmup=0", "--out", path})
+      .expect(0);
+  ReplayViewer replay = view_of(path);
+  const std::vector<Still> stills = clip_of(replay.run(0), 0, 20);
+  const auto count = [&](Sketch::Layer layer) {
+    return std::ranges::count(stills.back().sketch.lines, layer, &Sketch::Line::layer);
+  };
+  CHECK(count(Sketch::Layer::game) == 4);
+  CHECK(count(Sketch::Layer::contacts) > 0);
+  Sketch sketch;
+  for (Tick tick = 0; tick < 500; ++tick) {
+    replay.run(0).seek(tick, &sketch);
+  }
+  CHECK(replay.run(0).hash() == replay.verdict().hash);
+}
+
+TEST_CASE("a plot follows a player from pawn to pawn, and a search finds each kill by name") {
+  const test::TempFolder folder;
+  const std::string path = record_bots(folder, 4, 3000);
+  ReplayViewer replay = view_of(path);
+  Run& run = replay.run(0);
+  const auto search = [&](std::vector<std::string> words) {
+    return all_parts(run, "events",
+                     [&](Scan scan) { return find_events(run, scan, {{"kill"}, words}); });
+  };
+  const std::string exported = test::run_reprise({"export", path, "--what", "events"}).output;
+  std::size_t kills = 0;
+  for (std::size_t at = 0; (at = exported.find("\"kill\"", at)) != std::string::npos; ++at) {
+    ++kills;
+  }
+  CHECK(search({}).size() == kills);
+  const std::vector<JsonValue> deaths = search({"VICTIM=bot 2"});
+  REQUIRE(deaths.size() >= 2);
+  CHECK(deaths.size() < kills);
+
+  const std::vector<JsonValue> points = all_parts(
+      run, "points", [&](Scan scan) { return plot(run, scan, {"Health.points", 1, true, 1}); });
+  std::vector<double> gaps;
+  for (std::size_t at = 1; at < points.size(); ++at) {
+    if (const double before = points[at - 1].items()[0].number();
+        points[at].items()[0].number() != before + 1) {
+      gaps.push_back(before + 1);
+      CHECK(points[at].items()[1].number() == 100);
+    }
+  }
+  REQUIRE(!gaps.empty());
+  CHECK(gaps[0] == deaths[0]["tick"].number());
+  CHECK_THROWS_WITH(plot(run, {0, 1}, {"Transform.position"}), test::contains("not one number"));
 }
 
 TEST_CASE("under another setting the viewer has the very tick's fields, or says what it ignored") {
   const test::TempFolder folder;
   const std::string path = record_bots(folder, 4, 1300);
-  const std::vector<Game> arena{games::arena()};
   PlaybackOptions options{.settings = {{"damage", "26"}}};
-  const auto outline = [&] { return ReplayViewer(path, arena, options, [](Tick) {}).outline(); };
-  const Divergence first = outline().divergence.value();
+  const Verdict first = view_of(path, options).verdict();
   CHECK(first.fields_tick == first.tick);
-  CHECK(first.fields.at(0).component == "Health");
+  CHECK(first.difference.fields.at(0).component == "Health");
 
   options.ignored = {"Health"};
-  const Outline past = outline();
-  CHECK_THAT(past.message, test::contains("Health (ignored)"));
-  CHECK((!past.divergence || past.divergence->tick > first.tick));
+  const ReplayViewer past = view_of(path, options);
+  CHECK_THAT(past.message(), test::contains("Health (ignored)"));
+  CHECK(past.verdict().tick.value_or(UINT32_MAX) > first.tick);
 }
 
 TEST_CASE("view refuses what it cannot show, and says why") {
@@ -97,6 +157,9 @@ TEST_CASE("view refuses what it cannot show, and says why") {
   CHECK(refusal(3, {"view", notes}).find("notes.rpl") != std::string::npos);
   CHECK(refusal(2, {"view", replay, "--http", "0.0.0.0:0"}).find("--open") != std::string::npos);
   CHECK(refusal(2, {"view", replay, "--set", "damge=1"}).find("damage") != std::string::npos);
+  CHECK_THAT(refusal(3, {"view", replay, "--against", notes}), test::contains("notes.rpl"));
+  CHECK_THAT(refusal(2, {"view", replay, "--against", replay, "--set", "damage=1"}),
+             test::contains("two recordings"));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { open, until, viewOf } from "./browser";
+import { open, reaches, until, viewOf } from "./browser";
 import { reprise, Server, stateAt, tempFolder } from "./programs";
 
 const script = `0 0 join Ada
@@ -23,10 +23,6 @@ function record(...args: string[]): string {
   writeFileSync(input, script);
   reprise("run", "--script", input, "--out", replay, "--set", "warmup=0", ...args);
   return replay;
-}
-
-function reaches(page: Page, tick: number): Promise<void> {
-  return page.locator(`main[data-tick="${tick}"]`).waitFor();
 }
 
 /** The scalars within a JSON value, in order, as the inspector spells them. */
@@ -92,7 +88,7 @@ test("the viewer shows each seat's edges, jumps between marks, and plays to the 
   await page.getByLabel("Timeline").fill("20");
   await page.getByRole("button", { name: "Previous mark" }).click();
   await page.getByRole("tab", { name: "Events" }).click();
-  await page.locator(".events").getByText("match:phase").waitFor();
+  await page.locator(".events").getByText("Match phase").waitFor();
 
   await page.getByLabel("Tick", { exact: true }).fill("1100");
   await page.keyboard.press("Enter");
@@ -111,7 +107,7 @@ test("a replay that diverges jumps to that tick, with the differing fields marke
   await page.getByRole("button", { name: "Jump to it" }).click();
   await reaches(page, tick);
   await page.locator("[data-field].differs").first().waitFor();
-  assert.match(await page.locator(".inspector").innerText(), /recorded /);
+  assert.match(await page.locator(".inspector").innerText(), /Recorded: /);
   assert.equal(await page.locator('[data-field="Health.points"]:not(.differs)').count(), 1);
 });
 

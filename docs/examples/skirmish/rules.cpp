@@ -138,6 +138,7 @@ struct Rules : GameMode {
   void player_added(World& world, ControllerId player) const override {
     const SeatId seat = world.get<const Controller>(player).seat;
     const int team = team_of(seat);
+    world.set(player, Side{team});
     const Vec3 camp{(seat / 2 * 16) - 24, 0, team == 0 ? 24 : -24};
     const Collider body{Shape::sphere(0.4_fx), {}, channel::game(team), channel::none};
     for (int i = 0; i < world.setting(units); ++i) {
@@ -201,7 +202,7 @@ struct Rules : GameMode {
 Game game() {
   Game rules("skirmish", "Armies in a fog");
   rules.tick_rate = 20;
-  rules.settings(seats, units, health).components<Unit, Health, Task>().mode_state<Alarms>();
+  rules.settings(seats, units, health).components<Side, Unit, Health, Task>().mode_state<Alarms>();
   rules.cache<Sight, Unit, Transform>("sight", survey).mode<Rules, Strike>();
   rules.on_command<Order>(obey).system(track).system(march).system(fight);
   rules.level("plain",

@@ -15,6 +15,13 @@ inline constexpr int edge = 48;        ///< metres from the middle of the field 
 /// Even seats play against odd ones.
 constexpr int team_of(SeatId seat) { return seat % 2; }
 
+/// Beside each player's state. The page groups players by a field of this name.
+struct Side {
+  std::int32_t team = 0;
+};
+REPRISE_COMPONENT(Side, team)
+REPRISE_REPLICATE(Side, team)
+
 struct Unit {
   SeatId commander = no_seat;
 };

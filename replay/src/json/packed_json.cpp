@@ -62,10 +62,8 @@ void write_leaf_value(JsonWriter& json, const Description& description, const Le
       json.value(Angle::from_steps(raw));
       break;
     case Kind::name:
-      json.value(format_leaf(description, leaf, row));
-      break;
     case Kind::random:
-      json.value(hash_text(static_cast<std::uint64_t>(raw)));
+      json.value(format_leaf(description, leaf, row));
       break;
     default:
       write_integer(json, *leaf.field, raw);

@@ -203,6 +203,18 @@ void ReplayPlayer::rewind(Tick ticks) {
   unproved_since_ = divergence_ ? unproved_since_ : ticks_;
 }
 
+void ReplayPlayer::return_to(const StateImage& state) {
+  error_.reset();
+  fault_record_.reset();
+  simulation_.load(state);
+  comparison_.forget();
+  ticks_ = simulation_.ticks();
+  unproved_since_ = divergence_ ? unproved_since_ : ticks_;
+  reader_.seek(ticks_);
+  while (reader_.ticks() < ticks_ && reader_.next()) {
+  }
+}
+
 bool ReplayPlayer::load_keyframe() {
   if (reader_.keyframe() == nullptr) {
     return false;

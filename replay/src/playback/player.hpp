@@ -45,6 +45,8 @@ class ReplayPlayer {
   /// Moves to the last keyframe with at most `ticks` played that this build can restore, or else to
   /// the start.
   void rewind(Tick ticks);
+  /// Moves to a state that this player's simulation has had, which serves where no keyframe does.
+  void return_to(const StateImage& state);
   /// As `seek`, but throws unless it gets there and agrees with the recording.
   void reach(Tick tick);
   /// Throws ReplayError if play so far has diverged, or if game code threw.

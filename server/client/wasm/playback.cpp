@@ -62,12 +62,12 @@ class Playback final : public Source {
 
 extern "C" {
 
-/// Takes the answer to `replay/outline`.
-REPRISE_API reprise_code reprise_playback_open(const std::byte* outline, std::size_t size,
+/// Takes the answer to `replay/run`.
+REPRISE_API reprise_code reprise_playback_open(const std::byte* run, std::size_t size,
                                                reprise_client** handle) {
   return guarded(REPRISE_ERROR_PROTOCOL, [&] {
-    Replica empty(viewer::description_in({outline, size}));
-    ReplicaWriter::set_maps(empty, std::make_shared<ReplicaMaps>(viewer::maps_in({outline, size})));
+    Replica empty(viewer::description_in({run, size}));
+    ReplicaWriter::set_maps(empty, std::make_shared<ReplicaMaps>(viewer::maps_in({run, size})));
     *handle = add_handle(std::make_shared<Playback>(empty));
   });
 }

@@ -1,9 +1,12 @@
 #include "embedded/page.hpp"
 
 #include <algorithm>
+#include <array>
 #include <string>
 
+#include "embedded/game_facts.hpp"
 #include "http/http_server.hpp"
+#include "reprise/game.hpp"
 
 namespace reprise {
 namespace {
@@ -30,6 +33,7 @@ void serve_text(HttpServer& http, std::string path, const std::string& type,
         // The browser then loads nothing from elsewhere, and runs no script but ours.
         .headers = {{"Content-Security-Policy",
                      "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; "
+                     "connect-src 'self' blob: data:; img-src 'self' blob: data:; "
                      "frame-ancestors 'self'"},
                     {"Cache-Control", "no-cache"}}};
   });
@@ -44,13 +48,15 @@ bool has_page() {
                              [](const PageFile& file) { return file.name.ends_with(".js"); });
 }
 
-void serve_page(HttpServer& http, PageMode mode) {
+void serve_page(HttpServer& http, PageMode mode, std::span<const Game> games) {
   for (const PageFile& file : page_files()) {
     const std::string path = file.name.ends_with(".html") ? "/" : "/" + std::string(file.name);
     const bool is_replaced = file.name.ends_with(".wasm") && !own_page_core.empty();
     serve_text(http, path, content_type_of(file.name), is_replaced ? own_page_core : file.content);
   }
-  serve_text(http, "/mode", "text/plain", mode == PageMode::lobby ? "lobby" : "replay");
+  constexpr std::array modes{"lobby", "replay", "folder"};
+  serve_text(http, "/mode", "text/plain", modes.at(static_cast<std::size_t>(mode)));
+  serve_game_facts(http, games);
 }
 
 }  // namespace reprise

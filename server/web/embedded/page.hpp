@@ -6,6 +6,7 @@
 
 namespace reprise {
 
+class Game;
 class HttpServer;
 
 struct PageFile {
@@ -21,9 +22,9 @@ extern std::string_view own_page_core;
 bool has_page();
 
 /// What the page opens on.
-enum class PageMode : std::uint8_t { lobby, replay };
+enum class PageMode : std::uint8_t { lobby, replay, folder };
 
-/// Routes "/" and the files that it loads.
-void serve_page(HttpServer& http, PageMode mode);
+/// Routes "/" and the files that it loads. The games must outlive the server.
+void serve_page(HttpServer& http, PageMode mode, std::span<const Game> games);
 
 }  // namespace reprise

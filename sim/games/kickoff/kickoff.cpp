@@ -201,6 +201,7 @@ struct Robot : AiController {
     Vec3 target = attacks ? meeting + (normalized(meeting + home) * (1 + min(range / 2, 7)))
                           : lerp(meeting, home, 0.6_fx);
     target.x = clamp(target.x, 1 - half_pitch.x, half_pitch.x - 1);
+    world.draw_line(here.position, target, colours[static_cast<int>(shirt.team)]);
 
     const Fixed off = (yaw_of(target - here.position) - here.yaw).degrees();
     const bool is_slow = abs(world.get<const Motor>(car).speed) < 1;
@@ -416,8 +417,7 @@ Game kickoff() {
   game.bindings.move_and_look()
       .keep_raw_move()
       .digital(actions::jump, {"Space", "Gamepad0"})
-      .digital(boost, {"ShiftLeft", "Gamepad1"})
-      .touch_layout("dual-stick");
+      .digital(boost, {"ShiftLeft", "Gamepad1"});
   add_physics(game, {.gravity = [](const World& /*world*/) { return Vec3{0, -12, 0}; }});
   game.settings(seats, team_size, time_limit, score_limit, warmup)
       .components<Shirt, Motor>()

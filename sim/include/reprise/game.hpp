@@ -136,6 +136,7 @@ struct Registry {
   std::vector<CacheEntry> caches;
   std::vector<Condition> always;
   std::vector<Condition> sometimes;
+  std::vector<std::pair<std::string_view, std::string>> models;  ///< class and file; the last wins
   UsersEntry users;
   std::shared_ptr<const PhysicsEntry> physics;
   std::shared_ptr<const GameMode> mode;
@@ -261,6 +262,14 @@ class Game {
       entry.former_name = detail::former_class_name(reprise_renamed(detail::Tag<T>{}));
     }
     edit().add(std::move(entry));
+    return *this;
+  }
+
+  /// Has the page draw a class of actor as a glTF model: a .glb, or a .gltf that embeds all it
+  /// uses. `serve` and `view` read the file when a page asks, and it changes no hash.
+  template <std::derived_from<Actor> Class>
+  Game& model(std::string path) {
+    edit().models.emplace_back(Class::name, std::move(path));
     return *this;
   }
 

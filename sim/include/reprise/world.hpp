@@ -299,6 +299,10 @@ class World {
   /// The nearest that a sphere meets on its way along the ray.
   std::optional<RayHit> sweep(const Ray& ray, Fixed radius, const Filter& filter = {}) const;
 
+  /// Has the replay viewer show a line on this tick, in a colour 0xRRGGBB. It is no part of the
+  /// state, and anywhere else it does nothing.
+  void draw_line(Vec3 from, Vec3 to, std::uint32_t colour = 0xFFFFFF) const;
+
  private:
   friend detail::Engine;
   explicit World(int tick_rate) : tick_rate_(tick_rate) {}

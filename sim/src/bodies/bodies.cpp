@@ -24,6 +24,7 @@ class Bodies final : public Dynamics {
         colliders_(context.store.rows<Collider>()),
         joint_rows_(context.store.rows<Joint>()),
         states_(context.store.rows<BodyState>()),
+        impulses_(context.store.rows<ContactImpulse>()),
         bodies_(context.store.rows<RigidBody>()),
         solver_(world_.tick_rate(), RigidBody::top_speed, RigidBody::top_spin),
         participants_(context, solver_),
@@ -135,6 +136,17 @@ class Bodies final : public Dynamics {
     wake(joint_rows_.at(joint.value).second);
   }
 
+  void sketch_contacts(Sketch& sketch) override {
+    for (const ContactImpulse& contact : impulses_.all()) {
+      if (participants_.has_collider(contact.first) && bodies_.has(contact.first.value)) {
+        const Point centre = participants_.check_shape(contact.first, in_play).centre();
+        const Vec3 point = to_vector(centre + widen(contact.arm));
+        const Vec3 way = to_unit_vector(direction_of(widen(contact.impulse))) / 5;
+        sketch.add({point - way, point + way, Sketch::Layer::contacts});
+      }
+    }
+  }
+
   void check_state(const Require& require) const override {
     for (const BodyState& state : states_.all()) {
       require(is_whole(state.orientation), "a body's orientation is no rotation");
@@ -212,6 +224,7 @@ class Bodies final : public Dynamics {
   const Rows<Collider> colliders_;
   const Rows<Joint> joint_rows_;
   const Rows<BodyState> states_;
+  const Rows<ContactImpulse> impulses_;
   Rows<RigidBody> bodies_;
   Solver solver_;
   Participants participants_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "game/sketch.hpp"
 #include "parts/event_log.hpp"
 #include "parts/rules.hpp"
 #include "parts/space.hpp"
@@ -36,6 +37,9 @@ class Dynamics {
   virtual void strike(ActorId actor, Vec3 impulse, std::optional<Vec3> at) = 0;
   virtual void press(ActorId actor, Vec3 force, std::optional<Vec3> at) = 0;
   virtual void fasten(ActorId joint) = 0;
+
+  /// Between ticks: each point at which bodies press, and which way.
+  virtual void sketch_contacts(Sketch& sketch) = 0;
 
   virtual void check_state(const Require& require) const = 0;
 };

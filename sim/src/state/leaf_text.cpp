@@ -143,6 +143,10 @@ void append_leaf(const Description& description, const Leaf& leaf, const std::by
     text += to_string(Angle::from_steps(value));
   } else if (leaf.kind == Kind::name) {
     append_name(description, Name::from_hash(static_cast<std::uint32_t>(value)), text);
+  } else if (leaf.kind == Kind::random) {
+    const std::size_t start = text.size();
+    append_digits(static_cast<std::uint64_t>(value), 16, text);
+    text.insert(start, start + 16 - text.size(), '0');
   } else if (detail::is_signed(leaf.kind)) {
     append_digits(value, 10, text);
   } else {

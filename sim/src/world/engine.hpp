@@ -51,6 +51,11 @@ class Engine final : public World {
   /// The same for the game's own invariants.
   void require_invariants() const;
 
+  // sketching.cpp
+  /// As `inspection::sketch_into`.
+  void sketch_into(Sketch* sketch) const { sketch_ = sketch; }
+  void sketch_route(std::span<const Vec3> points) const;
+
   const MatchConfig& config() const { return config_; }
   const Description& description() const { return layout_->description; }
   const Store& store() const { return store_; }
@@ -98,6 +103,9 @@ class Engine final : public World {
   // snapshots.cpp
   Identity identity() const;
 
+  // sketching.cpp
+  void sketch_contacts();
+
   // validation.cpp
   void check_state(const Require& require) const;
   void check_links(const Require& require) const;
@@ -137,6 +145,7 @@ class Engine final : public World {
   const Identity identity_;
   std::uint64_t validated_revision_ = 0;
   std::uint32_t route_work_ = 0;
+  mutable Sketch* sketch_ = nullptr;
 };
 
 }  // namespace reprise::detail

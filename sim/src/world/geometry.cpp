@@ -28,6 +28,7 @@ Route find_route(World& world, Vec3 from, Vec3 to) {
   std::uint32_t& done = detail::Engine::of(world).route_work();
   Route route = map->route(from, to, route_work_per_tick - done);
   done += route.work;
+  detail::Engine::of(world).sketch_route(route.points);
   return route;
 }
 

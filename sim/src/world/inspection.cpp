@@ -153,6 +153,10 @@ SeatActions actions(const Simulation& simulation, SeatId seat) {
                                                                  : seats.actions()[seat];
 }
 
+void sketch_into(const Simulation& simulation, Sketch* sketch) {
+  inside(simulation).sketch_into(sketch);
+}
+
 void drop_caches(Simulation& simulation) { detail::engine_of(simulation).drop_caches(); }
 
 std::vector<std::string_view> game_caches(const Simulation& simulation) {

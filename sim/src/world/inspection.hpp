@@ -4,6 +4,7 @@
 
 #include "game/match_config.hpp"
 #include "game/sent_event.hpp"
+#include "game/sketch.hpp"
 #include "input/seat_actions.hpp"
 #include "reprise/math/vector.hpp"
 #include "reprise/simulation.hpp"
@@ -69,6 +70,9 @@ bool has_own_source(const Simulation& simulation, ControllerId controller);
 
 /// A seat's actions and edges during the last step.
 SeatActions actions(const Simulation& simulation, SeatId seat);
+
+/// Has each step add its lines to `sketch`, until this is called with null.
+void sketch_into(const Simulation& simulation, Sketch* sketch);
 
 /// Rebuilds all that is derived from the state. It must make no difference.
 void drop_caches(Simulation& simulation);

@@ -41,6 +41,9 @@ void Engine::step(const TickRecord& record) {
   }
 
   rules_->close_tick();
+  if (sketch_ != nullptr) [[unlikely]] {
+    sketch_contacts();
+  }
   history_.record();
   game_caches_.close_tick();
   meshes_.close_tick();

@@ -1,159 +1,182 @@
 #include "viewer/replay_viewer.hpp"
 
-#include <algorithm>
 #include <filesystem>
 
-#include "checks/verify.hpp"
+#include "checks/diff.hpp"
 #include "console/coverage_report.hpp"
-#include "input/seat_actions.hpp"
-#include "reprise/game.hpp"
-#include "script/script.hpp"
-#include "viewer/marks.hpp"
-#include "world/inspection.hpp"
+#include "reprise/io_error.hpp"
 
 namespace reprise::viewer {
 namespace {
 
-Divergence divergence_of(const Verdict& verdict, Tick tick) {
-  Divergence found{.tick = tick,
-                   .fields_tick = verdict.evidence == Evidence::none ? tick : verdict.fields_tick,
-                   .field_count = static_cast<std::uint32_t>(verdict.difference.total)};
-  for (const FieldDifference& field : verdict.difference.fields) {
-    found.fields.push_back({field.scope, field.key, field.owner, field.component, field.field,
-                            field.expected, field.actual});
+std::vector<std::string> as_typed(const PlaybackOptions& options) {
+  std::vector<std::string> typed;
+  typed.reserve(options.settings.size() + options.ignored.size() + 1);
+  for (const SettingValue& setting : options.settings) {
+    typed.push_back("--set " + setting.name + '=' + setting.text);
   }
-  return found;
+  for (const std::string& name : options.ignored) {
+    typed.push_back("--ignore " + name);
+  }
+  if (options.current_rules) {
+    typed.emplace_back("--current-rules");
+  }
+  return typed;
 }
 
-std::string message_of(const Verdict& verdict) {
-  std::string message = verdict.message;
-  for (const std::string& sentence : cli::not_compared(verdict.coverage)) {
-    message += (message.empty() ? "" : message.ends_with('.') ? " " : ". ") + sentence;
+/// Null if this build cannot play it.
+std::unique_ptr<Run> try_rerun(const Source& source, std::span<const Game> games,
+                               const PlaybackOptions& playback, Tick most,
+                               const Progress& progress) {
+  try {
+    return rerun(source, games, playback, most, progress);
+  } catch (const ReplayError&) {
+    return nullptr;
   }
-  return message;
 }
 
-std::vector<ActionReading> action_readings(const Simulation& simulation) {
-  std::vector<ActionReading> readings;
-  const std::size_t action_count = simulation.game().bindings.actions().size();
-  for (int number = 0; number < simulation.seat_count(); ++number) {
-    const auto seat = static_cast<SeatId>(number);
-    if (!simulation.seat_taken(seat)) {
-      continue;
-    }
-    const SeatActions& actions = inspection::actions(simulation, seat);
-    for (std::size_t action = 0; action < action_count; ++action) {
-      const ActionReading reading{seat, static_cast<std::uint16_t>(action),
-                                  static_cast<std::uint16_t>(actions.presses(action)),
-                                  static_cast<std::uint16_t>(actions.releases(action)),
-                                  actions.value(action)};
-      if (reading.value != 0 || reading.presses != 0 || reading.releases != 0) {
-        readings.push_back(reading);
-      }
-    }
-  }
-  return readings;
-}
-
-EventLine event_line(const Description& description, const EventView& event) {
-  const Field& type = description.events[event.type];
-  const std::vector<Leaf> all = leaves(type);
-  EventLine line{type.name};
-  for (const Leaf& leaf : all) {
-    if (is_in_use(leaf, event.packed.data())) {
-      line.fields += (line.fields.empty() ? "" : ", ") + leaf.path + ' ' +
-                     format_leaf(description, leaf, event.packed.data());
-    }
-  }
-  return line;
-}
-
-/// As in a script, but with no tick in front.
-std::vector<std::string> input_lines(const TickRecord& record, const Bindings& bindings) {
-  std::vector<std::string> lines = format_lines(0, record, bindings);
-  for (std::string& line : lines) {
-    line.erase(0, line.find(' ') + 1);
-  }
-  return lines;
+void write_difference(JsonWriter& json, const FieldDifference& field) {
+  constexpr std::array scopes{"entity", "seat", "timer", "match", "pair"};
+  json.begin_object().field("scope", scopes.at(static_cast<std::size_t>(field.scope)));
+  json.field("key", field.key).field("owner", field.owner).field("component", field.component);
+  json.field("field", field.field).field("expected", field.expected);
+  json.field("actual", field.actual).end_object();
 }
 
 }  // namespace
 
 ReplayViewer::ReplayViewer(const std::string& path, std::span<const Game> games,
-                           const PlaybackOptions& options, const std::function<void(Tick)>& on_tick)
-    : source_(Source::file(path)), player_(source_, games, options) {
-  const auto checking = [&on_tick](Tick tick, std::optional<Tick> /*divergence*/) {
-    on_tick(tick);
+                           const ViewerOptions& options)
+    : changes_(as_typed(options.playback)) {
+  const Source source = Source::file(path);
+  const auto checking = [&](Tick tick, std::optional<Tick> /*divergence*/) {
+    options.progress(tick);
   };
-  const Verdict verdict = verify_replay(source_, games, {.playback = options, .on_tick = checking});
-  mark_timeline(on_tick);
-  if (outline_.ticks == 0) {
+  verdict_ = options.fatal
+                 ? *options.fatal
+                 : verify_replay(source, games, {options.playback, options.other_build, checking});
+  if (verdict_.status == ReplayStatus::diverged && verdict_.tick) {
+    const bool has_fields = verdict_.evidence != Evidence::none;
+    divergence_ = {*verdict_.tick, has_fields ? verdict_.fields_tick : *verdict_.tick,
+                   verdict_.difference};
+  }
+
+  const Tick most = options.fatal ? verdict_.ticks : UINT32_MAX;
+  const bool is_altered = !options.playback.settings.empty() || options.playback.current_rules;
+  if (most != 0) {
+    add(is_altered ? "Changed" : "This build",
+        try_rerun(source, games, options.playback, most, options.progress));
+  }
+  if (!options.other_replay.empty()) {
+    add_other_replay(source, games, options);
+  } else if (options.other_build) {
+    add_other_build(source, options);
+  }
+  const bool differs = divergence_ || is_altered;
+  if (runs_.empty() || (runs_.size() == 1 && differs && runs_[0].run->header().traced)) {
+    add("Recorded", recorded_run(source, options.progress));
+  } else if (runs_.size() == 1 && is_altered && most != 0) {
+    add("Recorded settings", try_rerun(source, games, {}, most, options.progress));
+  }
+  if (runs_.empty()) {
     throw ReplayError(
-        verdict.status == ReplayStatus::ok ? ReplayStatus::incomplete : verdict.status,
-        "there is no tick to show: " + verdict.message);
-  }
-  outline_.file_name = std::filesystem::path(path).filename().string();
-  outline_.status = name_of(verdict.status);
-  outline_.message = message_of(verdict);
-  coverage_ = verdict.coverage;
-  if (verdict.status == ReplayStatus::diverged && verdict.tick) {
-    outline_.divergence = divergence_of(verdict, *verdict.tick);
+        verdict_.status == ReplayStatus::ok ? ReplayStatus::incomplete : verdict_.status,
+        "there is no tick to show: " + verdict_.message);
   }
 }
 
-// This pass also shows the player where the replay diverges, so that no seek can jump over it.
-void ReplayViewer::mark_timeline(const std::function<void(Tick)>& on_tick) {
-  MarkCollector marks;
-  for (Tick tick = 0; player_.step(); ++tick) {
-    on_tick(tick);
-    for (const SeatChange& change : player_.record().changes) {
-      const std::string line = format_change(change);
-      marks.add("seat:" + line.substr(0, line.find(' ')), tick);
-    }
-    for (const EventView& event : simulation().events()) {
-      marks.add(simulation().description().events[event.type].name, tick);
-    }
-    outline_.ticks = tick + 1;
+void ReplayViewer::add(std::string label, std::unique_ptr<Run> run) {
+  if (run && run->ticks != 0) {
+    runs_.push_back({std::move(label), std::move(run)});
   }
-  outline_.marks = marks.tracks();
 }
 
-std::vector<Still> ReplayViewer::clip(Tick from, Tick count) {
-  if (from >= outline_.ticks || !player_.seek(from)) {
-    reject("tick " + std::to_string(from) + " is past the last, which is " +
-           std::to_string(outline_.ticks - 1));
+void ReplayViewer::add_other_replay(const Source& source, std::span<const Game> games,
+                                    const ViewerOptions& options) {
+  const Source other = Source::file(options.other_replay);
+  if (runs_.empty()) {
+    add("Recorded", recorded_run(source, options.progress));
   }
-  count = std::min({count, max_clip_ticks, outline_.ticks - from});
+  if (runs_.empty()) {
+    return;
+  }
+  // A rerun stands for a recording only if it is faithful to it.
+  const bool plays = verify_replay(other, games).status != ReplayStatus::diverged;
+  std::unique_ptr<Run> run =
+      plays ? try_rerun(other, games, {}, UINT32_MAX, options.progress) : nullptr;
+  runs_[0].label = "This replay";
+  add(std::filesystem::path(options.other_replay).filename(),
+      run ? std::move(run) : recorded_run(other, options.progress));
 
-  StateImage shown;
-  shown.tables.resize(simulation().description().tables.size());
-  std::vector<Still> stills;
-  std::size_t bytes = 0;
-  do {
-    stills.push_back(still(shown));
-    for (const TableRows& table : stills.back().tables) {
-      bytes += table.image.rows.size();
-    }
-  } while (stills.size() < count && bytes < max_clip_bytes && player_.step());
-  return stills;
+  const ReplayDifference found = diff_replays(other, source, games, options.playback.ignored);
+  if (const auto& state = found.state) {
+    divergence_ = {state->tick, state->fields_tick.value_or(state->tick), state->difference};
+  } else if (!divergence_) {
+    remarks_.emplace_back("No state differs between the two replays");
+  }
+  for (const ReplayDifference::Option& option : found.setup) {
+    remarks_.push_back("The " + option.name + " is " + in_quotes(option.values[1]) + " here and " +
+                       in_quotes(option.values[0]) + " there");
+  }
+  if (found.input) {
+    remarks_.push_back("Their input first differs on tick " + std::to_string(found.input->tick));
+  }
 }
 
-Still ReplayViewer::still(StateImage& shown) {
-  Still next{.tick = player_.ticks() - 1,
-             .hash = hash_text(player_.hash()),
-             .actions = action_readings(simulation()),
-             .inputs = input_lines(player_.record(), player_.header().bindings)};
-  StateImage image = simulation().image();
-  for (std::size_t index = 0; index < image.tables.size(); ++index) {
-    if (image.tables[index] != shown.tables[index]) {
-      next.tables.push_back({static_cast<std::uint16_t>(index), image.tables[index]});
+void ReplayViewer::add_other_build(const Source& source, const ViewerOptions& options) {
+  try {
+    ReplayReader whole(source);
+    const Source traced = options.other_build(std::max(summarise(whole).ticks, Tick{1}) - 1, true);
+    add("Other build", recorded_run(traced, options.progress));
+  } catch (const IoError& error) {
+    remarks_.push_back(std::string("The other build's run cannot be shown: ") + error.what());
+  }
+}
+
+std::string ReplayViewer::message() const {
+  std::string message = verdict_.message;
+  for (const auto& sentences : {cli::not_compared(verdict_.coverage), remarks_}) {
+    for (const std::string& sentence : sentences) {
+      message += (message.empty() ? "" : message.ends_with('.') ? " " : ". ") + sentence;
     }
   }
-  shown = std::move(image);
-  for (const EventView& event : simulation().events()) {
-    next.events.push_back(event_line(simulation().description(), event));
+  return message;
+}
+
+Run& ReplayViewer::run(std::size_t index) {
+  if (index >= runs_.size()) {
+    reject("there is no run " + std::to_string(index));
   }
-  return next;
+  return *runs_[index].run;
+}
+
+void ReplayViewer::write_outline(JsonWriter& json) const {
+  const ReplayHeader& header = runs_[0].run->header();
+  json.field("game", header.game).field("tickRate", header.tick_rate);
+  json.field("status", name_of(verdict_.status)).field("message", message());
+  json.key("changes").values(changes_).key("metadata").begin_array();
+  for (const auto& [key, value] : header.metadata) {
+    json.begin_array().value(key).value(value).end_array();
+  }
+  json.end_array().key("runs").begin_array();
+  for (const auto& [label, run] : runs_) {
+    json.begin_object().field("label", label).field("ticks", run->ticks);
+    json.field("isRerun", run->simulation() != nullptr).field("traced", run->header().traced);
+    json.end_object();
+  }
+  json.end_array();
+  if (verdict_.status == ReplayStatus::crashed && verdict_.tick) {
+    json.field("failure", *verdict_.tick);
+  }
+  if (divergence_) {
+    json.key("divergence").begin_object().field("tick", divergence_->tick);
+    json.field("fieldsTick", divergence_->fields_tick);
+    json.field("fieldCount", divergence_->difference.total).key("fields").begin_array();
+    for (const FieldDifference& field : divergence_->difference.fields) {
+      write_difference(json, field);
+    }
+    json.end_array().end_object();
+  }
 }
 
 }  // namespace reprise::viewer

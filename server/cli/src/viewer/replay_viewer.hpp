@@ -1,41 +1,56 @@
 #pragma once
 
-#include <functional>
-
-#include "checks/coverage.hpp"
-#include "playback/player.hpp"
-#include "viewer/viewer_messages.hpp"
+#include "checks/verify.hpp"
+#include "json/json_writer.hpp"
+#include "viewer/run.hpp"
 
 namespace reprise::viewer {
 
-/// What the page asks of a replay. It shows the rerun, so past a divergence it shows what this
-/// build does, and not what was recorded.
+struct ViewerOptions {
+  PlaybackOptions playback{};
+  /// As in `VerifyOptions`.
+  std::function<Source(Tick tick, bool traced)> other_build{};
+  std::string other_replay{};  ///< a path
+  /// For a replay that is known to kill the process that plays it. It is shown up to that tick.
+  std::optional<Verdict> fatal{};
+  Progress progress = [](Tick /*tick*/) {};
+};
+
+/// One replay, checked and ready to be shown, beside whatever it can be compared with.
 class ReplayViewer {
  public:
-  static constexpr Tick max_clip_ticks = 600;
-  static constexpr std::size_t max_clip_bytes = std::size_t{4} << 20U;
+  /// Throws ReplayError if not one tick can be shown.
+  ReplayViewer(const std::string& path, std::span<const Game> games, const ViewerOptions& options);
 
-  /// Checks and plays the whole replay, and calls `on_tick` as it goes. Throws ReplayError if not
-  /// one tick can be shown.
-  ReplayViewer(const std::string& path, std::span<const Game> games, const PlaybackOptions& options,
-               const std::function<void(Tick)>& on_tick);
-
-  const Outline& outline() const { return outline_; }
-  const Coverage& coverage() const { return coverage_; }
-  const Simulation& simulation() const { return player_.simulation(); }
-
-  /// Up to `count` ticks, and at least one. Throws InputError if `from` is past the end.
-  std::vector<Still> clip(Tick from, Tick count);
+  const Verdict& verdict() const { return verdict_; }
+  /// All that is wrong, or was not compared.
+  std::string message() const;
+  /// The first is this build's, if it can play the replay. Throws InputError past the last.
+  Run& run(std::size_t index);
+  /// The members of an open object, for the page.
+  void write_outline(JsonWriter& json) const;
 
  private:
-  void mark_timeline(const std::function<void(Tick)>& on_tick);
-  /// The tick just played. `shown` is the state of the still before, and becomes this one's.
-  Still still(StateImage& shown);
+  struct Divergence {
+    Tick tick = 0;
+    Tick fields_tick = 0;
+    StateDifference difference;
+  };
+  struct Shown {
+    std::string label;
+    std::unique_ptr<Run> run;
+  };
 
-  Source source_;
-  ReplayPlayer player_;
-  Outline outline_;
-  Coverage coverage_;
+  void add(std::string label, std::unique_ptr<Run> run);
+  void add_other_replay(const Source& source, std::span<const Game> games,
+                        const ViewerOptions& options);
+  void add_other_build(const Source& source, const ViewerOptions& options);
+
+  Verdict verdict_;
+  std::vector<std::string> changes_;  ///< the options that are in force, as they were typed
+  std::vector<std::string> remarks_;
+  std::vector<Shown> runs_;
+  std::optional<Divergence> divergence_;
 };
 
 }  // namespace reprise::viewer

@@ -110,6 +110,12 @@ export class Client extends State {
     this.settle.reject(new RepriseError("connection", "this client was closed"));
   }
 
+  /** As `close`, but the server keeps the seats for its grace period, for a `Seat.claim` to take. */
+  disconnect(): void {
+    if (!this.closed) this.link.cut();
+    this.close();
+  }
+
   /** Gives all the seats up. The last state stays readable. */
   leave(): void {
     this.sendNow("leave");

@@ -21,6 +21,7 @@ export class Link {
   private dueAt = Infinity;
   private timer?: ReturnType<typeof setTimeout>;
   private recovering = false;
+  private isCut = false;
 
   constructor(
     private readonly core: Core,
@@ -52,8 +53,15 @@ export class Link {
     clearTimeout(this.timer);
   }
 
+  /** Ends the connection at once, and opens no other. */
+  cut(): void {
+    this.isCut = true;
+    this.hangUp();
+  }
+
   /** Does what the core wants of the connection. */
   private flush(): void {
+    if (this.isCut) return;
     const link = this.core.need(structs.link, "link_take", this.handle);
     const bytes = this.core.bytes(link.bytes, link.byteCount).slice();
     if (link.number !== this.number && !this.redial(link.number)) return this.wakeIn(0);

@@ -17,10 +17,10 @@ const empty: Table = { keys: new Uint32Array(), rows: new Uint8Array() };
 export class Playback extends State {
   private loaded: Tables[] = [[], []];
 
-  /** Takes the server's outline of the replay. */
-  static async open(outline: Uint8Array): Promise<Playback> {
+  /** Takes the server's answer to `replay/run`. */
+  static async open(run: Uint8Array): Promise<Playback> {
     const core = await startCore(fetchBytes, undefined);
-    core.call("playback_open", outline, outline.length, core.result);
+    core.call("playback_open", run, run.length, core.result);
     return new Playback(core, core.view.getUint32(core.result, true));
   }
 

@@ -323,6 +323,8 @@ void ClientSession::receive(std::span<const std::byte> message, Instant now) {
       hear(*goodbye, now);
     } else if (link_ == Link::joined) {
       hear_in_play(now);
+    } else if (auto* missed = std::get_if<wire::Result>(&message_); missed != nullptr && play_) {
+      result_ = std::move(missed->result);
     }
     check_rollback();
   } catch (const std::exception& error) {

@@ -16,6 +16,9 @@ Directory::Directory(const Context& context)
       metadata_(context.config.metadata) {}
 
 Directory::Placement Directory::place(Arrival& arrival) {
+  if (arrival.hello.listening) {
+    results_.refuse_if_ended(arrival.hello.listening->match_id);
+  }
   if (arrival.spectates()) {
     return {place_spectator(arrival)};
   }

@@ -6,6 +6,7 @@
 
 #include "hosting/listing.hpp"
 #include "hosting/peer.hpp"
+#include "hosting/recent_results.hpp"
 #include "hosting/requests.hpp"
 
 namespace reprise::hosting {
@@ -38,6 +39,8 @@ class Directory {
   void note_served(ServedRequest request) { served_.add(std::move(request)); }
   /// For each match from now on, over that of the configuration.
   void set_metadata(Metadata metadata);
+
+  RecentResults& results() { return results_; }
 
   /// So many had ended before this process took over.
   void count_ended(std::size_t count) { ended_ += count; }
@@ -76,6 +79,7 @@ class Directory {
   std::map<std::string, Tick> failures_;
   std::set<std::string> refused_;
   ServedRequests served_;
+  RecentResults results_;
   Metadata metadata_;
   std::size_t ended_ = 0;
   std::size_t last_number_ = 0;

@@ -194,8 +194,11 @@ void Host::build_match(const std::shared_ptr<Listing>& listing, MatchPlan plan, 
 
 std::unique_ptr<Match> Host::make_match(MatchStart start) {
   const Listing& listing = *start.listing;
-  start.on_end = [this, &listing](bool counts) {
+  start.on_end = [this, &listing](bool counts, std::optional<wire::Result> result) {
     const std::scoped_lock lock(mutex_);
+    if (result) {
+      directory_.results().add(listing.label.id, std::move(*result));
+    }
     note_served(listing.label);
     directory_.remove(listing, counts);
     finish_if_exhausted();
@@ -211,6 +214,7 @@ void Host::note_served(const MatchLabel& label) {
 
 void Host::remember_end(const std::string& id, bool counts) {
   const std::scoped_lock lock(mutex_);
+  directory_.results().publish(id);
   context_.environment.remember(handover::live_match + id, "");
   if (counts) {
     context_.environment.remember(handover::ended, std::to_string(++written_ends_));

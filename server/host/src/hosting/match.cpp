@@ -444,7 +444,8 @@ void Match::close(const wire::Goodbye& goodbye, HostEvent last, Recording::Endin
   loop_.stop();
   write_ahead_.insist();
   context_.metrics.matches_ended.add(suspended ? 0 : 1);
-  on_end_(counts);
+  const bool has_result = !suspended && goodbye.code != wire::Farewell::game_error;
+  on_end_(counts, has_result ? std::optional(wire::Result{last.ticks, last.result}) : std::nullopt);
   each_member([&](Member& member) { member.close(goodbye); });
   outbox_.call([this, counts, ending, told = std::move(last)] {
     recorder_.close(ending, told, [then = on_end_told_, counts] { then(counts); });

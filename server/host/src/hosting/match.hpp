@@ -20,7 +20,7 @@ struct MatchStart {
   std::optional<UnfinishedReplay> past;  ///< for one that is resumed
   std::optional<EventHistory> events;    ///< of its past
   /// Called once, as the match ends. It `counts` unless it never began, or will be resumed.
-  std::function<void(bool counts)> on_end;
+  std::function<void(bool counts, std::optional<wire::Result> result)> on_end;
   /// Called after that, from any thread, once its replay is closed and its end has been reported.
   std::function<void(bool counts)> on_end_told;
 };
@@ -99,7 +99,7 @@ class Match final : Players {
 
   Context& context_;
   std::shared_ptr<Listing> listing_;
-  std::function<void(bool)> on_end_;
+  decltype(MatchStart::on_end) on_end_;
   std::function<void(bool)> on_end_told_;
   Simulation simulation_;
   std::unique_ptr<Pacing> pacing_;

@@ -92,6 +92,9 @@ void Peer::send_bytes(ByteView message, Connection::Delivery delivery) {
 }
 
 void Peer::refuse(const Refusal& refusal, const std::string& match) {
+  if (refusal.result) {
+    send_bytes(thread_encoder().encode(*refusal.result), Connection::Delivery::reliable);
+  }
   send_bytes(thread_encoder().encode(wire::Goodbye{refusal.code, refusal.what()}),
              Connection::Delivery::reliable);
   report(refusal, match);

@@ -10,9 +10,12 @@ namespace reprise::hosting {
 
 /// Thrown to end one connection, which is told why.
 struct Refusal : std::runtime_error {
-  Refusal(wire::Farewell kind, const std::string& why) : std::runtime_error(why), code(kind) {}
+  Refusal(wire::Farewell kind, const std::string& why,
+          std::shared_ptr<const wire::Result> ending = {})
+      : std::runtime_error(why), code(kind), result(std::move(ending)) {}
 
   wire::Farewell code;
+  std::shared_ptr<const wire::Result> result;  ///< of the match that it came back for
 };
 
 /// For a match that another process is about to resume. Every released client retries this code.

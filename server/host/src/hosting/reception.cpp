@@ -112,7 +112,8 @@ User Reception::apply_token(wire::Hello& hello) const {
   }
   if (!claims.match.empty()) {
     if (!hello.match.empty() && hello.match != claims.match) {
-      throw Refusal(wire::Farewell::bad_token, "the token is for another match");
+      throw Refusal(wire::Farewell::bad_token,
+                    "the token is for another match, " + in_quotes(claims.match));
     }
     hello.match = claims.match;
   }

@@ -45,6 +45,7 @@ void write_listing(JsonWriter& json, const Listing& listing, const std::string& 
   json.field("ticks", listing.tick.load()).field("tick_rate", label.tick_rate);
   json.field("paused", listing.paused.load()).field("step", label.step.enabled);
   json.field("waiting", listing.waiting.load()).field("server_key", server_key);
+  json.field("by_name_only", label.by_name_only);
   json.field("seats", label.seat_count).field("free_seats", attendance.free_seats);
   json.field("spectators", attendance.spectators).key("players").begin_array();
   for (const Listing::Player& player : attendance.players) {
@@ -116,7 +117,8 @@ class AdminApi {
     HttpResponse response;
     JsonWriter json(response.body);
     json.begin_object().field("game", game_of(config_.plan, host_.context().games).name);
-    json.field("draining", host_.draining()).key("matches").begin_array();
+    json.field("draining", host_.draining()).field("players_create", config_.create_on_join);
+    json.key("matches").begin_array();
     for (const auto& listing : host_.listings()) {
       if (only.empty() || listing->label.name == only) {
         write_listing(json, *listing, server_key_, for_admin);

@@ -1,4 +1,5 @@
 import { Vector3 } from "three";
+import { caption } from "../input/bindings";
 import type { HelpRows } from "../ui/help";
 import type { FreeCamera } from "./free";
 
@@ -26,13 +27,17 @@ const zooms = new Map([
   ["KeyF", 1],
 ]);
 
-export const flightHelp: HelpRows = [
-  ["Next camera", ["C"]],
-  ["Orbit", ["Drag", "Z", "X"]],
-  ["Move", ["Right drag", "Two fingers", "W", "A", "S", "D"]],
-  ["Rise, sink", ["E", "Q"]],
-  ["Zoom", ["Wheel", "Pinch", "R", "F"]],
-];
+export function flightHelp(caps: ReadonlyMap<string, string>): HelpRows {
+  const keys = (...letters: string[]): string[] =>
+    letters.map((letter) => caption(`Key${letter}`, caps));
+  return [
+    ["Next camera", keys("C")],
+    ["Orbit", ["Drag", ...keys("Z", "X")]],
+    ["Move", ["Right drag", "Two fingers", ...keys("W", "A", "S", "D")]],
+    ["Rise, sink", keys("E", "Q")],
+    ["Zoom", ["Wheel", "Pinch", ...keys("R", "F")]],
+  ];
+}
 
 export interface FlightListener {
   /** The user has taken hold of the camera. */
@@ -53,7 +58,8 @@ export class Flight {
   ) {
     surface.addEventListener("keydown", ({ code, ctrlKey, metaKey }) => {
       const flies = directions.has(code) || turns.has(code) || zooms.has(code);
-      if (flies && !ctrlKey && !metaKey) this.keys.add(code);
+      if (metaKey) this.keys.clear();
+      else if (flies && !ctrlKey) this.keys.add(code);
     });
     surface.addEventListener("keyup", ({ code }) => this.keys.delete(code));
     surface.addEventListener("blur", () => this.keys.clear());

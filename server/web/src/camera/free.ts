@@ -36,6 +36,27 @@ export class FreeCamera {
     return { ...this.aim, position, fieldOfView, leastAspect: 1.35 };
   }
 
+  /** As a link spells it; empty until it has been placed. */
+  get place(): string {
+    const parts = [...this.centre, this.aim.yaw, this.aim.pitch, this.distance];
+    return this.distance === 0 ? "" : parts.map((part) => Number(part.toFixed(3))).join("_");
+  }
+
+  set place(text: string) {
+    const parts = text.split("_").map(Number);
+    const [yaw = 0, pitch = 0, distance = 0] = parts.slice(3);
+    if (parts.length !== 6 || !parts.every(Number.isFinite)) return;
+    this.centre.fromArray(parts);
+    Object.assign(this.aim, { yaw, pitch });
+    this.distance = distance;
+    this.zoom(1);
+  }
+
+  closeIn(on: Vector3): void {
+    this.centre.copy(on);
+    this.distance = 14;
+  }
+
   turn(yaw: number, pitch: number): void {
     this.aim.yaw += yaw;
     this.aim.pitch = MathUtils.clamp(this.aim.pitch + pitch, straightDown, -straightDown);

@@ -1,5 +1,5 @@
 import type { View as Shot } from "@reprise/client";
-import { Box3, Euler, MathUtils, Matrix4, Ray, Vector3 } from "three";
+import { Box3, Euler, MathUtils, Matrix4, Vector3 } from "three";
 import type { Actor, Aim, Body, Scene } from "../state/scene";
 
 /** What the stage draws from. Angles are in radians, and the field of view is vertical. */
@@ -54,33 +54,8 @@ export function boundsOf(scene: Scene): Box3 {
   const bounds = new Box3();
   const box = new Box3();
   for (const actor of scene.actors.values()) {
-    if (actor.body && !actor.body.hidden) bounds.union(boxOf(actor, actor.body, box));
+    if (actor.body && !actor.hidden) bounds.union(boxOf(actor, actor.body, box));
     if (actor.surface && !actor.body) bounds.union(actor.surface.bounds);
   }
   return bounds.isEmpty() ? bounds.set(new Vector3(-5, 0, -5), new Vector3(5, 0, 5)) : bounds;
-}
-
-export interface Hit {
-  actor: Actor;
-  distance: number;
-}
-
-/** The first actor that a sphere meets along a ray. Shapes count as their bounding boxes. */
-export function sweep(
-  scene: Scene,
-  ray: Ray,
-  radius: number,
-  accepts: (actor: Actor, body: Body) => boolean,
-): Hit | undefined {
-  const box = new Box3();
-  const point = new Vector3();
-  let first: Hit | undefined;
-  for (const actor of scene.actors.values()) {
-    if (!actor.body || !accepts(actor, actor.body)) continue;
-    boxOf(actor, actor.body, box).expandByScalar(radius);
-    if (!ray.intersectBox(box, point)) continue;
-    const distance = box.containsPoint(ray.origin) ? 0 : point.distanceTo(ray.origin);
-    if (!first || distance < first.distance) first = { actor, distance };
-  }
-  return first;
 }

@@ -4,13 +4,9 @@ import {
   type Box3,
   BoxGeometry,
   type BufferGeometry,
-  Color,
   CylinderGeometry,
   DataTexture,
   Group,
-  InstancedMesh,
-  type Material,
-  Matrix4,
   MeshLambertMaterial,
   Quaternion,
   SphereGeometry,
@@ -18,6 +14,7 @@ import {
 } from "three";
 import { forwardOf, rotationOf } from "../camera/geometry";
 import { type Actor, type Body, floorColour, type Scene } from "../state/scene";
+import { Batch } from "./batch";
 import { withGrid } from "./grid";
 
 const visorColour = 0x10141d;
@@ -29,9 +26,10 @@ const unturned = new Quaternion();
 const largestTrinket = 1.5;
 
 /** A sphere with its eight octants pulled apart to the corners of the core. */
-function roundedBox({ core, radius }: Body): BufferGeometry {
+function roundedBox({ core, radius }: Body, coarse: boolean): BufferGeometry {
   // With an odd number of rings and the seam turned half a segment, no vertex lies between octants.
-  const geometry = new SphereGeometry(radius, 24, 15, Math.PI / 24);
+  const [segments, rings] = coarse ? [12, 7] : [24, 15];
+  const geometry = new SphereGeometry(radius, segments, rings, Math.PI / segments);
   const points = geometry.getAttribute("position");
   const [point, corner] = [new Vector3(), new Vector3()];
   for (let index = 0; index < points.count; ++index) {
@@ -55,61 +53,6 @@ function chequers(): DataTexture {
   return texture;
 }
 
-class Batch {
-  private mesh: InstancedMesh;
-  private readonly matrix = new Matrix4();
-  private readonly colour = new Color();
-
-  constructor(
-    private readonly group: Group,
-    geometry: BufferGeometry,
-    material: Material,
-  ) {
-    this.mesh = this.allocate(geometry, material, 16);
-  }
-
-  get empty(): boolean {
-    return this.mesh.count === 0;
-  }
-
-  clear(): void {
-    this.mesh.count = 0;
-  }
-
-  add(centre: Vector3, scale: Vector3, colour: number, turn = unturned): void {
-    if (this.mesh.count === this.mesh.instanceMatrix.count) this.grow();
-    const { mesh } = this;
-    mesh.setMatrixAt(mesh.count, this.matrix.compose(centre, turn, scale));
-    mesh.setColorAt(mesh.count++, this.colour.setHex(colour));
-    mesh.instanceMatrix.needsUpdate = true;
-    if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
-  }
-
-  dispose(): void {
-    this.mesh.removeFromParent().geometry.dispose();
-    this.mesh.dispose();
-  }
-
-  private allocate(geometry: BufferGeometry, material: Material, size: number): InstancedMesh {
-    const mesh = new InstancedMesh(geometry, material, size);
-    mesh.setColorAt(0, this.colour);
-    mesh.count = 0;
-    mesh.frustumCulled = false;
-    mesh.castShadow = mesh.receiveShadow = !material.transparent;
-    this.group.add(mesh);
-    return mesh;
-  }
-
-  private grow(): void {
-    const old = this.mesh;
-    this.mesh = this.allocate(old.geometry, old.material as Material, old.count * 2);
-    this.mesh.instanceMatrix.set(old.instanceMatrix.array);
-    this.mesh.instanceColor?.set(old.instanceColor?.array ?? []);
-    this.mesh.count = old.count;
-    old.removeFromParent().dispose();
-  }
-}
-
 export class Bodies {
   readonly group = new Group();
 
@@ -121,19 +64,21 @@ export class Bodies {
     glass: new MeshLambertMaterial({ transparent: true, opacity: 0.55, depthWrite: false }),
   };
 
-  /** `bounds` holds the whole scene. The actor `except` is left out. */
-  show(scene: Scene, bounds: Box3, except?: number): void {
+  constructor(private readonly coarse: boolean) {}
+
+  /** `bounds` holds the whole scene. */
+  show(scene: Scene, bounds: Box3, isDrawn: (actor: Actor) => boolean): void {
     for (const batch of this.batches.values()) batch.clear();
     const size = bounds.getSize(new Vector3());
     let hasFloor = false;
     for (const actor of scene.actors.values()) {
       const { body } = actor;
       hasFloor ||= actor.surface !== undefined && !body;
-      if (!body || body.hidden || actor.id === except) continue;
-      this.addWheels(actor);
-      if (actor.surface) continue;
-      this.addBody(actor, body);
+      if (!body || actor.hidden) continue;
       hasFloor ||= 4 * body.core.x * body.core.z > (size.x * size.z) / 2;
+      if (!isDrawn(actor)) continue;
+      this.addWheels(actor);
+      if (!actor.surface) this.addBody(actor, body);
     }
     if (!hasFloor) {
       const centre = bounds.getCenter(new Vector3()).setY(bounds.min.y - 0.06);
@@ -162,7 +107,12 @@ export class Bodies {
     } else {
       const skin = turn && !isZone ? "chequered" : material;
       const key = [skin, ...body.core, body.radius].join();
-      this.batch(key, skin, () => roundedBox(body)).add(centre, unscaled, actor.colour, turn);
+      this.batch(key, skin, () => roundedBox(body, this.coarse)).add(
+        centre,
+        unscaled,
+        actor.colour,
+        turn,
+      );
     }
     if (actor.player && body.radius > 0 && !turn) this.addVisor(actor, body, centre);
   }

@@ -10,7 +10,7 @@ import {
   Vector3,
 } from "three";
 
-const towardsSun = new Vector3(0.35, 0.72, 0.6).normalize();
+export const towardsSun = new Vector3(0.35, 0.72, 0.6).normalize();
 
 /** In a level wider than twice this, only what is near the camera casts a shadow. */
 const shadowReach = 48;

@@ -2,6 +2,7 @@ import type { MeshLambertMaterial } from "three";
 
 /** A line every metre, which gives a bare box its scale and shows motion over it. */
 export function withGrid(material: MeshLambertMaterial): MeshLambertMaterial {
+  material.userData.gridded = true;
   material.onBeforeCompile = (shader) => {
     const varyings = "varying vec3 place;\nvarying vec3 face;\n";
     shader.vertexShader =

@@ -9,7 +9,7 @@ import {
   Mesh,
   MeshLambertMaterial,
 } from "three";
-import type { Scene, Surface } from "../state/scene";
+import type { Actor, Scene, Surface } from "../state/scene";
 import { withGrid } from "./grid";
 
 /** Each material gets a tint of its own, near enough to white to leave an actor its colour. */
@@ -49,8 +49,7 @@ export class Meshes {
 
   private drawn = new Map<Surface, Drawn>();
 
-  /** The actor `except` is left out. */
-  show(scene: Scene, except?: number): void {
+  show(scene: Scene, isDrawn: (actor: Actor) => boolean): void {
     const stale = this.drawn;
     this.drawn = new Map();
     for (const actor of scene.actors.values()) {
@@ -58,7 +57,7 @@ export class Meshes {
       const mesh = stale.get(actor.surface) ?? meshOf(actor.surface, !actor.body);
       if (!stale.delete(actor.surface)) this.group.add(mesh);
       this.drawn.set(actor.surface, mesh);
-      mesh.visible = !actor.body?.hidden && actor.id !== except;
+      mesh.visible = isDrawn(actor);
       mesh.position.copy(actor.position);
       if (actor.turn) mesh.quaternion.copy(actor.turn);
       mesh.material.color.setHex(actor.colour);

@@ -1,10 +1,11 @@
 import { MathUtils, type PerspectiveCamera, Ray, Vector3 } from "three";
-import { boxOf, sweep } from "../camera/geometry";
-import { readingsOf } from "../state/readings";
+import { boxOf } from "../camera/geometry";
+import { firstHit } from "../camera/sight";
+import { playerReadings, readingsOf } from "../state/readings";
 import type { Actor, Scene } from "../state/scene";
 import { cssColour, h, setText } from "../ui/dom";
 import { Gauges } from "../ui/gauges";
-import { type Pane, wholeScreen } from "./pane";
+import { type Pane, type Picture, wholeScreen } from "./pane";
 
 const mostNameTags = 24;
 const nameTagMetres = 100;
@@ -16,17 +17,14 @@ function tagPlace(
   pane: Pane,
   camera: PerspectiveCamera,
 ): Vector3 | undefined {
-  if (!actor.body || actor.body.hidden) return undefined;
+  if (!actor.body || actor.hidden) return undefined;
   const box = boxOf(actor, actor.body);
   const top = box.getCenter(new Vector3()).setY(box.max.y);
   const sight = new Ray(camera.position, top.clone().sub(camera.position).normalize());
-  const wall = sweep(
-    scene,
-    sight,
-    0,
-    ({ id }, body) => id !== actor.id && id !== pane.view.inside && body.solid && !body.hidden,
-  );
-  if (pane.player && wall && wall.distance < top.distanceTo(camera.position)) return undefined;
+  const blocks = ({ id, body }: Actor): boolean =>
+    id !== actor.id && id !== pane.view.inside && body?.solid !== false;
+  const wall = pane.player && firstHit(scene, sight, blocks)?.point;
+  if (wall && wall.distanceTo(camera.position) < top.distanceTo(camera.position)) return undefined;
 
   // Seen from above, the top of a shape is in its middle: move the name clear of it.
   const screenUp = new Vector3(0, 1, 0).applyQuaternion(camera.quaternion);
@@ -54,7 +52,7 @@ export class Overlay {
     this.gauges.element,
   );
 
-  show(scene: Scene, pane: Pane, camera: PerspectiveCamera): void {
+  show({ scene, flashes }: Picture, pane: Pane, camera: PerspectiveCamera): void {
     const [x, y, width, height] = pane.viewport ?? wholeScreen;
     const edges = [y, 1 - x - width, 1 - y - height, x];
     this.element.style.inset = edges.map((edge) => `${edge * 100}%`).join(" ");
@@ -67,14 +65,26 @@ export class Overlay {
       .join(" ");
 
     const playing = player !== undefined && scene.phase !== "over";
-    const sights = view.shot?.steering === "aim" && view.shot.distance === 0;
-    this.crosshair.hidden = !playing || player.pawn === 0 || !sights;
+    this.crosshair.hidden = !playing || player.pawn === 0 || view.shot?.steering !== "aim";
+    const hits = flashes.filter(({ on }) => on !== 0);
+    this.crosshair.classList.toggle(
+      "landed",
+      hits.some(({ by }) => by === player?.controller),
+    );
+    this.element.classList.toggle(
+      "struck",
+      !this.crosshair.hidden && hits.some(({ on }) => on === player?.controller),
+    );
     this.waiting.hidden = !playing || player.pawn !== 0 || view.shot?.follows === false;
-    this.owner.hidden = height === 1 || !player;
-    setText(this.owner, player?.name ?? "");
-    const owned = playing ? [player.pawn, player.controller] : [];
+    const title = pane.label ?? (height < 1 ? player?.name : undefined);
+    this.owner.hidden = !title;
+    setText(this.owner, title ?? "");
     this.gauges.show(
-      owned.flatMap((id) => readingsOf(scene.world, "entity", id)),
+      playing
+        ? playerReadings(scene.world, player.pawn, player.controller).filter(
+            ({ label }) => label !== "Team",
+          )
+        : [],
       playing ? player.score : undefined,
     );
     this.showTags(scene, pane, camera);

@@ -1,59 +1,52 @@
-import {
-  Box3,
-  Box3Helper,
-  MathUtils,
-  PerspectiveCamera,
-  Raycaster,
-  Vector2,
-  WebGLRenderer,
-} from "three";
-import { boundsOf, boxOf, rotationOf, sweep, type View } from "../camera/geometry";
-import type { Scene } from "../state/scene";
+import { type Box3, MathUtils, PerspectiveCamera, Plane, Raycaster, Vector2, Vector3 } from "three";
+import { boundsOf, rotationOf, type View } from "../camera/geometry";
+import { firstHit, type Hit } from "../camera/sight";
 import { h } from "../ui/dom";
-import { Bodies } from "./bodies";
 import { Environment } from "./environment";
-import { Meshes } from "./meshes";
+import { loadModel, type ModelShelf } from "./models";
 import { Overlay } from "./overlay";
-import { type Pane, wholeScreen } from "./pane";
+import { painterFor } from "./painter";
+import { type Picture, wholeScreen } from "./pane";
+import { Scenery } from "./scenery";
 
-/** `?fps=N` and `?plain` spare a battery, or a machine that draws in software. */
+/** `?fps=N` spares a battery. */
 const options = new URLSearchParams(location.search);
 const frameMilliseconds = 1000 / (Number(options.get("fps")) || 1000);
-const isFine = !options.has("plain");
+const ground = new Plane(new Vector3(0, 1, 0));
 
-function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer | undefined {
-  const context = canvas.getContext("webgl2", { antialias: isFine, alpha: false });
-  if (!context) return undefined;
-  const renderer = new WebGLRenderer({ canvas, context });
-  renderer.shadowMap.enabled = isFine;
-  renderer.setScissorTest(true);
-  return renderer;
+function aim(camera: PerspectiveCamera, view: View, aspect: number, bounds: Box3): void {
+  const widening = Math.max(1, view.leastAspect / aspect);
+  const gap = bounds.distanceToPoint(view.position);
+  camera.position.copy(view.position);
+  camera.rotation.copy(rotationOf(view));
+  camera.fov = MathUtils.radToDeg(2 * Math.atan(Math.tan(view.fieldOfView / 2) * widening));
+  camera.aspect = aspect;
+  camera.near = Math.max(0.05, gap / 4);
+  camera.far = gap + bounds.min.distanceTo(bounds.max) + 10;
+  camera.updateProjectionMatrix();
+  camera.updateMatrixWorld();
 }
 
-/** The picture of a scene, in up to four panes. */
+/** The picture of a scene or two, in up to four panes. */
 export class Stage {
   /** Takes the keys, the mouse and touches. */
   readonly surface = h("canvas", { tabindex: 0, role: "application", "aria-label": "The match" });
-  readonly element = h("div", { class: "stage" }, this.surface);
+  private readonly remarks = h("div", { class: "remarks", role: "status" });
+  readonly element = h("div", { class: "stage" }, this.surface, this.remarks);
 
-  private readonly renderer = createRenderer(this.surface);
+  private readonly painter = painterFor(this.surface, options);
   private readonly environment = new Environment();
-  private readonly bodies = new Bodies();
-  private readonly meshes = new Meshes();
-  private readonly outline = new Box3Helper(new Box3(), 0xffffff);
-  private readonly camera = new PerspectiveCamera();
-  private readonly overlays: Overlay[] = [];
-  private drawn?: { scene: Scene; panes: Pane[]; key: string };
+  private readonly models: ModelShelf = new Map();
+  private readonly requested = new Set<string>();
+  private readonly sceneries: Scenery[] = [];
+  private readonly slots: { overlay: Overlay; camera: PerspectiveCamera }[] = [];
+  private drawn: Picture[] = [];
+  private drawnKey = "";
 
   /** Calls `onFrame` with the seconds since its last call, until `signal` aborts. */
   constructor(signal: AbortSignal, onFrame: (seconds: number) => void) {
-    this.environment.add(this.bodies.group, this.meshes.group, this.outline);
-    if (!this.renderer) {
-      this.element.append(
-        h("p", { class: "no-webgl" }, "This browser has no WebGL 2 to draw with."),
-      );
-    }
-    this.surface.addEventListener("webglcontextrestored", () => (this.drawn = undefined));
+    this.element.dataset.painter = this.painter.kind;
+    this.surface.addEventListener("webglcontextrestored", () => (this.drawnKey = ""));
 
     let last = performance.now();
     const frame = (): void => {
@@ -65,73 +58,102 @@ export class Stage {
       onFrame(Math.min(elapsed / 1000, 1));
     };
     requestAnimationFrame(frame);
-    signal.addEventListener("abort", () => {
-      this.renderer?.dispose();
-      this.renderer?.forceContextLoss();
-    });
+    signal.addEventListener("abort", () => this.painter.dispose());
   }
 
-  /** Does nothing if the picture would be the same as the last. */
-  draw(scene: Scene, panes: Pane[], outlined = 0): void {
-    const { clientWidth: width, clientHeight: height } = this.surface;
-    const ratio = Math.min(devicePixelRatio, 2);
-    const key = JSON.stringify([width, height, ratio, outlined, panes]);
-    if (width * height === 0 || (scene === this.drawn?.scene && key === this.drawn.key)) return;
-    this.drawn = { scene, panes, key };
-
-    const { renderer, camera, overlays } = this;
-    if (
-      this.surface.width !== Math.floor(width * ratio) ||
-      this.surface.height !== Math.floor(height * ratio)
-    ) {
-      renderer?.setDrawingBufferSize(width, height, ratio);
+  /** Until a class's model has come, or if it cannot, its actors are drawn as their colliders. */
+  useModels(game: string, types: string[]): void {
+    for (const type of types.filter((one) => !this.requested.has(one))) {
+      this.requested.add(type);
+      loadModel(game, type).then(
+        (pieces) => this.models.set(type, pieces),
+        (error: unknown) => {
+          const text = `${type} is drawn as its collider, and not its model: ${(error as Error).message}`;
+          const remark = this.remarks.appendChild(h("p", { class: "chip" }, text));
+          remark.addEventListener("animationend", () => remark.remove());
+        },
+      );
     }
-    for (const overlay of overlays.splice(panes.length)) overlay.element.remove();
-    const chosen = scene.actors.get(outlined);
-    if (chosen?.body) boxOf(chosen, chosen.body, this.outline.box).expandByScalar(0.08);
+  }
 
-    const bounds = boundsOf(scene);
-    panes.forEach((pane, index) => {
-      const [x, y, across, down] = pane.viewport ?? wholeScreen;
-      const area = [x * width, (1 - y - down) * height, across * width, down * height] as const;
-      this.aim(pane.view, area[2] / area[3], bounds);
-      this.outline.visible = chosen?.body !== undefined && outlined !== pane.view.inside;
-      this.bodies.show(scene, bounds, pane.view.inside);
-      this.meshes.show(scene, pane.view.inside);
-      this.environment.light(bounds, camera.position);
-      renderer?.setViewport(...area);
-      renderer?.setScissor(...area);
-      renderer?.render(this.environment, camera);
+  /** Does nothing if it would all look the same as the last time. */
+  draw(pictures: Picture[]): void {
+    const { surface, painter, environment } = this;
+    const { clientWidth, clientHeight } = surface;
+    if (clientWidth * clientHeight === 0) return;
+    const ratio = painter.ratioFor(clientWidth, clientHeight);
+    const [width, height] = [Math.ceil(clientWidth * ratio), Math.ceil(clientHeight * ratio)];
+    const key = JSON.stringify([
+      width,
+      height,
+      this.models.size,
+      pictures.map(({ panes, flashes }) => [panes, flashes]),
+    ]);
+    const isSame = ({ scene, sketch }: Picture, at: number): boolean =>
+      scene === this.drawn[at]?.scene && sketch === this.drawn[at].sketch;
+    if (key === this.drawnKey && pictures.every(isSame)) return;
+    [this.drawn, this.drawnKey] = [pictures, key];
+    if (surface.width !== width || surface.height !== height)
+      Object.assign(surface, { width, height });
 
-      const overlay = (overlays[index] ??= new Overlay());
-      if (!overlay.element.isConnected)
-        (overlays[index - 1]?.element ?? this.surface).after(overlay.element);
-      overlay.show(scene, pane, camera);
+    let [used, calls] = [0, 0];
+    pictures.forEach((picture, index) => {
+      const scenery = (this.sceneries[index] ??= new Scenery(this.models, painter.kind !== "fine"));
+      const bounds = boundsOf(picture.scene);
+      environment.add(scenery);
+      for (const pane of picture.panes) {
+        const [x, y, across, down] = pane.viewport ?? wholeScreen;
+        const [left, top] = [Math.round(x * width), Math.round(y * height)];
+        const size = [
+          Math.round((x + across) * width) - left,
+          Math.round((y + down) * height) - top,
+        ] as const;
+        const { overlay, camera } = this.slot(used++);
+        aim(camera, pane.view, (across * clientWidth) / (down * clientHeight), bounds);
+        scenery.show(picture, bounds, pane.view.inside);
+        environment.light(bounds, camera.position);
+        calls += painter.paint(environment, camera, [left, top, ...size]);
+        overlay.show(picture, pane, camera);
+      }
+      environment.remove(scenery);
+    });
+    for (const { overlay } of this.slots.splice(used)) overlay.element.remove();
+    // For scripts that drive the page.
+    Object.assign(this.element.dataset, {
+      calls,
+      models: this.models.size,
+      flashes: pictures[0]?.flashes.length,
+      lines: pictures[0]?.sketch?.count ?? 0,
     });
   }
 
-  /** The actor under a point of the surface, when it shows one pane. */
-  pick(x: number, y: number): number | undefined {
-    if (!this.drawn) return undefined;
-    const { clientWidth: width, clientHeight: height } = this.surface;
-    const caster = new Raycaster();
-    caster.setFromCamera(new Vector2((2 * x) / width - 1, 1 - (2 * y) / height), this.camera);
-    const inside = this.drawn.panes[0]?.view.inside;
-    return sweep(this.drawn.scene, caster.ray, 0, ({ id }, body) => id !== inside && !body.hidden)
-      ?.actor.id;
+  /** What lies under a point of the surface, or else the ground there. */
+  point(x: number, y: number): Hit | undefined {
+    const all = this.drawn.flatMap(({ scene, panes }) => panes.map((pane) => ({ scene, pane })));
+    for (const [index, { scene, pane }] of all.entries()) {
+      const [left, top, across, down] = pane.viewport ?? wholeScreen;
+      const at = new Vector2(
+        (2 * (x / this.surface.clientWidth - left)) / across - 1,
+        1 - (2 * (y / this.surface.clientHeight - top)) / down,
+      );
+      if (Math.abs(at.x) > 1 || Math.abs(at.y) > 1) continue;
+      const caster = new Raycaster();
+      caster.setFromCamera(at, this.slot(index).camera);
+      const point = caster.ray.intersectPlane(ground, new Vector3());
+      return (
+        firstHit(scene, caster.ray, ({ id }) => id !== pane.view.inside) ??
+        (point ? { point } : undefined)
+      );
+    }
+    return undefined;
   }
 
-  private aim(view: View, aspect: number, bounds: Box3): void {
-    const { camera } = this;
-    const widening = Math.max(1, view.leastAspect / aspect);
-    const gap = bounds.distanceToPoint(view.position);
-    camera.position.copy(view.position);
-    camera.rotation.copy(rotationOf(view));
-    camera.fov = MathUtils.radToDeg(2 * Math.atan(Math.tan(view.fieldOfView / 2) * widening));
-    camera.aspect = aspect;
-    camera.near = Math.max(0.05, gap / 4);
-    camera.far = gap + bounds.min.distanceTo(bounds.max) + 10;
-    camera.updateProjectionMatrix();
-    camera.updateMatrixWorld();
+  private slot(index: number): Stage["slots"][number] {
+    const slot = (this.slots[index] ??= {
+      overlay: new Overlay(),
+      camera: new PerspectiveCamera(),
+    });
+    if (!slot.overlay.element.isConnected) this.remarks.before(slot.overlay.element);
+    return slot;
   }
 }

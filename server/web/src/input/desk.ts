@@ -1,24 +1,32 @@
-import { type Bindings, isBound } from "./bindings";
+import { type Bindings, isBound, playerOf } from "./bindings";
 import type { LocalSeat } from "./seat";
 
 const degreesPerCount = 0.126;
 
-/** Feeds a seat from the keyboard and the mouse, while `surface` has the focus. */
+/** The mouse's Back and Forward. */
+const firstSideButton = 3;
+
+/**
+ * Feeds seats from the keyboard and the mouse, while `surface` has the focus. All goes to the first,
+ * but for keys that are another player's.
+ */
 export class Desk {
   /** Where the pointer cannot be locked, clicks count all the same, and dragging looks. */
   private lockRefused = false;
+  private readonly held = new Set<string>();
 
   constructor(
     private readonly surface: HTMLElement,
     private readonly seat: LocalSeat,
+    private readonly seats: LocalSeat[],
     private readonly bindings: Bindings,
     signal: AbortSignal,
   ) {
     const options = { signal };
     surface.addEventListener("keydown", (event) => this.keyDown(event), options);
-    surface.addEventListener("keyup", ({ code }) => seat.lift(code), options);
+    surface.addEventListener("keyup", (event) => this.keyUp(event), options);
     surface.addEventListener("mousedown", (event) => this.mouseDown(event), options);
-    window.addEventListener("mouseup", ({ button }) => seat.lift(`Mouse${button}`), options);
+    window.addEventListener("mouseup", (event) => this.mouseUp(event), options);
     surface.addEventListener("mousemove", (event) => this.mouseMove(event), options);
     surface.addEventListener("contextmenu", (event) => event.preventDefault(), options);
     // A finger is not a mouse: this keeps a tap from arriving as a click.
@@ -40,6 +48,12 @@ export class Desk {
     return this.seat.aims && !this.locked && "requestPointerLock" in this.surface;
   }
 
+  /** It needs a click or a key to have just come. */
+  lock(): void {
+    // A refusal also comes as an event, and older browsers return no promise.
+    if (this.wantsLock) Promise.resolve(this.surface.requestPointerLock()).catch(() => undefined);
+  }
+
   unlock(): void {
     if (this.locked) document.exitPointerLock();
   }
@@ -49,17 +63,35 @@ export class Desk {
   }
 
   private keyDown(event: KeyboardEvent): void {
-    // Shift+Tab always leads out of the game. And macOS reports no key as lifted under Command.
+    // macOS reports no key as lifted under Command, so none stays down.
+    if (event.metaKey) for (const code of this.held) this.keyUp({ code });
+    // Shift+Tab always leads out of the game.
     if ((event.code === "Tab" && event.shiftKey) || event.metaKey) return;
     const shortcut = event.ctrlKey && !isBound(this.bindings, "ControlLeft");
     if (isBound(this.bindings, event.code) && !shortcut) event.preventDefault();
-    this.seat.press(event.code, event.repeat);
+    this.held.add(event.code);
+    this.seatOf(event.code).press(event.code, event.repeat);
+  }
+
+  private keyUp({ code }: { code: string }): void {
+    this.held.delete(code);
+    this.seatOf(code).lift(code);
+  }
+
+  private seatOf(key: string): LocalSeat {
+    const action = this.bindings.actions.find(({ controls }) => controls.includes(key));
+    return this.seats[playerOf(action?.name ?? "")] ?? this.seat;
+  }
+
+  private mouseUp(event: MouseEvent): void {
+    // The browser would go to another page.
+    if (event.button >= firstSideButton && event.target === this.surface) event.preventDefault();
+    this.seat.lift(`Mouse${event.button}`);
   }
 
   private mouseDown({ button }: MouseEvent): void {
     if (this.wantsLock) {
-      // A refusal also comes as an event, and older browsers return no promise.
-      Promise.resolve(this.surface.requestPointerLock()).catch(() => undefined);
+      this.lock();
       if (!this.lockRefused) return;
     }
     this.seat.press(`Mouse${button}`);

@@ -2,14 +2,16 @@
 
 import { sentence } from "../state/readings";
 import { type Child, h } from "../ui/dom";
-import { icon, iconButton, type IconName } from "../ui/icons";
-import type { Bindings } from "./bindings";
+import type { HelpRows } from "../ui/help";
+import { icon, type IconName } from "../ui/icons";
+import { type Bindings, playerOf } from "./bindings";
 import { settle } from "./gamepads";
 import type { LocalSeat } from "./seat";
 
 const directions = ["up", "down", "left", "right"] as const;
-const menuActions = ["confirm", "back", "pause", "mute"];
 const extrasForEachHand = 4;
+/** In pixels. */
+const stickReach = 44;
 
 /** Calls `moved` while one finger holds `element`, and with nothing when it lifts. */
 function follow(element: HTMLElement, moved: (event?: PointerEvent) => void): HTMLElement {
@@ -37,98 +39,134 @@ function follow(element: HTMLElement, moved: (event?: PointerEvent) => void): HT
   return element;
 }
 
-class Builder {
+/** Sets a stick's four actions, for a finger that is so far from its middle. Gives the knob's place. */
+function tilt(seat: LocalSeat, action: string, dx: number, dy: number): [number, number] {
+  const scale = Math.max(stickReach, Math.hypot(dx, dy));
+  const [x, y] = settle(dx / scale, dy / scale);
+  const amounts = { up: -y, down: y, left: -x, right: x };
+  for (const direction of directions)
+    seat.set(`${action}-${direction}`, Math.max(0, amounts[direction]));
+  return [(dx / scale) * stickReach, (dy / scale) * stickReach];
+}
+
+/** A game with no layout gets sticks for `move` and `look`. Other bound actions get buttons. */
+export class TouchControls {
+  readonly element: HTMLElement;
+
+  private readonly rows: [what: string, how: string, control: HTMLElement][] = [];
   /** The actions that have a control so far. */
-  readonly used = new Set<string>();
+  private readonly used = new Set<string>();
+  private look?: HTMLElement;
 
-  constructor(private readonly seat: LocalSeat) {}
+  constructor(
+    private readonly first: LocalSeat,
+    private readonly seats: LocalSeat[],
+    private readonly bindings: Bindings,
+  ) {
+    const [left, right] = this.hands(bindings.touchLayout);
+    const extras = bindings.actions
+      .filter(({ name, controls }) => controls.length > 0 && !this.used.has(name))
+      .slice(0, 2 * extrasForEachHand)
+      .map(({ name }, index) =>
+        this.button(name, "pill", sentence(name), index < extrasForEachHand),
+      );
+    const hand = (buttons: Child[], controls: Child[]): HTMLElement =>
+      h("div", { class: "hand" }, h("div", { class: "extras" }, ...buttons), ...controls);
+    this.element = h(
+      "div",
+      { class: "touch", role: "group", "aria-label": "Touch controls" },
+      hand(extras.slice(extrasForEachHand), left),
+      hand(extras.slice(0, extrasForEachHand), right),
+    );
+  }
 
-  button(action: string, shape: string, face: Child = sentence(action)): HTMLElement {
-    this.used.add(action);
+  /** For the controls that are on the screen. */
+  get help(): HelpRows {
+    const shown = this.rows.filter(([, , control]) => control.offsetParent !== null);
+    const rows: HelpRows = shown.map(([what, how]) => [what, [how]]);
+    return this.look?.offsetParent
+      ? [...rows, ["Look while you press", ["Drag from a button"]]]
+      : rows;
+  }
+
+  /** The stock camera that rides behind a vehicle has no use for `look`. */
+  setSteering(steering?: string): void {
+    if (this.look && !this.bindings.touchLayout) this.look.hidden = steering === "facing";
+  }
+
+  /** What lies under the left thumb, and under the right. */
+  private hands(layout: string): [Child[], Child[]] {
+    const pair =
+      layout.endsWith("two-buttons") &&
+      h(
+        "div",
+        { class: "pair" },
+        ...["b", "a"].map((name) => this.button(name, "round", sentence(name), true)),
+      );
+    if (layout.startsWith("dpad-4")) return [[this.arrows("", "dpad", directions)], [pair]];
+    if (layout === "dual-vertical") {
+      const side = (player: string): Child[] => [
+        h("small", {}, player.toUpperCase()),
+        this.arrows(`${player}-`, "rocker", ["up", "down"]),
+      ];
+      return [side("p1"), side("p2")];
+    }
+    const move = this.stick("move", "Left stick");
+    this.look = this.stick("look", "Right stick");
+    return [[move], [pair, this.look]];
+  }
+
+  /** One that `looks` is also a stick, so that one thumb can both fire and aim. */
+  private button(action: string, shape: string, face: Child, looks = false): HTMLElement {
+    const seat = this.seats[playerOf(action)] ?? this.first;
     const element = h(
       "div",
       { class: `key ${shape}`, role: "button", "aria-label": sentence(action) },
       face,
     );
-    return follow(element, (event) => this.seat.set(action, event ? 1 : 0));
+    this.used.add(action);
+    this.rows.push([sentence(action), "Button", element]);
+    let start: PointerEvent | undefined;
+    return follow(element, (event) => {
+      seat.set(action, event ? 1 : 0);
+      start = event && (start ?? event);
+      if (!looks || !this.look || this.look.hidden) return;
+      tilt(
+        seat,
+        "look",
+        (event?.clientX ?? 0) - (start?.clientX ?? 0),
+        (event?.clientY ?? 0) - (start?.clientY ?? 0),
+      );
+    });
   }
 
-  arrows(prefix: string, shape: string, which: readonly IconName[]): HTMLElement {
+  private arrows(prefix: string, shape: string, which: readonly IconName[]): HTMLElement {
     const keys = which.map((direction) =>
       this.button(prefix + direction, direction, icon(direction)),
     );
     return h("div", { class: shape }, ...keys);
   }
 
-  stick(action: string): HTMLElement {
-    for (const direction of directions) this.used.add(`${action}-${direction}`);
+  /** None if the game lacks its actions. */
+  private stick(action: string, how: string): HTMLElement | undefined {
+    const names = directions.map((direction) => `${action}-${direction}`);
+    if (!names.every((wanted) => this.bindings.actions.some(({ name }) => name === wanted)))
+      return undefined;
+    for (const name of names) this.used.add(name);
     const knob = h("div", { class: "knob" }, sentence(action));
     const element = h(
       "div",
       { class: "stick", role: "group", "aria-label": `${sentence(action)} stick` },
       knob,
     );
+    this.rows.push([sentence(action), how, element]);
     return follow(element, (event) => {
       const { left, top, width } = element.getBoundingClientRect();
-      const reach = width * 0.35;
       const [dx, dy] = event
         ? [event.clientX - left - width / 2, event.clientY - top - width / 2]
         : [0, 0];
-      const scale = Math.max(reach, Math.hypot(dx, dy));
-      const [x, y] = [dx / scale, dy / scale];
-      knob.style.translate = `${x * reach}px ${y * reach}px`;
-      const amounts = { up: -y, down: y, left: -x, right: x };
-      for (const direction of directions) {
-        this.seat.set(`${action}-${direction}`, settle(Math.max(0, amounts[direction])));
-      }
+      const [x, y] = tilt(this.first, action, dx, dy);
+      knob.style.translate = `${x}px ${y}px`;
     });
   }
-
-  /** What lies under the left thumb, and under the right. */
-  hands(layout: string): [Child[], Child[]] {
-    const pair =
-      layout.endsWith("two-buttons") &&
-      h("div", { class: "pair" }, this.button("b", "round"), this.button("a", "round"));
-    if (layout.startsWith("dual-stick")) return [[this.stick("move")], [pair, this.stick("look")]];
-    if (layout.startsWith("dpad-4")) return [[this.arrows("", "dpad", directions)], [pair]];
-    if (layout !== "dual-vertical") return [[], []];
-    const side = (player: string): Child[] => [
-      h("small", {}, player.toUpperCase()),
-      this.arrows(`${player}-`, "rocker", ["up", "down"]),
-    ];
-    return [side("p1"), side("p2")];
-  }
-}
-
-function hand(extras: Child[], controls: Child[]): HTMLElement {
-  return h("div", { class: "hand" }, h("div", { class: "extras" }, ...extras), ...controls);
-}
-
-/** A game with no layout gets sticks if it has `move` and `look`. Other bound actions get buttons. */
-export function touchControls(seat: LocalSeat, { actions, touchLayout }: Bindings): HTMLElement {
-  const has = (action: string): boolean => actions.some(({ name }) => name === action);
-  const builder = new Builder(seat);
-  const [left, right] = builder.hands(
-    touchLayout || (has("move-up") && has("look-up") ? "dual-stick" : ""),
-  );
-
-  const menu = h(
-    "div",
-    { class: "extras", hidden: true },
-    ...menuActions.filter(has).map((action) => builder.button(action, "pill")),
-  );
-  const more =
-    menu.hasChildNodes() && iconButton("more", "More controls", () => (menu.hidden = !menu.hidden));
-  const extras = actions
-    .filter(({ name, controls }) => controls.length > 0 && !builder.used.has(name))
-    .slice(0, 2 * extrasForEachHand)
-    .map(({ name }) => builder.button(name, "pill"));
-
-  return h(
-    "div",
-    { class: "touch", role: "group", "aria-label": "Touch controls" },
-    hand(extras.slice(extrasForEachHand), left),
-    h("div", { class: "middle" }, menu, more),
-    hand(extras.slice(0, extrasForEachHand), right),
-  );
 }

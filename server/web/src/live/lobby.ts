@@ -1,39 +1,14 @@
 import { sentence } from "../state/readings";
-import { button, type Child, clock, h, setText, Slot } from "../ui/dom";
+import { button, type Child, clock, form, h, setText, Slot, textField } from "../ui/dom";
 import { icon } from "../ui/icons";
-import { tokenForm } from "./farewell";
+import { ownSeatsIn } from "./held_seats";
+import { fetchListing, type Listed, type Listing } from "./listing";
 import { playerName, token } from "./memory";
 import { linkTo, mostLocalSeats, mostNameBytes } from "./route";
+import { tokenForm } from "./tokens";
 
 const refreshMilliseconds = 1500;
 const mostNamesShown = 6;
-
-/** An entry of GET /api/matches. */
-interface Listed {
-  name: string;
-  game: string;
-  paused: boolean;
-  ticks: number;
-  tick_rate: number;
-  seats: number;
-  free_seats: number;
-  players: { name: string }[];
-  spectators: number;
-}
-
-type Listing = Listed[] | "locked" | "unreachable";
-
-async function fetchListing(signal: AbortSignal): Promise<Listing> {
-  try {
-    const secret = encodeURI(token.get());
-    const headers = secret ? { Authorization: `Bearer ${secret}` } : undefined;
-    const response = await fetch("api/matches", { headers, signal, cache: "no-store" });
-    if (response.status === 401 || response.status === 403) return "locked";
-    return response.ok ? ((await response.json()) as { matches: Listed[] }).matches : "unreachable";
-  } catch {
-    return "unreachable";
-  }
-}
 
 function emptyState(title: string, detail: string, body?: Child): HTMLElement {
   return h("div", { class: "empty" }, h("h3", {}, title), h("p", { class: "muted" }, detail), body);
@@ -43,16 +18,12 @@ function emptyState(title: string, detail: string, body?: Child): HTMLElement {
 export class Lobby {
   readonly element: HTMLElement;
 
-  private readonly name = h("input", {
-    maxlength: mostNameBytes,
-    placeholder: "Player",
-    autocomplete: "nickname",
-  });
-  private readonly match = h("input", {
-    maxlength: mostNameBytes,
-    placeholder: "Any with room",
-    autocomplete: "off",
-  });
+  private readonly name = textField(
+    { placeholder: "Player", autocomplete: "nickname" },
+    mostNameBytes,
+  );
+  private readonly match = textField({ placeholder: "Any with room" }, mostNameBytes);
+  private readonly start = h("button", { class: "primary" }, "Play");
   private readonly seats = h(
     "select",
     {},
@@ -63,22 +34,22 @@ export class Lobby {
   private readonly list = new Slot(h("div", { class: "matches" }));
   private refreshTimer?: number;
 
-  constructor(private readonly signal: AbortSignal) {
+  /** `reopen` shows afresh whatever the address names. */
+  constructor(
+    private readonly signal: AbortSignal,
+    private readonly reopen: () => void,
+  ) {
     document.title = "Reprise";
     this.name.value = playerName.get();
     this.name.addEventListener("input", () => playerName.set(this.name.value.trim()));
-    const form = h(
-      "form",
+    const fields = form(
       { class: "fields card" },
+      () => this.play(this.match.value.trim()),
       h("label", {}, "Your name", this.name),
       h("label", {}, "Match", this.match),
       h("label", {}, "On this screen", this.seats),
-      h("button", { class: "primary" }, "Play"),
+      this.start,
     );
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      this.play(this.match.value.trim());
-    });
     this.element = h(
       "main",
       { class: "screen lobby" },
@@ -92,7 +63,7 @@ export class Lobby {
           h("h1", {}, "Reprise"),
           h("span", { class: "muted" }, location.host),
         ),
-        form,
+        fields,
         h("h2", {}, "Live matches"),
         this.list.element,
       ),
@@ -100,19 +71,27 @@ export class Lobby {
     void this.refresh();
   }
 
-  private play(match: string): void {
-    location.hash = linkTo({ match, seats: Number(this.seats.value) });
+  private play(match: string, quick = false, seats = Number(this.seats.value)): void {
+    playerName.set(this.name.value.trim() || "Player");
+    location.hash = linkTo({ match, seats, quick });
   }
 
   private async refresh(): Promise<void> {
-    const listing = await fetchListing(this.signal);
+    const listing = await fetchListing(token.get(), this.signal);
     if (this.signal.aborted) return;
     this.show(listing);
     clearTimeout(this.refreshTimer);
     this.refreshTimer = window.setTimeout(() => void this.refresh(), refreshMilliseconds);
   }
 
-  private show(listing: Listing): void {
+  private show(listing: Listing | "locked" | "unreachable"): void {
+    const canStart = typeof listing === "string" || (listing.players_create && !listing.draining);
+    const hasRoom =
+      typeof listing === "object" &&
+      !listing.draining &&
+      listing.matches.some(({ free_seats }) => free_seats > 0);
+    this.start.disabled = !canStart && !hasRoom;
+    this.match.parentElement?.toggleAttribute("hidden", !canStart);
     if (listing === "unreachable") {
       this.list.show(listing, () => [
         emptyState("The server is not answering", "This page will keep trying."),
@@ -120,24 +99,21 @@ export class Lobby {
     } else if (listing === "locked") {
       const detail = token.get() ? "That token is wrong, or has expired." : "Ask its host for one.";
       this.list.show(detail, () => [
-        emptyState(
-          "This server needs a token",
-          detail,
-          tokenForm(() => void this.refresh()),
-        ),
+        emptyState("This server needs a token", detail, tokenForm(this.reopen)),
       ]);
-    } else if (listing.length === 0) {
-      this.list.show(listing, () => [
-        emptyState("Nobody is playing yet", "Press Play to start a match."),
-      ]);
+    } else if (listing.matches.length === 0) {
+      const detail = canStart
+        ? "Press Play to start a match."
+        : "Only the host can start a match here.";
+      this.list.show(detail, () => [emptyState("Nobody is playing yet", detail)]);
     } else {
       // The clocks are set apart, so that a running one does not rebuild a button under the pointer.
       this.list.show(
-        listing.map((match) => ({ ...match, ticks: 0 })),
+        listing.matches.map((match) => ({ ...match, ticks: 0 })),
         (all) => all.map((match) => this.card(match)),
       );
       const clocks = this.list.element.querySelectorAll("time");
-      listing.forEach(({ ticks, tick_rate }, index) =>
+      listing.matches.forEach(({ ticks, tick_rate }, index) =>
         setText(clocks.item(index), clock(ticks / tick_rate)),
       );
     }
@@ -147,6 +123,8 @@ export class Lobby {
     name,
     game,
     paused,
+    waiting,
+    by_name_only,
     seats,
     free_seats,
     players,
@@ -157,7 +135,9 @@ export class Lobby {
       .map((player) => h("bdi", { class: "chip" }, player.name));
     const others = players.length - names.length;
     const open = free_seats > 0;
-    const state = paused ? "paused" : "playing";
+    const state = paused ? "paused" : waiting ? "waiting" : "playing";
+    const held = ownSeatsIn(name);
+    const quick = !by_name_only;
     return h(
       "article",
       { class: "card", "aria-label": name },
@@ -185,13 +165,13 @@ export class Lobby {
         { class: "actions" },
         h(
           "a",
-          { class: "button", id: `watch ${name}`, href: linkTo({ match: name, seats: 0 }) },
+          { class: "button", id: `watch ${name}`, href: linkTo({ match: name, seats: 0, quick }) },
           "Spectate",
         ),
         button(
-          { class: "primary", id: `play ${name}`, disabled: !open },
-          () => this.play(name),
-          open ? "Join" : "Full",
+          { class: "primary", id: `play ${name}`, disabled: !open && !held },
+          () => this.play(name, quick, held?.claims.length),
+          held ? "Return" : open ? "Join" : "Full",
         ),
       ),
     );

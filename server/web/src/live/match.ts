@@ -2,208 +2,254 @@ import type { Client, Info } from "@reprise/client";
 import { flightHelp } from "../camera/flight";
 import { Observer } from "../camera/observer";
 import { Stage } from "../draw/stage";
-import { isBound } from "../input/bindings";
-import { type Scene, SceneReader } from "../state/scene";
-import { button, h, setText } from "../ui/dom";
+import { isBound, keyCaps } from "../input/bindings";
+import { fetchFacts } from "../state/facts";
+import { SceneReader } from "../state/scene";
+import { finalRanks } from "../state/standings";
+import { h, keepKeysOn } from "../ui/dom";
 import { showHelp } from "../ui/help";
 import { icon, iconButton } from "../ui/icons";
 import { Notice } from "../ui/notice";
-import { Scoreboard, verdict } from "../ui/scoreboard";
+import { Scoreboard } from "../ui/scoreboard";
 import { Status } from "../ui/status";
-import { titleOf, tokenForm } from "./farewell";
+import * as cards from "./cards";
+import { chatLine, Feed } from "./feed";
+import { forget, type Held, ownSeatsIn, seatsToTakeBack } from "./held_seats";
 import { join } from "./join";
+import { fetchListing } from "./listing";
+import { playerName, token } from "./memory";
 import { LocalPlayers } from "./players";
 import { type Destination, linkTo } from "./route";
-
-function lobbyLink(): HTMLElement {
-  return h("a", { class: "button", href: "#" }, "Back to the lobby");
-}
+import { tokenClaims } from "./tokens";
+import { Tools } from "./tools";
 
 /** A live match, played or watched. */
 export class MatchScreen {
   readonly element: HTMLElement;
 
   private readonly stage: Stage;
+  private readonly tools: Tools;
   private readonly title = h("h1", {});
-  private readonly ping = h("span", { class: "ping muted", title: "Round trip to the server" });
-  private readonly tools = h("div", { class: "tools" }, this.ping);
   private readonly paused = h("div", { class: "paused chip", hidden: true }, "Paused by the host");
   private readonly status = new Status();
   private readonly scoreboard = new Scoreboard();
+  private readonly feed = new Feed();
   private readonly notice = new Notice();
 
-  private joined?: { client: Client; scenes: SceneReader; seats: number[] };
-  private controls?: { bindings: string; stop: AbortController };
-  private watcher?: LocalPlayers | Observer;
-  private newest?: Scene;
+  private connection = new AbortController();
+  private joined?: { client: Client; scenes: SceneReader; seats: number[]; joins: number };
+  private observer?: Observer;
+  private players?: LocalPlayers;
 
-  /** `rejoin` opens this screen afresh. */
+  /** `reopen` shows afresh whatever the address names. */
   constructor(
-    private readonly destination: Destination,
-    private readonly signal: AbortSignal,
-    private readonly rejoin: () => void,
+    private destination: Destination,
+    signal: AbortSignal,
+    private readonly reopen: () => void,
   ) {
     const stage = (this.stage = new Stage(signal, (seconds) => this.frame(seconds)));
-    const scores = h("div", { class: "scores panel" }, this.scoreboard.element);
-    this.tools.append(
-      iconButton("scores", "Scores", () => {
-        scores.classList.toggle("toggled");
-        stage.surface.focus();
-      }),
-      iconButton("help", "Controls (?)", () => this.showControls()),
-    );
-    const back = h(
+    this.tools = new Tools(stage, destination, {
+      client: () => this.joined?.client,
+      lendMouse: (lent) => (lent ? this.players?.standDown() : this.players?.resume()),
+      reconnect: (change) => {
+        this.destination = { ...this.destination, ...change };
+        void this.connect();
+      },
+    });
+    if (destination.seats === 0) this.addObserver();
+
+    const scores = h("div", { class: "scores" }, this.scoreboard.element);
+    const leave = h(
       "a",
       { class: "icon", href: "#", "aria-label": "Leave", title: "Leave" },
       icon("back"),
     );
+    leave.addEventListener("click", () => this.giveSeatsUp());
+    const buttons = [
+      ...this.tools.buttons,
+      iconButton("scores", "Scores", () => scores.classList.toggle("toggled")),
+      iconButton("help", "Controls (?)", () => void this.showControls()),
+    ];
     this.element = h(
       "main",
-      { class: "screen match" },
+      { class: destination.seats > 0 ? "screen match playing" : "screen match" },
       stage.element,
       h(
         "header",
         {},
-        h("div", { class: "place" }, back, this.title),
+        h("div", { class: "place" }, leave, this.title),
         this.status.element,
-        this.tools,
+        h("div", { class: "tools" }, ...buttons),
       ),
+      this.feed.element,
       scores,
+      this.tools.drawer.element,
       this.paused,
       this.notice.element,
     );
     this.element.addEventListener("keydown", (event) => this.shortcut(event));
-
-    this.notice.show({ title: "Connecting", busy: true, actions: [lobbyLink()] });
-    join(destination, signal, (client, info) => this.changed(client, info)).catch(
-      (error: unknown) => this.turnedAway("Cannot connect", (error as Error).message, false),
-    );
+    keepKeysOn(stage.surface, this.element);
+    signal.addEventListener("abort", () => this.connection.abort());
   }
 
-  private welcomed(client: Client, { match, game }: Info): void {
-    const count = this.destination.seats;
-    const seats = Array.from({ length: count }, (_, player) => client.seat(player)?.seat ?? -1);
-    this.joined = { client, scenes: new SceneReader(client), seats };
-    history.replaceState(null, "", linkTo({ ...this.destination, match }));
-    document.title = `${match} · Reprise`;
-    this.title.replaceChildren(h("bdi", {}, match), h("small", {}, game));
-    this.element.classList.toggle("playing", count > 0);
-    if (count === 0) {
-      const observer = new Observer(this.stage.surface, "free", (x, y) => {
-        const player = this.newest?.actors.get(this.stage.pick(x, y) ?? 0)?.player;
-        if (player) observer.choose(String(player.index));
-      });
-      this.watcher = observer;
-      this.stage.element.append(h("label", { class: "watching chip" }, "Watching", observer.menu));
+  /** Call it once the element is in the document. */
+  open(): void {
+    const outcome = history.state as cards.Outcome | null;
+    if (outcome) this.notice.show(cards.resultCard(outcome, this.destination, this.go));
+    else void this.connect();
+  }
+
+  private readonly go: cards.Go = (destination) => {
+    history.replaceState(null, "", linkTo(destination));
+    this.reopen();
+  };
+
+  private async connect(): Promise<void> {
+    this.connection.abort();
+    this.joined = this.players = undefined;
+    this.tools.network.reconnect();
+    const { signal } = (this.connection = new AbortController());
+    const { destination } = this;
+    this.notice.show({ title: "Connecting", busy: true });
+    const held = await seatsToTakeBack(destination);
+    const isGone = !held && (await this.isGone(signal));
+    if (signal.aborted) return;
+    if (isGone) {
+      this.notice.show(cards.goneCard(destination, this.go));
+    } else if (!held && destination.seats > 0 && !playerName.get() && !tokenClaims().name) {
+      this.notice.show(cards.nameCard(destination, () => void this.connect()));
+    } else {
+      await this.join(held, signal);
     }
   }
 
-  /** A server that was patched may have others. */
-  private bindControls(client: Client, { touchLayout }: Info): void {
-    const bindings = { actions: client.actions(), touchLayout };
-    if (this.controls?.bindings === JSON.stringify(bindings)) return;
-    this.controls?.stop.abort();
-    const stop = new AbortController();
-    this.signal.addEventListener("abort", () => stop.abort());
-    this.controls = { bindings: JSON.stringify(bindings), stop };
-    const players = new LocalPlayers(
-      this.stage.surface,
-      client,
-      this.destination.seats,
-      bindings,
-      stop.signal,
-    );
-    stop.signal.addEventListener("abort", () => players.element.remove());
-    this.stage.element.append(players.element);
-    this.watcher = players;
+  /** To ask for a quick match by name once it is over would start one that is open to nobody else. */
+  private async isGone(signal: AbortSignal): Promise<boolean> {
+    const { match, quick } = this.destination;
+    const listing =
+      quick && match && match !== tokenClaims().match && (await fetchListing(token.get(), signal));
+    return typeof listing === "object" && !listing.matches.some(({ name }) => name === match);
   }
 
-  private changed(client: Client, info: Info): void {
+  private async join(held: Held | undefined, signal: AbortSignal): Promise<void> {
+    try {
+      await join(this.destination, held, signal, {
+        changed: (client, info) => void this.changed(client, info, signal),
+        retrying: (info) => this.notice.show(cards.retryingCard(info)),
+        lostSeats: () => void this.connect(),
+        onEvent: (event) => this.feed.hear(event),
+        onChat: (line) => {
+          this.tools.chat.hear(line);
+          this.feed.add(chatLine(line));
+        },
+      });
+    } catch (error) {
+      this.notice.show(cards.failureCard(error as Error, this.reopen));
+    }
+  }
+
+  private giveSeatsUp(): void {
+    const held = ownSeatsIn(this.destination.match);
+    if (held) forget(held);
+    this.players?.dismiss();
+    this.joined?.client.close();
+    this.joined = this.players = undefined;
+  }
+
+  private addObserver(): void {
+    const observer = new Observer(this.stage.surface, "free", (x, y) => {
+      const player = this.stage.point(x, y)?.actor?.player;
+      if (player) observer.choose(String(player.index));
+    });
+    this.observer = observer;
+    this.stage.element.append(h("label", { class: "watching chip" }, "Watching", observer.menu));
+  }
+
+  /** Each time, since a server that was patched may have other controls, events and commands. */
+  private welcomed(
+    client: Client,
+    { match, game, touchLayout, joins }: Info,
+    signal: AbortSignal,
+  ): void {
+    const count = this.destination.seats;
+    const seats = Array.from({ length: count }, (_, player) => client.seat(player)?.seat ?? -1);
+    this.joined = { client, scenes: this.joined?.scenes ?? new SceneReader(client), seats, joins };
+    this.destination = { ...this.destination, match };
+    history.replaceState(null, "", linkTo(this.destination));
+    document.title = `${match} · Reprise`;
+    this.title.replaceChildren(h("bdi", {}, match), h("small", {}, game));
+    this.feed.welcome(client);
+    void fetchFacts(game).then((facts) => {
+      this.feed.cosmetic = facts.cosmetic;
+      this.tools.learn(facts);
+      this.stage.useModels(game, facts.models);
+    });
+
+    const bindings = { actions: client.actions(), touchLayout };
+    if (count === 0 || JSON.stringify(bindings) === JSON.stringify(this.players?.bindings)) return;
+    this.players?.dismiss();
+    this.players = new LocalPlayers(this.stage.surface, client, count, bindings, signal);
+    this.stage.element.append(this.players.element);
+  }
+
+  private async changed(client: Client, info: Info, signal: AbortSignal): Promise<void> {
     const { status } = info;
-    if (info.joins > 0 && !this.joined) this.welcomed(client, info);
-    if (info.joins > 0 && this.destination.seats > 0) this.bindControls(client, info);
+    if (info.joins > (this.joined?.joins ?? 0)) this.welcomed(client, info, signal);
+    const wasAway = this.element.dataset.state === "reconnecting";
     this.element.dataset.state = status;
     if (status === "playing") {
       this.notice.hide();
       this.stage.surface.focus();
       return;
     }
-    if (this.watcher instanceof LocalPlayers) this.watcher.standDown();
+    this.players?.standDown();
+    const result = client.result();
     if (status === "connecting" || status === "reconnecting") {
-      const kept = status === "reconnecting" && this.destination.seats > 0;
-      const title = status === "reconnecting" ? "Reconnecting" : "Connecting";
-      this.notice.show({
-        title: status === "connecting" && info.stepMode ? "Waiting for players" : title,
-        detail: kept ? "The connection was lost. Your seat is kept for a while." : undefined,
-        busy: true,
-        actions: [lobbyLink()],
-      });
-    } else if (this.joined && status === "ended" && ["match_over", ""].includes(info.farewell)) {
-      this.showResult(this.joined.scenes.read(), info.problem);
+      this.notice.show(cards.waitingCard(info, this.destination.seats));
+    } else if (this.joined && result) {
+      const ranks = finalRanks(result, this.joined.seats, this.joined.scenes.read(), wasAway);
+      const outcome = { ranks, finished: result.finished, reason: info.problem };
+      history.replaceState(outcome, "");
+      this.notice.show(cards.resultCard(outcome, this.destination, this.go));
     } else {
-      const title = titleOf(info.farewell, info.joins > 0);
-      this.turnedAway(
-        title,
-        info.problem.replace(/^\S+ refused: /, ""),
-        info.farewell === "bad_token",
+      this.notice.show(
+        await cards.refusalCard(info, this.destination, this.go, this.reopen, signal),
       );
     }
   }
 
-  private showResult(scene: Scene, reason: string): void {
-    const final = new Scoreboard();
-    final.show(scene, this.joined?.seats);
-    const again =
-      this.destination.seats > 0 && button({ class: "primary" }, this.rejoin, "Play again");
-    const outcome = scene.players.some(({ won }) => won) ? "The match is over." : "Nobody won.";
-    this.notice.show({
-      title: verdict(scene),
-      detail: scene.phase === "over" ? outcome : reason,
-      body: final.element,
-      actions: [lobbyLink(), again],
-    });
-  }
-
-  private turnedAway(title: string, detail: string, needsToken: boolean): void {
-    this.notice.show({
-      title,
-      detail,
-      body: needsToken && tokenForm(this.rejoin),
-      actions: [lobbyLink(), !needsToken && button({ class: "primary" }, this.rejoin, "Try again")],
-    });
-  }
-
   private frame(seconds: number): void {
-    if (!this.joined || !this.watcher) return;
+    if (!this.joined) return;
     const { client, scenes, seats } = this.joined;
     client.poll();
-    const { snapshots, roundTrip } = client.stats();
-    if (snapshots === 0) return;
-    const { tickRate, paused, status, rollback } = client.info;
-    const scene = (this.newest = scenes.read());
-    this.stage.draw(scene, [this.watcher.update(scene, seconds)].flat());
-    this.status.show(scene, tickRate);
+    const { info } = client;
+    if (info.status === "connecting") this.notice.show(cards.waitingCard(info, seats.length));
+    if (info.tick < 0) return;
+    const scene = scenes.read();
+    const panes = [(this.players ?? this.observer)?.update(scene, seconds) ?? []].flat();
+    this.stage.draw([{ scene, panes, flashes: this.feed.update(scene) }]);
+    this.status.show(scene, info.tickRate);
     this.scoreboard.show(scene, seats);
-    this.paused.hidden = !paused;
-    const link = `${Math.round(1000 * roundTrip)} ms${rollback ? ", rollback" : ""}`;
-    setText(this.ping, status === "playing" ? link : "");
+    this.paused.hidden = !info.paused;
+    if (info.status === "playing") this.tools.update(client, info);
   }
 
   private shortcut(event: KeyboardEvent): void {
-    const { watcher } = this;
-    if (event.target !== this.stage.surface || event.ctrlKey || event.metaKey || !watcher) return;
-    if (watcher instanceof Observer && event.code === "KeyC") watcher.chooseNext();
-    const taken = watcher instanceof LocalPlayers && isBound(watcher.bindings, event.code);
-    if (event.key === "?" && !taken) this.showControls();
+    if (event.target !== this.stage.surface || event.ctrlKey || event.metaKey || event.repeat)
+      return;
+    if (this.players && isBound(this.players.bindings, event.code)) return;
+    if (event.code === "KeyC") this.observer?.chooseNext();
+    if (event.key === "?") void this.showControls();
+    if (event.key === "Escape" && this.tools.drawer.shown) this.tools.drawer.close();
+    if (event.key === "Enter") {
+      event.preventDefault();
+      this.tools.openChat();
+    }
   }
 
-  private showControls(): void {
-    const { watcher, stage } = this;
-    if (watcher instanceof LocalPlayers) {
-      watcher.standDown();
-      showHelp({ "This game": watcher.help }, stage.surface);
-    } else {
-      showHelp({ Camera: flightHelp }, stage.surface);
-    }
+  private async showControls(): Promise<void> {
+    const caps = await keyCaps();
+    this.players?.standDown();
+    showHelp(this.players?.help(caps) ?? { Camera: flightHelp(caps) }, this.stage.surface);
   }
 }

@@ -1,45 +1,33 @@
-// What the page remembers. Secrets last as long as the tab, and the player's name beyond it.
+// What the page remembers. A token lasts as long as the tab, and the player's name beyond it.
 
-class Remembered<Value> {
-  private value: Value;
-
+export class Remembered<Value> {
   constructor(
     private readonly storage: () => Storage,
     private readonly key: string,
-    initial: Value,
-  ) {
-    try {
-      this.value = (JSON.parse(storage().getItem(key) ?? "null") as Value | null) ?? initial;
-    } catch {
-      this.value = initial;
-    }
-  }
+    /** A browser may forbid storage. This then lasts until the page is reloaded. */
+    private unstored: Value,
+  ) {}
 
+  /** Another tab may have changed it. */
   get(): Value {
-    return this.value;
+    try {
+      return (
+        (JSON.parse(this.storage().getItem(this.key) ?? "null") as Value | null) ?? this.unstored
+      );
+    } catch {
+      return this.unstored;
+    }
   }
 
   set(value: Value): void {
-    this.value = value;
     try {
       this.storage().setItem(this.key, JSON.stringify(value));
     } catch {
-      // A browser may forbid storage. The value then lasts until the page is reloaded.
+      this.unstored = value;
     }
   }
 }
 
+/** Empty until the player has been asked. */
 export const playerName = new Remembered(() => localStorage, "reprise.name", "");
 export const token = new Remembered(() => sessionStorage, "reprise.token", "");
-
-/** A seat to take back after a reload. */
-export interface Claim {
-  seat: number;
-  secret: number[];
-}
-
-export const heldSeats = new Remembered<{ match: string; claims: Claim[] } | null>(
-  () => sessionStorage,
-  "reprise.seats",
-  null,
-);

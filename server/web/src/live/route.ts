@@ -2,28 +2,46 @@
 
 export const mostLocalSeats = 4;
 export const mostNameBytes = 64;
+const mostAddedMilliseconds = 2000;
+const mostAddedLoss = 50;
 
 export interface Destination {
   /** Empty for any match with room. */
   match: string;
   /** None to spectate. */
   seats: number;
+  /** The match is one that is open to all, so another such match will do after it. */
+  quick?: boolean;
   /** To play by snapshots even where rollback is allowed. */
   snapshots?: boolean;
+  /** Added to the round trip, in milliseconds. */
+  delay?: number;
+  /** Added, in percent. */
+  loss?: number;
 }
 
-export function linkTo({ match, seats, snapshots }: Destination): string {
+export function linkTo({ match, seats, quick, snapshots, delay, loss }: Destination): string {
   const parameters = new URLSearchParams({ [seats > 0 ? "play" : "watch"]: match });
   if (seats > 1) parameters.set("seats", String(seats));
+  if (quick) parameters.set("quick", "1");
   if (snapshots) parameters.set("by", "snapshots");
+  if (delay) parameters.set("delay", String(delay));
+  if (loss) parameters.set("loss", String(loss));
   return `#${parameters.toString()}`;
 }
 
 /** Undefined for the lobby. */
 export function destinationOf(parameters: URLSearchParams): Destination | undefined {
-  const [play, watch] = [parameters.get("play"), parameters.get("watch")];
-  const snapshots = parameters.get("by") === "snapshots";
-  if (play === null) return watch === null ? undefined : { match: watch, seats: 0, snapshots };
-  const seats = Math.floor(Number(parameters.get("seats"))) || 1;
-  return { match: play, seats: Math.min(Math.max(seats, 1), mostLocalSeats), snapshots };
+  const within = (name: string, least: number, most: number): number =>
+    Math.min(Math.max(Math.floor(Number(parameters.get(name))) || 0, least), most);
+  const match = parameters.get("play") ?? parameters.get("watch");
+  if (match === null) return undefined;
+  return {
+    match,
+    seats: parameters.has("play") ? within("seats", 1, mostLocalSeats) : 0,
+    quick: match === "" || parameters.has("quick"),
+    snapshots: parameters.get("by") === "snapshots",
+    delay: within("delay", 0, mostAddedMilliseconds),
+    loss: within("loss", 0, mostAddedLoss),
+  };
 }

@@ -6,6 +6,7 @@ import type { Component, Row, World } from "./world";
 export interface Reading {
   /** "Ammo" for `Weapon.ammo`, but "Health" for `Health.points`. */
   label: string;
+  component: string;
   value: number;
   text: string;
   /** A flag is a `bool`, and a choice an enum. */
@@ -72,7 +73,21 @@ function read(row: Row, { path, kind, audience }: Field): Reading[] {
   const value = row.number(path);
   const label = sentence(vagueFields.test(path) ? row.component.name : path);
   const text = kind === "number" ? value.toFixed(1) : (row.text(path) ?? "");
-  return [{ label, value, text, form, isPublic: audience === "everyone" }];
+  return [
+    { label, component: row.component.name, value, text, form, isPublic: audience === "everyone" },
+  ];
+}
+
+/** Those of a player's pawn and controller, each once, and no two with one label. */
+export function playerReadings(world: World, pawn: number, controller: number): Reading[] {
+  const shown = readingsOf(world, "entity", pawn);
+  for (const reading of readingsOf(world, "entity", controller)) {
+    const namesake = shown.find(({ label }) => label === reading.label);
+    if (!namesake) shown.push(reading);
+    else if (namesake.text !== reading.text || namesake.component !== reading.component)
+      shown.push({ ...reading, label: `${reading.label} (player)` });
+  }
+  return shown;
 }
 
 export function readingsOf(world: World, scope: string, key: number): Reading[] {

@@ -8,6 +8,7 @@ import {
   type State,
 } from "@reprise/client";
 import { Box3, MathUtils, Quaternion, Vector3 } from "three";
+import { sentence } from "./readings";
 import { componentsOf, World } from "./world";
 
 /** All that lies within `radius` of a box with half extents `core`. */
@@ -17,7 +18,6 @@ export interface Body {
   offset: Vector3;
   channel: number;
   solid: boolean;
-  hidden: boolean;
 }
 
 /** The triangles of the map, or of a hull. It is the same object for as long as they are. */
@@ -34,6 +34,9 @@ export interface Wheel {
 
 export interface Actor {
   id: number;
+  /** Its class. */
+  type: string;
+  hidden: boolean;
   position: Vector3;
   yaw: number;
   pitch: number;
@@ -54,6 +57,7 @@ export interface Aim {
 
 export interface Player extends Listed {
   colour: number;
+  team?: string;
 }
 
 export interface Scene {
@@ -63,6 +67,8 @@ export interface Scene {
   deadline: number;
   actors: Map<number, Actor>;
   players: Player[];
+  /** Whether the match is known to have had an earlier level. */
+  laterRound: boolean;
 }
 
 const sceneryChannel = 1;
@@ -81,7 +87,7 @@ function plainColour(type: number, body?: Body): number {
   return isFlat ? floorColour : sceneryColour;
 }
 
-function readActor(flat: Flat, index: number, byPawn: Map<number, Player>): Actor {
+function readActor(flat: Flat, index: number, byPawn: Map<number, Player>): Omit<Actor, "type"> {
   const at = (array: ArrayLike<number>, width = 1, part = 0): number =>
     array[width * index + part] ?? 0;
   const has = (flag: number): boolean => (at(flat.flags) & flag) !== 0;
@@ -92,13 +98,13 @@ function readActor(flat: Flat, index: number, byPawn: Map<number, Player>): Acto
         offset: new Vector3().fromArray(flat.shapes, 7 * index + 4),
         channel: at(flat.channels),
         solid: has(ActorFlag.solid),
-        hidden: has(ActorFlag.hidden),
       }
     : undefined;
   const id = at(flat.ids);
   const player = byPawn.get(id);
   return {
     id,
+    hidden: has(ActorFlag.hidden),
     position: new Vector3().fromArray(flat.positions, 3 * index),
     yaw: MathUtils.degToRad(at(flat.angles, 2, 0)),
     pitch: MathUtils.degToRad(at(flat.angles, 2, 1)),
@@ -126,19 +132,42 @@ function readWheels(world: World, id: number): Wheel[] | undefined {
   });
 }
 
-function readMatch(world: World): Omit<Scene, "actors"> {
+/** Reads a field of this name that everyone is sent, from whichever component has it. */
+function publicField(world: World, name: string): (key: number) => string | undefined {
+  const holders = [...world.components.values()].filter(({ fields }) =>
+    fields.some(({ path, audience }) => path === name && audience === "everyone"),
+  );
+  return (key) => holders.map((holder) => world.row(holder.name, key)?.text(name)).find(Boolean);
+}
+
+function teamName(text?: string): string | undefined {
+  return text && (/^-?\d+$/.test(text) ? `Team ${text}` : sentence(text));
+}
+
+type Match = Omit<Scene, "actors">;
+
+function readMatch(world: World, before?: Match): Match {
+  const teamOf = publicField(world, "team");
   const players = world.state.players().map((player) => ({
     ...player,
+    team: teamName(teamOf(player.controller) ?? (player.pawn ? teamOf(player.pawn) : undefined)),
     colour:
       world.row("Appearance", player.pawn)?.number("colour") ??
       (player.pawn ? paletteColour(player.index) : sceneryColour),
   }));
   const match = world.row("MatchState", 0);
+  // A player keeps its index from level to level, and gets another controller.
+  const [first] = players.sort((a, b) => a.index - b.index);
+  const earlier = before && before.world.tick < world.tick ? before : undefined;
+  const was = earlier?.players.find(({ index }) => index === first?.index);
+  const reopened =
+    earlier?.laterRound === true || (was !== undefined && was.controller !== first?.controller);
   return {
     world,
+    laterRound: reopened || Number(publicField(world, "round")(0)) > 1,
     phase: match?.text("phase") ?? "waiting",
     deadline: match?.number("deadline") ?? 0,
-    players: players.sort((a, b) => a.index - b.index),
+    players,
   };
 }
 
@@ -149,7 +178,8 @@ export function typeOf(world: World, id: number): string {
 
 /** Reads scenes from the core, and all but their actors only when the state has changed. */
 export class SceneReader {
-  private last?: { joins: number; snapshots: number; match: Omit<Scene, "actors"> };
+  private last?: { joins: number; snapshots: number; match: Match };
+  private readonly types = new Map<number, string>();
   private surfaces = new Map<number, Surface>();
   private wheels = new Map<number, Wheel[] | undefined>();
 
@@ -163,7 +193,11 @@ export class SceneReader {
         this.last?.joins === joins
           ? this.last.match.world.components
           : componentsOf(state.fields().filter(({ scope }) => scope !== "event"));
-      this.last = { joins, snapshots, match: readMatch(new World(state, components, tick)) };
+      this.last = {
+        joins,
+        snapshots,
+        match: readMatch(new World(state, components, tick), this.last?.match),
+      };
       this.readSurfaces();
       this.wheels.clear();
     }
@@ -174,7 +208,14 @@ export class SceneReader {
     flat.ids.forEach((id, index) => {
       const actor = readActor(flat, index, byPawn);
       if (actor.turn && !this.wheels.has(id)) this.wheels.set(id, readWheels(match.world, id));
-      actors.set(id, { ...actor, surface: this.surfaces.get(id), wheels: this.wheels.get(id) });
+      const type = flat.classes[index] ?? 0;
+      if (!this.types.has(type)) this.types.set(type, state.nameOf(type) ?? "");
+      actors.set(id, {
+        ...actor,
+        type: this.types.get(type) ?? "",
+        surface: this.surfaces.get(id),
+        wheels: this.wheels.get(id),
+      });
     });
     return { ...match, actors };
   }

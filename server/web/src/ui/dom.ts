@@ -31,6 +31,65 @@ export function button(
   return element;
 }
 
+export type Choice = [value: string, label: string];
+
+export function options(choices: Choice[]): HTMLElement[] {
+  return choices.map(([value, label]) => h("option", { value }, label));
+}
+
+export function menu(
+  label: string,
+  choices: Choice[],
+  onChange: (value: string) => void,
+): HTMLSelectElement {
+  const element = h("select", { "aria-label": label }, ...options(choices));
+  element.addEventListener("change", () => onChange(element.value));
+  return element;
+}
+
+export function form(
+  attributes: Attributes,
+  onSubmit: () => void,
+  ...children: Child[]
+): HTMLFormElement {
+  const element = h("form", attributes, ...children);
+  element.addEventListener("submit", (event) => {
+    event.preventDefault();
+    onSubmit();
+  });
+  return element;
+}
+
+/** A text field that holds so many bytes of UTF-8, which is how the server counts. */
+export function textField(attributes: Attributes, mostBytes: number): HTMLInputElement {
+  const element = h("input", { autocomplete: "off", ...attributes });
+  element.addEventListener("input", () => {
+    const kept = withinBytes(element.value.replace(/\p{Cc}/gu, " "), mostBytes);
+    if (kept !== element.value) element.value = kept;
+  });
+  return element;
+}
+
+export function withinBytes(text: string, most: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(most)).read);
+}
+
+/** After a click on a control, gives the keys back to `surface`. A keyboard user keeps their place. */
+export function keepKeysOn(surface: HTMLElement, within: HTMLElement): void {
+  let pointed = false;
+  within.addEventListener("pointerdown", () => (pointed = true), true);
+  within.addEventListener("keydown", () => (pointed = false), true);
+  const giveBack = (): void => {
+    const holder = document.activeElement;
+    if (pointed && !holder?.closest("dialog, form, .notice, [type=search], [type=number]"))
+      surface.focus();
+  };
+  within.addEventListener("change", giveBack);
+  within.addEventListener("click", ({ target }) => {
+    if (!(target instanceof Element && target.closest("select, label"))) giveBack();
+  });
+}
+
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }

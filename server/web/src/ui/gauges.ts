@@ -35,7 +35,11 @@ export class Gauges {
     this.seen.set(label, { first, peak: max, last: value });
     return h(
       "div",
-      { class: value < last ? "gauge fell" : "gauge", role: "group", "aria-label": label },
+      {
+        class: value < last && first > 0 && Number.isInteger(value + last) ? "gauge fell" : "gauge",
+        role: "group",
+        "aria-label": label,
+      },
       h("span", {}, label),
       h("b", {}, text),
       first > 0 && h("progress", { max, value }),

@@ -32,7 +32,7 @@ export function showHelp(sections: Record<string, HelpRows>, returnTo: HTMLEleme
   );
   dialog.addEventListener("close", () => {
     dialog.remove();
-    returnTo.focus();
+    if (!document.querySelector(".notice:not([hidden])")) returnTo.focus();
   });
   returnTo.closest(".screen")?.append(dialog);
   dialog.showModal();

@@ -13,7 +13,13 @@ export interface Message {
 export class Notice {
   readonly element = h("div", { class: "notice", role: "alert", hidden: true });
 
+  private waitingFor?: string;
+
   show({ title, detail, busy, body, actions = [] }: Message): void {
+    const waitingFor = busy ? [title, detail].join() : undefined;
+    if (waitingFor && waitingFor === this.waitingFor) return;
+    this.waitingFor = waitingFor;
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     this.element.replaceChildren(
       h(
         "div",
@@ -28,10 +34,11 @@ export class Notice {
     this.element.hidden = false;
     // The card takes the focus, and not a button, which a key still held from play would press.
     this.element.tabIndex = -1;
-    this.element.focus();
+    (this.element.querySelector<HTMLElement>("[autofocus]") ?? this.element).focus();
   }
 
   hide(): void {
     this.element.hidden = true;
+    this.waitingFor = undefined;
   }
 }

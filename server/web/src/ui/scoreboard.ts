@@ -1,83 +1,89 @@
-import { readingsOf } from "../state/readings";
-import type { Player, Scene } from "../state/scene";
-import { type Child, h, Slot, swatch } from "./dom";
+import type { Scene } from "../state/scene";
+import { type Rank, ranksIn } from "../state/standings";
+import { button, type Child, h, Slot, swatch } from "./dom";
 
-const mostRows = 10;
-const mostGameColumns = 3;
+const rowsAtFirst = 10;
 
-/** Winners first, forfeits last, then by score, as in a match's result. */
-function ranked(players: Player[]): Player[] {
-  const tier = ({ won, forfeited }: Player): number => (forfeited ? 2 : won ? 0 : 1);
-  return [...players].sort((a, b) => tier(a) - tier(b) || b.score - a.score || a.index - b.index);
+function rowOf(
+  { name, colour, score, own, won, remark, numbers }: Rank,
+  columns: string[],
+): HTMLElement {
+  const texts = new Map(numbers);
+  return h(
+    "tr",
+    { class: own && "own" },
+    h(
+      "td",
+      {},
+      h(
+        "div",
+        {},
+        swatch(colour),
+        h("bdi", {}, name),
+        won && h("span", { class: "won", title: "Won" }, "★"),
+        h("small", {}, remark),
+      ),
+    ),
+    ...columns.map((label) => h("td", {}, texts.get(label))),
+    h("td", {}, String(score)),
+  );
 }
 
-function remark(player: Player, own: boolean): string {
-  if (player.forfeited) return "forfeited";
-  if (player.away) return "away";
-  return own ? "you" : player.seat === undefined ? "AI" : "";
-}
-
-/** "Ada wins", or "Match over" when no one did. */
-export function verdict({ players }: Scene): string {
-  const winners = players.filter(({ won }) => won).map(({ name }) => name);
-  if (winners.length === 0) return "Match over";
-  const names = winners.length > 3 ? `${winners.length} players` : winners.join(" and ");
-  return `${names} ${winners.length > 1 ? "win" : "wins"}`;
-}
-
-/** The leaders and one's own players, with the game's public numbers beside the score. */
+/** The leaders and one's own players, by team, with a button for the rest. */
 export class Scoreboard {
   readonly element = h("table", { class: "scoreboard", "aria-label": "Scores" });
 
   private readonly slot = new Slot(this.element);
+  private most = rowsAtFirst;
+  private read?: Scene["players"];
+  private again?: () => void;
 
-  show({ players, world }: Scene, ownSeats: number[] = []): void {
-    const rows = ranked(players).flatMap((player, place) => {
-      const own = player.seat !== undefined && ownSeats.includes(player.seat);
-      if (place >= mostRows && !own) return [];
-      const numbers = readingsOf(world, "entity", player.controller)
-        .filter(({ isPublic, form }) => isPublic && form !== "flag")
-        .slice(0, mostGameColumns);
-      const { name, colour, score } = player;
-      return { name, colour, score, own, numbers, remark: remark(player, own) };
-    });
-    const others = players.length - rows.length;
+  show(scene: Scene, ownSeats: number[] = []): void {
+    if (scene.players === this.read) return;
+    this.read = scene.players;
+    this.again = () => this.build(ranksIn(scene, ownSeats, this.most), scene.players.length);
+    this.again();
+  }
 
-    this.slot.show({ rows, others }, (): Child[] => {
-      const columns = rows[0]?.numbers.map(({ label }) => label) ?? [];
-      const footer = rows.length === 0 ? "No players yet" : others > 0 && `and ${others} more`;
+  showFinal(ranks: Rank[]): void {
+    this.again = () =>
+      this.build(
+        ranks.filter(({ own }, place) => own || place < this.most),
+        ranks.length,
+      );
+    this.again();
+  }
+
+  private build(ranks: Rank[], total: number): void {
+    const more = (): void => {
+      this.most *= 10;
+      this.again?.();
+    };
+    this.slot.show({ ranks, total }, (): Child[] => {
+      const columns = ranks[0]?.numbers.map(([label]) => label) ?? [];
+      const teams = [...new Set(ranks.map(({ team }) => team))];
+      const others = total - ranks.length;
       return [
         h(
           "thead",
           {},
           h("tr", {}, ...["Player", ...columns, "Score"].map((name) => h("th", {}, name))),
         ),
-        h(
-          "tbody",
-          {},
-          ...rows.map((row) =>
-            h(
-              "tr",
-              { class: row.own && "own" },
-              h(
-                "td",
-                {},
-                h(
-                  "div",
-                  {},
-                  swatch(row.colour),
-                  h("bdi", {}, row.name),
-                  h("small", {}, row.remark),
-                ),
-              ),
-              ...columns.map((name) =>
-                h("td", {}, row.numbers.find(({ label }) => label === name)?.text),
-              ),
-              h("td", {}, String(row.score)),
-            ),
+        ...teams.map((team) =>
+          h(
+            "tbody",
+            { "aria-label": team },
+            team && h("tr", { class: "team" }, h("th", { colspan: columns.length + 2 }, team)),
+            ...ranks.filter((rank) => rank.team === team).map((rank) => rowOf(rank, columns)),
           ),
         ),
-        footer && h("caption", {}, footer),
+        total === 0 && h("caption", {}, "No players yet"),
+        others > 0 &&
+          h(
+            "caption",
+            {},
+            button({ class: "link", id: "more scores" }, more, `Show ${others} more`),
+          ),
       ];
     });
   }

@@ -3,6 +3,7 @@ import { button, type Child, h } from "./dom";
 /** Panels of which one shows at a time. The arrow keys move between them. */
 export class Tabs {
   readonly element: HTMLElement;
+  chosen = "";
 
   private readonly tabs: { name: string; tab: HTMLElement; panel: HTMLElement }[];
 
@@ -23,10 +24,13 @@ export class Tabs {
       next.tab.focus();
     });
     this.element = h("aside", { class: "tabs" }, list, ...this.tabs.map(({ panel }) => panel));
-    this.choose(this.tabs[0]?.name ?? "");
+    this.choose("");
   }
 
-  choose(chosen: string): void {
+  /** An unknown name is the first. */
+  choose(wanted: string): void {
+    const chosen = (this.tabs.find(({ name }) => name === wanted) ?? this.tabs[0])?.name ?? "";
+    this.chosen = chosen;
     for (const { name, tab, panel } of this.tabs) {
       panel.hidden = name !== chosen;
       tab.tabIndex = name === chosen ? 0 : -1;

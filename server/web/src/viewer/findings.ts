@@ -1,35 +1,55 @@
 // What checking the replay found, where it is not `ok`.
 
 import { button, type Child, h } from "../ui/dom";
-import type { Divergence, Outline, Owner } from "./messages";
+import type { Difference, Divergence, Outline, Owner } from "./messages";
 
-export type Jump = (tick: number, owner?: Owner) => void;
+/** Goes to a tick, and to the first of these owners that is there. */
+export type Jump = (tick: number, owners?: Owner[]) => void;
 
 const troubles: Record<string, string | undefined> = {
   incomplete: "This replay was cut short.",
   damaged: "This replay is damaged.",
-  crashed: "The game failed during this replay.",
+  incompatible: "This build cannot play this replay.",
 };
 
-/** A strip across the viewer, for a replay that has something wrong with it or is only partly compared. */
-export function banner({ status, message, ticks, divergence }: Outline, jump: Jump): Child {
-  if (status === "ok" && message === "") return false;
-  const headline = divergence
-    ? `This build diverges from the recording at tick ${divergence.tick}.`
-    : status === "ok"
-      ? "Nothing that was compared differs."
-      : `${troubles[status] ?? `This replay is ${status}.`} Its first ${ticks} ticks are shown.`;
+/** Those whose values differ come before those that only one run has. */
+export function suspects({ fields }: Divergence): Owner[] {
+  const isValue = ({ field }: Difference): boolean => !field.startsWith("(");
+  return [...fields.filter(isValue), ...fields];
+}
+
+function headline({ status, runs, divergence, failure, changes }: Outline): string {
+  const [first, second] = runs;
+  if (failure !== undefined) return `The game failed on tick ${failure}.`;
+  if (divergence && first?.label === "This replay")
+    return `The two replays first differ at tick ${divergence.tick}.`;
+  const subject = changes.length > 0 ? `With ${changes.join(" ")}, this build` : "This build";
+  if (divergence)
+    return `${subject} diverges from the recording at tick ${divergence.tick}.${second ? "" : " From there on you see the rerun."}`;
+  if (status === "ok") return `${subject} plays all that was compared as it was recorded.`;
+  return `${troubles[status] ?? `This replay is ${status}.`}${first?.isRerun ? ` Its first ${first.ticks} ticks are shown.` : ""}`;
+}
+
+/** A strip across the viewer, for a replay that has something wrong with it or is not shown as it is. */
+export function banner(outline: Outline, jump: Jump): Child {
+  const { status, message, changes, divergence, failure, runs } = outline;
+  if (status === "ok" && message === "" && changes.length === 0 && !divergence) return false;
+  const sentences = [
+    message && message.charAt(0).toUpperCase() + message.slice(1).replace(/([^.])$/, "$1."),
+    status !== "ok" && !divergence && changes.length > 0 && `In force: ${changes.join(" ")}.`,
+    ...runs.map(
+      ({ label, isRerun, traced }) =>
+        !isRerun &&
+        `${runs.length > 1 ? `${label}: you` : "You"} see ${traced ? "the recorded states" : "only the keyframes"} and the input, and no events or actions.`,
+    ),
+  ];
+  const tick = failure ?? divergence?.tick;
   return h(
     "div",
-    { class: "banner", role: "status", "data-status": status },
-    h(
-      "p",
-      {},
-      h("b", {}, headline),
-      " ",
-      h("span", {}, divergence ? `From there on you see the rerun. ${message}` : message),
-    ),
-    divergence && button({}, () => jump(divergence.tick, divergence.fields[0]), "Jump to it"),
+    { class: "banner", role: "status", "data-status": divergence ? "diverged" : status },
+    h("p", {}, h("b", {}, headline(outline)), " ", sentences.filter(Boolean).join(" ")),
+    tick !== undefined &&
+      button({}, () => jump(tick, divergence && suspects(divergence)), "Jump to it"),
   );
 }
 
@@ -40,9 +60,9 @@ export function differenceList(
 ): HTMLElement {
   const remark =
     fields.length === 0
-      ? "The replay holds no later state to compare with. Record with --trace to get the fields."
+      ? "The replay holds no later state to compare with. Use --against, or record with --trace, to get the fields."
       : fieldsTick !== tick &&
-        `These are from the next keyframe, at tick ${fieldsTick}. Record with --trace to get those of tick ${tick}.`;
+        `These are from the next keyframe, at tick ${fieldsTick}. Use --against, or record with --trace, to get those of tick ${tick}.`;
   return h(
     "div",
     { class: "differences" },
@@ -50,15 +70,10 @@ export function differenceList(
     ...fields.map((field) =>
       button(
         {},
-        () => jump(fieldsTick, field),
+        () => jump(fieldsTick, [field]),
         h("b", {}, [field.component, field.field].join(field.field.startsWith("(") ? " " : ".")),
         h("small", {}, field.owner),
-        h(
-          "code",
-          {},
-          `recorded ${field.expected}, now `,
-          h("span", { class: "differs" }, field.actual),
-        ),
+        h("code", {}, `${field.expected} became `, h("span", { class: "differs" }, field.actual)),
       ),
     ),
     fieldCount > fields.length &&

@@ -1,26 +1,12 @@
-// The tables of viewer.fbs as plain objects.
+// What `reprise view` tells the page.
 
-import type { Table, Tables } from "@reprise/playback";
+import type { Tables } from "@reprise/playback";
 import { Clip } from "@schema/clip";
-import type { Divergence as DivergenceTable } from "@schema/divergence";
-import { Outline as OutlineTable } from "@schema/outline";
-import type { Still as StillTable } from "@schema/still";
-import type { TableRows } from "@schema/table-rows";
+import { Run } from "@schema/run";
 import { ByteBuffer } from "flatbuffers";
+import type { Happening } from "../state/happening";
 
-/** In the order of their stored numbers. */
 export const scopes = ["entity", "seat", "timer", "match", "pair"] as const;
-const fixedOne = 65536;
-
-function required<Value>(value: Value | null | undefined, what: string): Value {
-  if (value === null || value === undefined) throw new Error(`the server sent no valid ${what}`);
-  return value;
-}
-
-/** A FlatBuffers vector as an array. */
-function listOf<Item>(length: number, at: (index: number) => Item | null): Item[] {
-  return Array.from({ length }, (_, index) => required(at(index), "list"));
-}
 
 /** What has rows: an entity, a seat, a timer, a pair of actors, or the match. */
 export interface Owner {
@@ -38,113 +24,97 @@ export interface Difference extends Owner {
 
 export interface Divergence {
   tick: number;
+  /** Later than `tick` if the fields come from a keyframe. */
   fieldsTick: number;
+  /** The first few of `fieldCount`. */
   fields: Difference[];
   fieldCount: number;
 }
 
-export interface MarkTrack {
-  kind: string;
-  ticks: number[];
-  total: number;
+/** One telling of the match. */
+export interface RunFacts {
+  label: string;
+  ticks: number;
+  /** If not, its states are read from a file: each tick's if it is traced, or else keyframes. */
+  isRerun: boolean;
+  traced: boolean;
 }
 
 export interface Outline {
   fileName: string;
   game: string;
   tickRate: number;
-  ticks: number;
+  /** As `verify` gives them. */
   status: string;
   message: string;
-  actions: string[];
-  marks: MarkTrack[];
+  /** The options that are in force. */
+  changes: string[];
+  metadata: [key: string, value: string][];
+  runs: RunFacts[];
   divergence?: Divergence;
+  /** The tick on which the game failed. */
+  failure?: number;
 }
 
-export interface Still {
-  tick: number;
-  tables: Tables;
+export interface MarkTrack {
+  kind: string;
+  /** They rise. */
+  ticks: Uint32Array;
+}
+
+interface Notes {
   hash: string;
-  events: { name: string; fields: string }[];
+  /** Another than the still's, if its state is a keyframe's. */
+  stateTick: number;
+  /** The first few of `eventCount`. */
+  events: Happening[];
+  eventCount: number;
   actions: { seat: number; name: string; value: number; presses: number; releases: number }[];
   /** Script lines, each starting with its seat. */
   inputs: string[];
 }
 
-function readDivergence(found: DivergenceTable): Divergence {
-  return {
-    tick: found.tick(),
-    fieldsTick: found.fieldsTick(),
-    fieldCount: found.fieldCount(),
-    fields: listOf(found.fieldsLength(), (index) => found.fields(index)).map((field) => ({
-      scope: required(scopes[field.scope()], "scope"),
-      key: field.key(),
-      owner: field.owner() ?? "",
-      component: field.component() ?? "",
-      field: field.field() ?? "",
-      expected: field.expected() ?? "",
-      actual: field.actual() ?? "",
-    })),
-  };
+export interface Still extends Notes {
+  tick: number;
+  tables: Tables;
+  /** Eight numbers for each: its two ends, its layer and its colour. */
+  lines: Float32Array;
 }
 
-export function decodeOutline(bytes: Uint8Array): Outline {
-  const outline = OutlineTable.getSizePrefixedRootAsOutline(new ByteBuffer(bytes));
-  const divergence = outline.divergence();
-  return {
-    fileName: outline.fileName() ?? "",
-    game: outline.game() ?? "",
-    tickRate: outline.tickRate(),
-    ticks: outline.ticks(),
-    status: outline.status() ?? "",
-    message: outline.message() ?? "",
-    actions: listOf(outline.actionsLength(), (index) => outline.actions(index)),
-    marks: listOf(outline.marksLength(), (index) => outline.marks(index)).map((track) => ({
-      kind: track.kind() ?? "",
-      ticks: [...(track.ticksArray() ?? [])],
-      total: track.total(),
-    })),
-    divergence: divergence ? readDivergence(divergence) : undefined,
-  };
+/** A FlatBuffers vector as an array. */
+function listOf<Item>(length: number, at: (index: number) => Item | null): Item[] {
+  return Array.from({ length }, (_, index) => at(index)).filter((item) => item !== null);
 }
 
-function readTable(table: TableRows): Table {
-  return {
-    keys: table.keysArray() ?? new Uint32Array(),
-    rows: table.rowsArray() ?? new Uint8Array(),
-  };
+export function decodeMarks(bytes: Uint8Array): MarkTrack[] {
+  const run = Run.getSizePrefixedRootAsRun(new ByteBuffer(bytes));
+  return listOf(run.marksLength(), (index) => run.marks(index)).map((track) => {
+    const ticks: number[] = [];
+    track.ticksArray()?.forEach((byte, index) => {
+      for (let bit = 0; byte >> bit; ++bit) if ((byte >> bit) & 1) ticks.push(8 * index + bit);
+    });
+    return { kind: track.kind() ?? "", ticks: Uint32Array.from(ticks) };
+  });
 }
 
-function readStill(still: StillTable, before: Tables, outline: Outline): Still {
-  const tables = [...before];
-  for (const table of listOf(still.tablesLength(), (index) => still.tables(index))) {
-    tables[table.index()] = readTable(table);
-  }
-  return {
-    tick: still.tick(),
-    tables,
-    hash: still.hash() ?? "",
-    events: listOf(still.eventsLength(), (index) => still.events(index)).map((event) => ({
-      name: event.name() ?? "",
-      fields: event.fields() ?? "",
-    })),
-    actions: listOf(still.actionsLength(), (index) => still.actions(index)).map((reading) => ({
-      seat: reading.seat(),
-      name: required(outline.actions[reading.action()], "action"),
-      value: reading.value() / fixedOne,
-      presses: reading.presses(),
-      releases: reading.releases(),
-    })),
-    inputs: listOf(still.inputsLength(), (index) => still.inputs(index)),
-  };
-}
-
-export function decodeClip(bytes: Uint8Array, outline: Outline): Still[] {
+export function decodeClip(bytes: Uint8Array): Still[] {
   const clip = Clip.getSizePrefixedRootAsClip(new ByteBuffer(bytes));
   let before: Tables = [];
-  return listOf(clip.stillsLength(), (index) => clip.stills(index)).map((table) => {
-    const still = readStill(table, before, outline);
-    before = still.tables;
-    return still;
+  return listOf(clip.stillsLength(), (index) => clip.stills(index)).map((still) => {
+    const tables = [...before];
+    for (const table of listOf(still.tablesLength(), (index) => still.tables(index))) {
+      tables[table.index()] = {
+        keys: table.keysArray() ?? new Uint32Array(),
+        rows: table.rowsArray() ?? new Uint8Array(),
+      };
+    }
+    before = tables;
+    const notes = JSON.parse(still.notes() ?? "") as Notes;
+    return {
+      ...notes,
+      tick: still.tick(),
+      tables,
+      lines: still.linesArray() ?? new Float32Array(),
+    };
   });
 }

@@ -1,7 +1,7 @@
 // The things that the inspector can show, and their names.
 
 import { sentence } from "../state/readings";
-import { type Scene, typeOf } from "../state/scene";
+import { type Player, type Scene, typeOf } from "../state/scene";
 import { type Owner, scopes } from "./messages";
 
 export const theMatch: Owner = { scope: "match", key: 0 };
@@ -39,4 +39,22 @@ export function ownersIn({ world }: Scene, most: number): Owner[] {
       .map((key) => ({ scope, key }));
   });
   return [theMatch, ...others];
+}
+
+/** What to plot a field of: an owner, or the player whose pawn or controller that is. */
+export function subjectOf({ players }: Scene, owner: Owner): string {
+  const isTheirs = ({ pawn, controller }: Player): boolean =>
+    owner.scope === "entity" && [pawn, controller].includes(owner.key);
+  const player = players.find(isTheirs);
+  return player ? `player-${player.index}` : idOf(owner);
+}
+
+/** "Health.points of Ada", for "Health.points@player-0". */
+export function plotLabel(scene: Scene, plot: string): string {
+  const [field = "", subject = ""] = plot.split("@");
+  const owner = ownerOf(subject);
+  const name = owner
+    ? labelOf(scene, owner)
+    : scene.players.find(({ index }) => subject === `player-${index}`)?.name;
+  return owner?.scope === "match" ? field : `${field} of ${name ?? subject}`;
 }

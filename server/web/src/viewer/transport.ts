@@ -1,8 +1,8 @@
 import { clock, h, setText } from "../ui/dom";
 import type { HelpRows } from "../ui/help";
 import { icon, iconButton } from "../ui/icons";
-import type { Outline } from "./messages";
 import { type Playhead, speeds } from "./playhead";
+import type { Replay } from "./replay";
 import { Timeline } from "./timeline";
 
 export const transportHelp: HelpRows = [
@@ -31,10 +31,11 @@ export class Transport {
 
   constructor(
     private readonly playhead: Playhead,
-    private readonly outline: Outline,
+    private readonly replay: Replay,
+    plots: HTMLElement,
     cameraMenu: HTMLElement,
   ) {
-    this.timeline = new Timeline(outline, (tick) => playhead.seek(tick));
+    this.timeline = new Timeline(replay, (tick) => playhead.seek(tick));
     this.play = iconButton("play", "Play", () => playhead.toggle());
     this.play.classList.add("primary");
     this.tick.max = String(playhead.last);
@@ -48,6 +49,7 @@ export class Transport {
     this.element = h(
       "footer",
       { class: "transport" },
+      plots,
       this.timeline.element,
       h(
         "div",
@@ -74,14 +76,14 @@ export class Transport {
     if (tick === this.shownTick) return;
     this.shownTick = this.tick.valueAsNumber = tick;
     this.timeline.show(tick);
-    const { tickRate } = this.outline;
+    const { tickRate } = this.replay.outline;
     setText(this.time, `${clock(tick / tickRate)} / ${clock((last + 1) / tickRate)}`);
   }
 
   /** Whether the key was one of ours. */
   press({ key, shiftKey }: KeyboardEvent): boolean {
     const { playhead } = this;
-    const stride = shiftKey ? this.outline.tickRate : 1;
+    const stride = shiftKey ? this.replay.outline.tickRate : 1;
     const actions: Record<string, (() => void) | undefined> = {
       " ": () => playhead.toggle(),
       ArrowLeft: () => playhead.step(-stride),

@@ -81,7 +81,9 @@ FileReport report_death(const std::string& path, const WorkerResult& result) {
   if (std::error_code error; result.tick && std::filesystem::is_regular_file(path, error)) {
     verdict.inputs = inputs_before(Source::file(path), *result.tick);
   }
-  return FileReport::of(path, verdict);
+  FileReport report = FileReport::of(path, verdict);
+  report.death = verdict.message;
+  return report;
 }
 
 /// The largest first, so that no worker starts a long one just as the others finish.

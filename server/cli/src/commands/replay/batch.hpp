@@ -30,6 +30,7 @@ struct FileReport {
   std::string first_field;    ///< if it diverged
   std::string result_change;  ///< if it has one
   Tick unchecked = 0;
+  std::string death{};  ///< if playing it killed its worker, how
   Checkmarks states{};  ///< whether each `sometimes` condition was reached
 };
 

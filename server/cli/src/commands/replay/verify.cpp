@@ -1,18 +1,13 @@
-#include <filesystem>
-
 #include "commands/commands.hpp"
 #include "commands/replay/ignore_option.hpp"
 #include "commands/replay/junit.hpp"
+#include "commands/replay/other_build.hpp"
 #include "commands/replay/replay_files.hpp"
 #include "commands/replay/setting_changes.hpp"
-#include "process/child_process.hpp"
 #include "reprise/error.hpp"
-#include "reprise/io_error.hpp"
 
 namespace reprise::cli {
 namespace {
-
-constexpr double other_build_seconds = 3600;
 
 struct VerifyArguments {
   std::vector<std::string> paths;
@@ -27,45 +22,6 @@ struct VerifyArguments {
   bool every_tick = false;
   BatchOptions batch;
 };
-
-/// Has another build end a copy of the replay on `tick`, which makes that tick a keyframe.
-Source cut_by_other_build(const std::string& binary, const std::string& path, Tick tick,
-                          bool traced) {
-  const ScratchFolder folder;
-  const std::string cut = folder.path("cut.rpl");
-  std::vector<std::string> arguments{binary,
-                                     "fork",
-                                     std::filesystem::absolute(path),
-                                     "--tick",
-                                     std::to_string(tick),
-                                     "--ticks",
-                                     std::to_string(tick + 1),
-                                     "--out",
-                                     cut};
-  if (traced) {
-    arguments.emplace_back("--trace");
-  }
-  const ProcessResult result =
-      run_process({.arguments = arguments}, seconds_from_now(other_build_seconds));
-  if (result.exit_code != 0) {
-    throw IoError(result.exit_code ? result.errors.substr(0, result.errors.find('\n'))
-                                   : "it did not finish");
-  }
-  return Source::file(cut);
-}
-
-void check_other_build(const std::string& binary) {
-  constexpr double seconds_to_start = 60;
-  try {
-    if (run_process({.arguments = {binary, "fork", "--help"}}, seconds_from_now(seconds_to_start))
-            .exit_code != 0) {
-      reject("--against needs another build of this program, and " + quoted_path(binary) +
-             " has no `fork` command");
-    }
-  } catch (const IoError& error) {
-    reject(std::string("--against: ") + error.what());
-  }
-}
 
 FileReport verify_file(const Program& program, const VerifyArguments& arguments,
                        const SettingChanges& changes, const std::string& path, Pulse& pulse) {

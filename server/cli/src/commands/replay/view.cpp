@@ -1,106 +1,143 @@
-#include <charconv>
 #include <chrono>
-#include <memory>
+#include <filesystem>
 #include <thread>
 
 #include "access/ip_address.hpp"
 #include "commands/commands.hpp"
+#include "commands/replay/batch.hpp"
 #include "commands/replay/ignore_option.hpp"
+#include "commands/replay/other_build.hpp"
 #include "commands/replay/replay_files.hpp"
+#include "commands/replay/setting_changes.hpp"
 #include "console/coverage_report.hpp"
 #include "console/progress.hpp"
 #include "console/terminal.hpp"
 #include "embedded/page.hpp"
-#include "http/http_server.hpp"
 #include "io/quantities.hpp"
-#include "json/json_writer.hpp"
-#include "options/match_options.hpp"
 #include "process/interrupt.hpp"
 #include "reprise/game.hpp"
 #include "text/utf8.hpp"
-#include "viewer/replay_viewer.hpp"
+#include "text/words.hpp"
+#include "viewer/routes.hpp"
 
 namespace reprise::cli {
 namespace {
+
+using viewer::Shelf;
 
 struct ViewOptions {
   std::string path;
   std::string http = "127.0.0.1:0";
   std::vector<std::string> settings;
   std::vector<std::string> ignored;
+  std::string against;
   bool current_rules = false;
   bool open = false;
-  bool json = false;
+  BatchOptions batch;
 };
 
-Tick tick_parameter(const HttpRequest& request, const std::string& name) {
-  const auto found = request.query.find(name);
-  const std::string text = found == request.query.end() ? "" : found->second;
-  Tick value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) {
-    reject(in_quotes(name) + " must be a whole number of ticks, and not " + in_quotes(text));
-  }
-  return value;
-}
-
-HttpResponse binary_response(std::string body) {
-  // The next `view` may show another file at the same address.
-  return {.content_type = "application/octet-stream",
-          .body = std::move(body),
-          .headers = {{"Cache-Control", "no-store"}}};
-}
-
-void serve_replay(HttpServer& http, viewer::ReplayViewer& replay) {
-  http.route("GET", "/replay/outline", [&replay](const HttpRequest& /*request*/) {
-    return binary_response(viewer::encode_outline(replay.outline(), replay.simulation()));
-  });
-  http.route("GET", "/replay/clip", [&replay](const HttpRequest& request) {
-    const Tick from = tick_parameter(request, "from");
-    return binary_response(
-        viewer::encode_clip(replay.clip(from, tick_parameter(request, "count"))));
-  });
-}
-
-std::unique_ptr<viewer::ReplayViewer> open_for_viewing(const Program& program,
-                                                       const ViewOptions& options) {
-  check_ignored(program, options.ignored, {options.path});
-  PlaybackOptions playback{.current_rules = options.current_rules, .ignored = options.ignored};
-  for (const std::string& setting : options.settings) {
-    playback.settings.push_back(parse_setting(setting));
-  }
-  StatusLine status;
-  const auto show_progress = [&status](Tick tick) {
-    if (status.due()) {
-      status.show("reading the replay: tick " + with_commas(tick));
+/// Checks and opens replays as the options say.
+class Opener {
+ public:
+  Opener(const Program& program, const ViewOptions& options)
+      : program_(program),
+        options_(options),
+        files_(find_replays({options.path})),
+        changes_(program, options.settings, files_),
+        is_against_replay_(
+            same_word(std::filesystem::path(options.against).extension().native(), ".rpl")) {
+    check_ignored(program, options.ignored, files_);
+    if (is_against_replay_) {
+      if (!options.settings.empty() || options.current_rules) {
+        reject(
+            "--against a replay compares two recordings, and so takes no --set or "
+            "--current-rules");
+      }
+      about_replay(options.against, [&] { ReplayReader(Source::file(options.against)).header(); });
+    } else if (!options.against.empty()) {
+      check_other_build(options.against);
     }
-  };
-  std::unique_ptr<viewer::ReplayViewer> replay;
-  about_replay(options.path, [&] {
-    replay = std::make_unique<viewer::ReplayViewer>(options.path, program.games, playback,
-                                                    show_progress);
-  });
-  return replay;
+  }
+
+  /// In other processes first, since a replay may crash or hang the one that plays it.
+  std::vector<Shelf::Entry> check_all(bool is_folder) const {
+    const auto check = [this](const std::string& path, Pulse& pulse) {
+      const Source source = Source::file(path);
+      const auto beat = [&](Tick tick, std::optional<Tick> from) { pulse.beat(tick, from); };
+      return FileReport::of(path, verify_replay(source, program_.games,
+                                                {.playback = playback(source), .on_tick = beat}));
+    };
+    std::vector<Shelf::Entry> entries;
+    for (const FileReport& report : judge_files(files_, options_.batch, "verifying", check)) {
+      const std::filesystem::path path(report.path);
+      const std::string name = is_folder ? path.lexically_relative(options_.path) : path.filename();
+      entries.push_back({report.path, escaped(name), report.status, report.headline});
+      if (!report.death.empty()) {
+        entries.back().fatal = {.status = report.status,
+                                .message = report.death,
+                                .ticks = report.ticks,
+                                .tick = report.ticks};
+      }
+    }
+    return entries;
+  }
+
+  std::unique_ptr<viewer::ReplayViewer> open(const Shelf::Entry& entry) const {
+    StatusLine status;
+    viewer::ViewerOptions wanted{.playback = playback(Source::file(entry.path)),
+                                 .other_replay = is_against_replay_ ? options_.against : "",
+                                 .fatal = entry.fatal};
+    wanted.progress = [&status](Tick tick) {
+      if (status.due()) {
+        status.show("reading the replay: tick " + with_commas(tick));
+      }
+    };
+    if (!options_.against.empty() && !is_against_replay_) {
+      wanted.other_build = [&](Tick tick, bool traced) {
+        return cut_by_other_build(options_.against, entry.path, tick, traced);
+      };
+    }
+    std::unique_ptr<viewer::ReplayViewer> replay;
+    about_replay(entry.path, [&] {
+      replay = std::make_unique<viewer::ReplayViewer>(entry.path, program_.games, wanted);
+    });
+    return replay;
+  }
+
+ private:
+  /// A name goes to the page as JSON, and must come back the same.
+  static std::string escaped(const std::string& name) {
+    return is_utf8(name) ? name : printable(name);
+  }
+
+  PlaybackOptions playback(const Source& source) const {
+    return {changes_.for_replay(source), options_.current_rules, options_.ignored};
+  }
+
+  const Program& program_;
+  const ViewOptions& options_;
+  std::vector<std::string> files_;
+  SettingChanges changes_;
+  bool is_against_replay_;
+};
+
+/// Gives a line for people, and writes the same into an open object.
+std::string describe_replay(Shelf& shelf, JsonWriter& json) {
+  const Shelf::Entry& entry = shelf.find("");
+  viewer::ReplayViewer& replay = shelf.open(entry);
+  const std::string status(name_of(replay.verdict().status));
+  json.field("status", status).field("ticks", replay.run(0).ticks);
+  write_coverage(json, replay.verdict().coverage);
+  const std::string remark = replay.message().empty() ? "" : ": " + printable(replay.message());
+  return printable(entry.name) + ", " + counted(replay.run(0).ticks, "tick") + ", " + status +
+         remark;
 }
 
-void announce_viewer(const viewer::ReplayViewer& replay, const Address& address, bool as_json) {
-  const viewer::Outline& outline = replay.outline();
-  if (as_json) {
-    std::string line;
-    JsonWriter json(line);
-    json.begin_object().field("event", "ready").key("listen").null();
-    json.field("http", address.text()).field("status", outline.status);
-    json.field("ticks", outline.ticks);
-    write_coverage(json, replay.coverage());
-    json.end_object();
-    print_line(line);
-    return;
-  }
-  const std::string remark = outline.message.empty() ? "" : ": " + printable(outline.message);
-  print_line(printable(outline.file_name) + ", " + counted(outline.ticks, "tick") + ", " +
-             outline.status + remark);
-  print_line("Open " + styled(Style::cyan, "http://" + address.text() + "/") +
-             " in a browser. Ctrl-C stops the viewer.");
+std::string describe_folder(const std::vector<Shelf::Entry>& entries, JsonWriter& json) {
+  const auto good = static_cast<std::size_t>(
+      std::ranges::count(entries, ReplayStatus::ok, &Shelf::Entry::status));
+  json.field("replays", entries.size()).field("ok", good);
+  return counted(entries.size(), "replay") + ", " + with_commas(good) + " ok";
 }
 
 Exit view(const Program& program, const ViewOptions& options) {
@@ -112,14 +149,29 @@ Exit view(const Program& program, const ViewOptions& options) {
     reject("--http " + printable(address.text()) +
            " would show the replay to anyone who can reach it; add --open if you mean that");
   }
-  const auto replay = open_for_viewing(program, options);
+  const bool is_folder = std::filesystem::is_directory(options.path);
+  const Opener opener(program, options);
+  const std::vector<Shelf::Entry> entries = opener.check_all(is_folder);
+  Shelf shelf(options.path, entries, [&](const Shelf::Entry& entry) { return opener.open(entry); });
+  std::string line;
+  JsonWriter json(line);
+  json.begin_object().field("event", "ready").key("listen").null();
+  const std::string summary =
+      is_folder ? describe_folder(entries, json) : describe_replay(shelf, json);
 
   HttpServer http({.accept = {Port::tcp(address)}, .hosts = {address.host}});
-  serve_page(http, PageMode::replay);
-  serve_replay(http, *replay);
+  serve_page(http, is_folder ? PageMode::folder : PageMode::replay, program.games);
+  viewer::serve_shelf(http, shelf);
   catch_interrupts();
   http.start();
-  announce_viewer(*replay, http.address(), options.json);
+  json.field("http", http.address().text()).end_object();
+  if (options.batch.json) {
+    print_line(line);
+  } else {
+    print_line(summary);
+    print_line("Open " + styled(Style::cyan, "http://" + http.address().text() + "/") +
+               " in a browser. Ctrl-C stops the viewer.");
+  }
   while (!interrupted()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
@@ -130,16 +182,22 @@ Exit view(const Program& program, const ViewOptions& options) {
 
 void add_view_command(CommandLine& line) {
   Command& command = line.add("view", "Scrub through a replay in a browser",
-                              "view match.rpl\nview match.rpl --set damage=50 --http :8080");
+                              "view match.rpl\n"
+                              "view replays/\n"
+                              "view match.rpl --set damage=50 --http :8080\n"
+                              "view match.rpl --against ./old-build");
   auto& options = command.keep<ViewOptions>();
-  command.argument("FILE", options.path, "A replay").required();
+  command.argument("PATH", options.path, "A replay, or a folder of them").required();
   command.option("--http HOST:PORT", options.http,
                  "Where to serve the page; port 0 picks a free one");
   command.option("--set KEY=VALUE", options.settings, "Rerun with another value for a setting");
   declare_ignore_option(command, options.ignored);
+  command.option("--against BINARY", options.against,
+                 "Show another build's run beside this one's; or a .rpl, for another replay");
   command.flag("--current-rules", options.current_rules, "Rerun under this build's newest rules");
   command.flag("--open", options.open, "Allow an address that other machines can reach");
-  command.json_flag(options.json);
+  declare_worker_options(command, options.batch.workers);
+  command.json_flag(options.batch.json);
   command.run = [&options](const Program& program) { return view(program, options); };
 }
 

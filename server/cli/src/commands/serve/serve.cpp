@@ -59,7 +59,7 @@ Exit host_matches(const Program& program, const ServerConfig& config,
       program.games, config, resources, [&printer](const HostEvent& event) { printer.add(event); },
       supervised);
   if (HttpServer* http = server.http()) {
-    serve_page(*http, PageMode::lobby);
+    serve_page(*http, PageMode::lobby, program.games);
   }
   const std::string announced = "announced";
   if (supervised == nullptr || !supervised->inherited().has(announced)) {

@@ -1,11 +1,10 @@
-// What happened on one tick: each seat's actions and edges, and the events.
+// Each seat's actions and edges on one tick.
 
 import type { Scene } from "../state/scene";
 import { type Child, h, Slot, swatch } from "../ui/dom";
 import type { Still } from "./messages";
 
 const mostSeats = 32;
-const mostEvents = 40;
 
 function actionChip({ name, value, presses, releases }: Still["actions"][number]): HTMLElement {
   const edge = (count: number, word: string): Child =>
@@ -63,21 +62,5 @@ export class SeatsPanel {
         ),
       );
     });
-  }
-}
-
-export class EventsPanel {
-  readonly element = h("div", { class: "events" });
-
-  private readonly slot = new Slot(this.element);
-
-  show({ events }: Still): void {
-    const lines = events.slice(0, mostEvents);
-    const others = events.length - lines.length;
-    this.slot.show([lines, others], () => [
-      ...lines.map(({ name, fields }) => h("p", {}, h("b", {}, name), h("code", {}, fields))),
-      lines.length === 0 && h("p", { class: "muted" }, "None on this tick."),
-      others > 0 && h("p", { class: "muted" }, `and ${others} more`),
-    ]);
   }
 }
