@@ -8,7 +8,14 @@ from typing import Any
 
 from benchmarking.figures import Figure
 from benchmarking.server_rows import server_counts, serving, watch
-from benchmarking.workbench import ROOT, Unmeasured, Workbench, background, installed, run
+from benchmarking.workbench import (
+    ROOT,
+    Unmeasured,
+    Workbench,
+    background,
+    installed,
+    run,
+)
 
 ACTORS = 1_000
 
@@ -16,12 +23,26 @@ ACTORS = 1_000
 def npm_package(bench: Workbench) -> Path:
     places = (f"REPRISE_BUILD={bench.build}", f"REPRISE_PACKAGES={bench.scratch}")
     run("env", *places, ROOT / "scripts/package-clients", "npm")
-    run("tar", "xf", next(bench.scratch.glob("reprise-client-*.tgz")), folder=bench.scratch)
+    run(
+        "tar",
+        "xf",
+        next(bench.scratch.glob("reprise-client-*.tgz")),
+        folder=bench.scratch,
+    )
     return bench.scratch / "package"
 
 
 def frame_cost(bench: Workbench, *program: object) -> Any:
-    crowd = ("--bots", ACTORS - 1, "--set", "size=250", "--set", "boxes=0", "--set", "damage=0")
+    crowd = (
+        "--bots",
+        ACTORS - 1,
+        "--set",
+        "size=250",
+        "--set",
+        "boxes=0",
+        "--set",
+        "damage=0",
+    )
     with serving(bench, *crowd) as (_, ready):
         cost = run(*program, ready["listen"], bench.scaled(600)).json()
     if cost["actors"] < ACTORS:
@@ -33,8 +54,13 @@ def frame(bench: Workbench) -> Iterator[Figure]:
     """a client's frame among 1,000 moving actors, in WebAssembly beside native code"""
     package = npm_package(bench)
     native = frame_cost(bench, bench.program("frame_cost"))
-    wasm = frame_cost(bench, installed("node"), ROOT / "tests/benchmarks/frame_cost.mjs", package)
-    for part, name in (("polling", "receiving and predicting"), ("reading", "scene and view")):
+    wasm = frame_cost(
+        bench, installed("node"), ROOT / "tests/benchmarks/frame_cost.mjs", package
+    )
+    for part, name in (
+        ("polling", "receiving and predicting"),
+        ("reading", "scene and view"),
+    ):
         work = f"A WebAssembly client's frame, 1,000 actors: {name}"
         yield Figure(work, wasm[part], "s", native[part], "native")
     size = len(gzip.compress((package / "dist/reprise.wasm").read_bytes()))
@@ -54,7 +80,14 @@ def rewind(bench: Workbench) -> Iterator[Figure]:
         ):
             ratios = sorted((turn[part] / turn["step"], turn["step"]) for turn in turns)
             ratio, step = ratios[len(ratios) // 2]
-            yield Figure(f"16 players on {size} m: {name}", ratio * step, "s", step, "a step", most)
+            yield Figure(
+                f"16 players on {size} m: {name}",
+                ratio * step,
+                "s",
+                step,
+                "a step",
+                most,
+            )
 
 
 def bytes_down(bench: Workbench, *link: object) -> float:
@@ -75,3 +108,21 @@ def rollback(bench: Workbench) -> Iterator[Figure]:
         records = bytes_down(bench, *link, "--rollback", "--no-fall-back")
         work = f"Rollback, 8 clients on {name}: down to each"
         yield Figure(work, records, "B/s", bytes_down(bench, *link), "snapshots")
+
+
+def viewer(bench: Workbench) -> Iterator[Figure]:
+    """seeking and plotting in an hour's replay, in a browser"""
+    replay = bench.replay(16, bench.scaled(3600))
+    script = (installed("node"), ROOT / "tests/benchmarks/viewer_cost.mjs")
+    for name, options in (("", ()), (", two runs", ("--set", "damage=30"))):
+        with background(bench.reprise, "view", replay, "--json", *options) as view:
+            address = json.loads(view.line())["http"]
+            cost = run(
+                *script, bench.build / "server/web", installed("chromium"), address
+            ).json()
+        work = f"`view`, an hour of 16 players{name}"
+        yield Figure(f"{work}: the slowest seek", cost["seek"], "s", at_most=0.2)
+        yield Figure(f"{work}: a plot of it all", cost["plot"], "s")
+        yield Figure(
+            f"{work}: the slowest seek while that fills", cost["seekInPlot"], "s"
+        )

@@ -98,6 +98,8 @@ TEST_CASE("arena has bodies only on a level with props, which fall by its gravit
   CHECK(match.world().get<Collider>(props[0]).shape == cube);
   CHECK(match.world().get<Collider>(props[1]).shape == Shape::sphere(0.2_fx));
   CHECK(abs(match.world().position(props[1]).y + 1) < 0.01_fx);
+  match.step(8s);
+  CHECK(match.world().actors<Prop>().empty());
   setup.engine_rules = 1;
   CHECK_THROWS_WITH(has_bodies(setup), contains("shed.toml:6") && contains("engine rules 2"));
 }

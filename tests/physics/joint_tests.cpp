@@ -46,6 +46,84 @@ TEST_CASE("a rope holds at its length, and a rod either way") {
   CHECK(abs(lab.at(weight).y - (slack == 3 ? -3 : 3 - slack)) < 0.005_fx);
 }
 
+TEST_CASE("a sleeping body wakes for any change that could move it") {
+  Lab lab;
+  const ActorId anchor = lab.prop(cube, {0, 5, 0}, {.kind = BodyKind::kinematic});
+  const ActorId load = lab.prop(cube, {2, 5, 0});
+  const auto join = [&](Joint joint) {
+    joint.first = load;
+    joint.second = anchor;
+    return add_joint(lab.world(), {0, 5, 0}, joint);
+  };
+  std::function<void()> change;
+  SECTION("its gravity") {
+    lab.body(load).gravity_scale = 0;
+    change = [&] { lab.body(load).gravity_scale = 1; };
+  }
+  SECTION("its locks") {
+    lab.body(load).lock_move.y = true;
+    change = [&] { lab.body(load).lock_move = {}; };
+  }
+  SECTION("its brake") {
+    const ActorId hinge = join({.kind = JointKind::hinge, .axis = {0, 0, 1}, .motor_torque = 500});
+    change = [&, hinge] { lab.world().get<Joint>(hinge).motor_torque = 0; };
+  }
+  SECTION("the place of what it is jointed to") {
+    join({.kind = JointKind::fixed});
+    change = [&] { lab.world().teleport(anchor, {0, 3, 0}); };
+  }
+  lab.match.step(2s);
+  REQUIRE(lab.body(load).asleep);
+  change();
+  lab.match.step(1s);
+  CHECK(lab.height(load) < 4.5);
+}
+
+TEST_CASE("a joint refuses limits that wrap, and new bodies once it is fastened") {
+  Lab lab;
+  const ActorId door = lab.prop(cube, {});
+  const auto hinge = [&](Angle low, Angle high) {
+    return add_joint(
+        lab.world(), {},
+        {.kind = JointKind::hinge, .first = door, .limited = true, .low = low, .high = high});
+  };
+  SECTION("limits") {
+    CHECK_THROWS_WITH(hinge(0_deg, GENERATE(270_deg, 360_deg)), contains("from -180 to 180"));
+  }
+  SECTION("bodies") {
+    lab.world().get<Joint>(hinge(0_deg, 180_deg)).second = lab.prop(cube, {3, 0, 0});
+    CHECK_THROWS_WITH(lab.match.step(), contains("kind or bodies were changed"));
+  }
+}
+
+TEST_CASE("wheels do not stand on what is jointed to their own car") {
+  Lab lab;
+  const ActorId floor = lab.floor();
+  Chassis chassis;
+  for (const Vec3 mount : {Vec3{1, 0, 1}, Vec3{-1, 0, 1}, Vec3{1, 0, -1}, Vec3{-1, 0, -1}}) {
+    chassis.wheels.push_back({mount});
+  }
+  const ActorId car = lab.prop(Shape::box({1.8_fx, 0.5_fx, 4}), {0, 1, 0}, {.mass = 1000});
+  lab.world().set(car, chassis);
+  const ActorId bar = lab.prop(Shape::box({3, 0.1_fx, 0.3_fx}), {0, 0.8_fx, -1}, {.mass = 20});
+  add_joint(lab.world(), {0, 0.8_fx, -1}, {.kind = JointKind::fixed, .first = bar, .second = car});
+  lab.match.step(3s);
+  CHECK(lab.speed(car) < 0.1);
+  CHECK(lab.world().get<Chassis>(car).ground[2] == floor);
+}
+
+TEST_CASE(
+    "a kinematic body that a platform moves carries its load, and a fixed one keeps no force") {
+  Lab lab;
+  const ActorId deck = lab.prop(Shape::box({4, 1, 4}), {}, {.kind = BodyKind::kinematic});
+  const ActorId crate = lab.prop(cube, {0, 1, 0});
+  const ActorId post = lab.prop(cube, {0, 9, 0}, {.force = {5, 0, 0}, .kind = BodyKind::fixed});
+  lab.world().set(deck, Platform{.travel = {6, 0, 0}, .seconds = 5});
+  lab.match.step(6500ms);
+  CHECK(abs(lab.at(crate).x - 6) < 0.3_fx);
+  CHECK(lab.body(post).force == Vec3{});
+}
+
 TEST_CASE("a hinge keeps its axis and its limits, and its motor has the torque that it is given") {
   Lab lab;
   const ActorId door = lab.prop(Shape::box({1, 2, 0.1_fx}), {0.5_fx, 0, 0}, {.mass = 30});

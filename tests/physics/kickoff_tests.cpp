@@ -89,6 +89,17 @@ TEST_CASE("a draw goes to overtime, which the next goal ends") {
   CHECK(duel.match.simulation().over());
 }
 
+TEST_CASE("one who watches gets the car of one who leaves") {
+  TestMatch match(games::kickoff(), {.settings = {{"team_size", "1"}}});
+  for (const SeatId seat : {0, 1, 2}) {
+    match.join(seat);
+  }
+  REQUIRE_FALSE(match.world().player_at(2));
+  match.send(SeatChange{SeatChange::Verb::leave, 0});
+  match.step(3);
+  CHECK(match.world().pawn_of(match.world().player_at(2)));
+}
+
 TEST_CASE("the AI fills the teams, gives way to people on both sides, and scores") {
   TestMatch match(games::kickoff(),
                   {.seed = 1, .bots = 9, .settings = {{"score_limit", "1"}, {"warmup", "0"}}});
@@ -100,6 +111,9 @@ TEST_CASE("the AI fills the teams, gives way to people on both sides, and scores
   match.join(1);
   CHECK(match.world().players().size() == 4);
   CHECK((team_at(0) == 0 && team_at(1) == 1));
+  match.send(SeatChange{SeatChange::Verb::leave, 1});
+  match.step(3);
+  CHECK(match.world().players().size() == 4);
   for (int second = 0; second < 180 && !match.simulation().over(); ++second) {
     match.step(1s);
   }

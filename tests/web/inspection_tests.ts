@@ -80,6 +80,7 @@ test("every kill has a mark that a key and a click reach, and a dead player's ca
   const { replay, kills } = recordFight(40_000);
   const ticks = [...new Set(kills.map(({ tick }) => tick))];
   const page = await open(t, await Server.view(t, replay), "#tick=0&panel=Show");
+  await reaches(page, 0);
   const marks = page.getByRole("tabpanel").locator(".legend").last();
   for (const label of await marks.locator("label").all()) {
     await label.getByRole("checkbox").setChecked((await label.innerText()).startsWith("kill"));
@@ -131,7 +132,7 @@ test("under --set both runs show, opened on the field that differs, and the bann
 
 test("--against shows another build's run, or another replay, beside this one", async (t) => {
   const old = withVariables(gallery, { GALLERY_OLD: "1" });
-  const [before, now] = [recordGallery(old), recordGallery(gallery)];
+  const [before, now] = [recordGallery(old, "--trace"), recordGallery(gallery)];
   for (const [args, other] of [
     [[before, "--against", old], "Other build"],
     [[now, "--against", before], "hall.rpl"],

@@ -19,7 +19,7 @@ test("the feed names who killed whom, shots are drawn, and a later round says so
   const rounds = ["warmup=0", "size=16", "boxes=0", "rounds=99", "score_limit=2"].flatMap(
     (setting) => ["--set", setting],
   );
-  const server = await Server.serve(t, ["--start", "--bots", "6", ...rounds]);
+  const server = await Server.serve(t, ["--start", "pit", "--bots", "6", ...rounds]);
   const page = await open(t, server, "#watch=");
   await page
     .getByRole("log")
@@ -60,12 +60,15 @@ test("a command is filled in by typing and by pointing, and a wrong one says why
   });
   await playing(page);
   await page.getByRole("button", { name: "Commands" }).click();
-  for (const field of ["Brushes", "Target"]) {
-    await page.getByRole("button", { name: `Point at ${field}` }).click();
-    await page.mouse.move(450, 350);
-    await page.getByText(/Statue #\d+ · -?0.00, 2.00, -?0.00/).waitFor();
-    await page.mouse.click(450, 350);
-  }
+  await page.getByRole("button", { name: "Point at Brushes" }).click();
+  await page.mouse.move(400, 300);
+  await page.mouse.down();
+  await page.mouse.move(500, 400);
+  await page.mouse.up();
+  await page.getByRole("button", { name: "Point at Target" }).click();
+  await page.mouse.move(450, 350);
+  await page.getByText(/Statue #\d+ · -?0.00, 2.00, -?0.00/).waitFor();
+  await page.mouse.click(450, 350);
   await page.getByLabel("Title").fill('a "b" <i>');
   await page.getByLabel("Mood").selectOption("cross");
   await page.getByLabel("Depth").fill("1.5");

@@ -192,7 +192,7 @@ test("in split screen a gamepad drives the second seat alone, and help lists its
     const pad = {
       index: 0,
       mapping: "standard",
-      axes: [0.05, -1, 0, 0],
+      axes: [0, -1, 0.05, 0],
       buttons: [{ pressed: true, value: 1 }],
     };
     navigator.getGamepads = () => [pad as unknown as Gamepad];

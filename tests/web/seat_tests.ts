@@ -80,7 +80,7 @@ test("the result outlasts a lost link and a reload, and the next quick match is 
   await heading(page, "Controls");
   await link.setDown(true);
   await heading(page, "Reconnecting");
-  assert.equal(await page.locator("dialog").count(), 0);
+  await page.locator("dialog").waitFor({ state: "detached" });
   await server.post("matches/match-1/end");
   await link.setDown(false);
   await heading(page, "Match over");
@@ -141,7 +141,7 @@ test("there is a way on from a pasted link, a token for another match and an exp
   writeFileSync(secret, randomBytes(32).toString("hex"), { mode: 0o600 });
   const mint = (...args: string[]): string =>
     reprise("token", "--secret-file", secret, ...args).trim();
-  const [final, brief] = [mint("--match", "final", "--name", "Grace"), mint("--ttl", "1")];
+  const [final, brief] = [mint("--match", "final", "--name", "Grace"), mint("--seconds", "1")];
   const expiry = setTimeout(2000);
   const server = await Server.serve(t, ["--secret-file", secret, "--open"]);
 

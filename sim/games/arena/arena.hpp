@@ -89,6 +89,7 @@ void add_soldiers(Game& game);
 void add_health_packs(Game& game);
 void add_buggies(Game& game);
 void add_props(Game& game);
+void drop_fallen_props(World& world, Fixed lowest);
 void add_fighters(Game& game);
 void add_levels(Game& game);
 void add_rules(Game& game);

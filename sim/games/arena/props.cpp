@@ -20,6 +20,14 @@ void knock_prop(World& world, const ShotFired& shot) {
 
 }  // namespace
 
+void drop_fallen_props(World& world, Fixed lowest) {
+  for (const ActorId prop : world.actors<Prop>()) {
+    if (world.position(prop).y < lowest) {
+      world.destroy(prop);
+    }
+  }
+}
+
 void add_props(Game& game) {
   add_physics(game, {.gravity = gravity_of, .only_in_levels = true});
   game.on<ShotFired>(knock_prop);

@@ -117,6 +117,10 @@ void catch_fallers(World& world) {
       world.destroy(pawn);
     }
   });
+  // To list them takes a pass over all the actors.
+  if (world.tick() % static_cast<Tick>(world.tick_rate()) == 0) {
+    drop_fallen_props(world, lowest);
+  }
 }
 
 struct Deathmatch : GameMode {

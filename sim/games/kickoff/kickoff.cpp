@@ -45,6 +45,8 @@ REPRISE_REPLICATE(Scoreboard, blue, orange, overtime, ball_velocity)
 
 struct LineUp {};
 REPRISE_NAMED(LineUp, "line-up")
+struct Vacancy {};
+REPRISE_NAMED(Vacancy, "vacancy")
 struct Whistle {};
 REPRISE_NAMED(Whistle, "kickoff")
 struct Overtime {};
@@ -78,6 +80,11 @@ constexpr Vec3 half_goal{7, 2.5_fx, 2.5_fx};
 constexpr Fixed ball_radius = 1.1_fx;
 constexpr Fixed car_mass = 180;
 constexpr std::uint32_t colours[] = {0x2E86FF, 0xFF8A24};
+constexpr Shot chase{.steering = Steering::facing,
+                     .pivot = {0, 1.8_fx, 0},
+                     .distance = 8,
+                     .pitch = -14_deg,
+                     .damping = 0.06_fx};
 
 /// Along Z, towards the goal that it defends.
 constexpr int home_of(Team team) { return team == Team::blue ? 1 : -1; }
@@ -162,13 +169,6 @@ struct Car : Actor {
 struct Driver : PlayerController {
   static constexpr std::string_view name = "Driver";
 
-  void begin_play(World& world, ControllerId self) const override {
-    world.set(self, CameraChannel{{{.steering = Steering::facing,
-                                    .pivot = {0, 1.8_fx, 0},
-                                    .distance = 8,
-                                    .pitch = -14_deg,
-                                    .damping = 0.06_fx}}});
-  }
   void tick(World& world, ControllerId self, Input& input) const override {
     world.get<Steer>(self).intent.set(Button::game0, input.active(boost));
   }
@@ -240,6 +240,17 @@ struct Match : GameMode {
       world.add_player(seat);
     }
   }
+  void player_leaving(World& world, ControllerId /*player*/) const override {
+    world.after(Ticks{1}, Vacancy{});
+  }
+  void on(World& world, Vacancy /*event*/) const {
+    for (const SeatId seat : world.seats()) {
+      if (!world.player_at(seat) && !is_full(world)) {
+        world.add_player(seat);
+      }
+    }
+    add_bots(world, 2 * world.setting(team_size));
+  }
   void add_bots(World& world, int count) const override {
     for (int bot = 0; bot < count && !is_full(world); ++bot) {
       world.add_bot();
@@ -254,6 +265,7 @@ struct Match : GameMode {
         count(world, Team::blue) > count(world, Team::orange) ? Team::orange : Team::blue;
     const Scoreboard& board = world.state<const Scoreboard>();
     world.set(player, Shirt{team});
+    world.set(player, CameraChannel{{chase}});
     world.get<PlayerState>(player).score = team == Team::blue ? board.blue : board.orange;
     world.get<Controller>(player).accepts_input = board.in_play;
     if (world.phase() == Phase::waiting) {
@@ -276,7 +288,7 @@ struct Match : GameMode {
   }
 
   void on(World& world, LineUp /*event*/) const {
-    add_bots(world, 2 * world.setting(team_size));
+    on(world, Vacancy{});
     Scoreboard& board = world.state<Scoreboard>();
     board.last_touch = {};
     world.destroy(board.ball);
@@ -349,13 +361,14 @@ struct Match : GameMode {
  private:
   static int count(const World& world, Team team, bool people_only = false) {
     int found = 0;
-    world.each<Shirt>([&](ControllerId id, const Shirt& shirt) {
-      found += shirt.team == team && !(people_only && world.is<Robot>(id)) ? 1 : 0;
+    world.each<Shirt, PlayerState>([&](ControllerId id, Shirt shirt, const PlayerState& player) {
+      found +=
+          shirt.team == team && !player.forfeited && !(people_only && world.is<Robot>(id)) ? 1 : 0;
     });
     return found;
   }
   static bool is_full(const World& world) {
-    return std::ssize(world.players()) >= 2 * world.setting(team_size);
+    return count(world, Team::blue) + count(world, Team::orange) >= 2 * world.setting(team_size);
   }
 };
 
@@ -424,7 +437,7 @@ Game kickoff() {
       .mode_state<Scoreboard>()
       .add_class<Ball>()
       .level("stadium", build_pitch)
-      .mode<Match, LineUp, Whistle, Impact>()
+      .mode<Match, LineUp, Vacancy, Whistle, Impact>()
       .send_event<Whistle>()
       .send_event<Overtime>()
       .send_event<Goal>()

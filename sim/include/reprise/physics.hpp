@@ -50,7 +50,7 @@ struct RigidBody {
   AxisSet lock_turn;
   bool reports_impacts = false;
   bool can_sleep = true;
-  bool asleep = false;  ///< a velocity, a force or a touch wakes it
+  bool asleep = false;  ///< a touch wakes it, or any change that could move it
 };
 REPRISE_COMPONENT(RigidBody, mass, velocity, spin, friction, restitution, damping, spin_damping,
                   gravity_scale, force, torque, kind, lock_move, lock_turn, reports_impacts,
@@ -79,7 +79,7 @@ enum class JointKind : std::uint8_t { fixed, distance, ball, hinge };
 REPRISE_ENUM(JointKind, fixed, distance, ball, hinge)
 
 /// On an actor of its own, whose position is the pivot. It fastens two bodies as they then stand,
-/// and is destroyed with either. Only its limits, slack and motor can be changed afterwards.
+/// and is destroyed with either. It is an error to change its kind or its bodies afterwards.
 struct Joint {
   JointKind kind = JointKind::ball;
   ActorId first;
@@ -90,7 +90,7 @@ struct Joint {
   Fixed slack;         ///< distance: how much shorter it may get. With all its length it is a rope
   Vec3 axis{0, 1, 0};  ///< hinge: in the world
   bool limited = false;  ///< hinge: `angle` keeps from `low` to `high`
-  Angle low;
+  Angle low;             ///< these two are from -180 to 180 degrees
   Angle high;
   Fixed motor_speed;
   Fixed motor_torque;    ///< the most that the motor gives. With no speed it is friction

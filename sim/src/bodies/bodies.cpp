@@ -29,18 +29,20 @@ class Bodies final : public Dynamics {
         solver_(world_.tick_rate(), RigidBody::top_speed, RigidBody::top_spin),
         participants_(context, solver_),
         joints_(context, participants_, solver_),
-        vehicles_(context, participants_, solver_),
+        vehicles_(context, participants_, joints_, solver_),
         pairs_(context, participants_, joints_),
         collisions_(context, participants_, solver_),
         outcome_(context, participants_, joints_, solver_) {}
 
   void step() override {
+    vehicles_.check_bodies(in_play);
     if (bodies_.size() == 0 && joint_rows_.size() == 0) {
       return;
     }
+    const Vec3 gravity = options_.gravity ? options_.gravity(world_) : Vec3{0, -9.81_fx, 0};
     joints_.fasten_new(in_play);
-    participants_.begin(options_.gravity ? options_.gravity(world_) : Vec3{0, -9.81_fx, 0},
-                        in_play);
+    notice_changes(gravity);
+    participants_.begin(gravity, in_play);
     load_moved_scenery();
     joints_.begin();
     vehicles_.drive_all();
@@ -68,6 +70,7 @@ class Bodies final : public Dynamics {
       }
     }
     joints_.fasten_new(require);
+    vehicles_.check_bodies(require);
   }
 
   void open_tick() override { moves_.clear(); }
@@ -98,7 +101,7 @@ class Bodies final : public Dynamics {
     }
   }
 
-  void strike(ActorId actor, Vec3 impulse, std::optional<Vec3> at) override {
+  void apply_impulse(ActorId actor, Vec3 impulse, std::optional<Vec3> at) override {
     const BodyShape* shape = pushable(actor);
     if (shape == nullptr) {
       return;
@@ -117,7 +120,7 @@ class Bodies final : public Dynamics {
         to_vector(divided(Participants::inverse_inertia(body, *shape)(lever), fine_per_raw));
   }
 
-  void press(ActorId actor, Vec3 force, std::optional<Vec3> at) override {
+  void apply_force(ActorId actor, Vec3 force, std::optional<Vec3> at) override {
     if (const BodyShape* shape = pushable(actor)) {
       RigidBody& body = bodies_.edit(actor.value);
       const Point raw = each_within(raw_of(force), limits::force.high.raw());
@@ -163,6 +166,30 @@ class Bodies final : public Dynamics {
     Posture before;
     bool teleported;
   };
+
+  /// Wakes what may no longer rest, because game code has changed a body or gravity.
+  void notice_changes(Vec3 gravity) {
+    const std::uint32_t pull = digest(gravity.x.raw(), gravity.y.raw(), gravity.z.raw());
+    for (std::uint32_t row = 0; row < bodies_.size(); ++row) {
+      const RigidBody& body = bodies_[row];
+      const bool is_dynamic = body.kind == BodyKind::dynamic;
+      if (!is_dynamic && (body.force != Vec3{} || body.torque != Vec3{})) {
+        bodies_.edit_row(row).force = bodies_.edit_row(row).torque = {};
+      }
+      const ActorId actor{{bodies_.key(row)}};
+      const BodyState* state = states_.find(actor.value);
+      const auto [x, y, z] = body.lock_move;
+      const auto [about_x, about_y, about_z] = body.lock_turn;
+      const std::uint32_t terms =
+          digest(is_dynamic ? pull : 0, body.kind, body.mass.raw(), body.friction.raw(),
+                 body.gravity_scale.raw(), x, y, z, about_x, about_y, about_z);
+      if (state != nullptr && state->terms != terms &&
+          std::exchange(states_.edit(actor.value).terms, terms) != 0 &&
+          (body.asleep || !is_dynamic)) {
+        wake_around(actor);
+      }
+    }
+  }
 
   /// Scenery that has been moved carries bodies as if it had a velocity.
   void load_moved_scenery() {
@@ -223,7 +250,7 @@ class Bodies final : public Dynamics {
   Space& space_;
   const Rows<Collider> colliders_;
   const Rows<Joint> joint_rows_;
-  const Rows<BodyState> states_;
+  Rows<BodyState> states_;
   const Rows<ContactImpulse> impulses_;
   Rows<RigidBody> bodies_;
   Solver solver_;

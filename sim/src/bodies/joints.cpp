@@ -7,6 +7,10 @@ namespace {
 
 constexpr Fixed longest_joint = 1024;
 
+std::uint32_t ends_of(const Joint& joint) {
+  return digest(joint.kind, joint.first.value, joint.second.value);
+}
+
 }  // namespace
 
 Joints::Joints(const DynamicsContext& context, Participants& participants, Solver& solver)
@@ -18,6 +22,21 @@ Joints::Joints(const DynamicsContext& context, Participants& participants, Solve
       bodies_(context.store.rows<RigidBody>()),
       joints_(context.store.rows<Joint>()),
       states_(context.store.rows<JointState>()) {}
+
+std::uint32_t Joints::tuning_of(const Joint& joint) const {
+  // A dynamic body wakes when it is moved, and the other with it. Any other has to be watched.
+  const auto stance_of = [this](ActorId end) {
+    const RigidBody* body = bodies_.find(end.value);
+    if (!end || (body != nullptr && body->kind == BodyKind::dynamic)) {
+      return 0U;
+    }
+    const auto& [place, yaw, pitch] = transforms_.at(end.value);
+    return digest(place.x.raw(), place.y.raw(), place.z.raw(), yaw.steps(), pitch.steps());
+  };
+  return digest(joint.slack.raw(), joint.limited, joint.low.steps(), joint.high.steps(),
+                joint.motor_speed.raw(), joint.motor_torque.raw(), joint.collide,
+                stance_of(joint.first), stance_of(joint.second));
+}
 
 ActorId Joints::tagged(ActorId joint, std::string_view tag, const Require& require) const {
   const Found<ActorId> found = world_.by_tag(tag);
@@ -67,8 +86,10 @@ void Joints::fasten(ActorId actor, const Require& require) {
   demand(joint.kind != JointKind::distance ||
              (length_of(span) >= 10 * millimetre && length_of(span) <= longest_joint.raw()),
          "whose `span` is not from 0.01 to " + to_string(longest_joint) + " m long");
-  demand(!joint.limited || joint.low.steps() <= joint.high.steps() || joint.high == 180_deg,
-         "whose `low` is above its `high`");
+  demand(!joint.limited || joint.low.steps() < joint.high.steps() ||
+             (joint.high == 180_deg && joint.low != joint.high),
+         "whose `low` is not below its `high`. Both are from -180 to 180 degrees, and less than a "
+         "turn apart");
   const auto is_near = [](const Point& anchor) {
     return is_within(anchor, RigidBody::most_reach.raw());
   };
@@ -77,11 +98,15 @@ void Joints::fasten(ActorId actor, const Require& require) {
 
   const Orientation first = participants_.orientation_of(joint.first);
   entities_.component(states_, actor) = {
-      to_corner(first_anchor), to_corner(in_world(second_anchor)),
+      to_corner(first_anchor),
+      to_corner(in_world(second_anchor)),
       to_corner(Basis(first).to_own(axis)),
       stored(first.inverse() *
              (joint.second ? participants_.orientation_of(joint.second) : Orientation{})),
-      narrow(length_of(span))};
+      narrow(length_of(span)),
+      {},
+      ends_of(joint),
+      tuning_of(joint)};
 }
 
 void Joints::fasten_new(const Require& require) {
@@ -101,6 +126,12 @@ void Joints::begin() {
     if (entities_.is_destroyed(actor)) {
       continue;
     }
+    const JointState& state = states_.at(actor.value);
+    if (state.ends != ends_of(joint)) {
+      participants_.complain(
+          {fail, ""}, actor,
+          "has a Joint whose kind or bodies were changed; add another in its place");
+    }
     if (!participants_.has_collider(joint.first) ||
         (joint.second && !participants_.has_collider(joint.second))) {
       world_.destroy(actor);
@@ -111,9 +142,15 @@ void Joints::begin() {
       links_.push_back({joint.first, joint.second, joint.collide});
       links_.push_back({joint.second, joint.first, joint.collide});
     }
-    if (joint.kind == JointKind::hinge && joint.motor_speed != 0 && joint.motor_torque > 0) {
+    const std::uint32_t tuning = tuning_of(joint);
+    const bool has_changed = state.terms != tuning;
+    if (has_changed) {
+      states_.edit(actor.value).terms = tuning;
+    }
+    if (has_changed ||
+        (joint.kind == JointKind::hinge && joint.motor_speed != 0 && joint.motor_torque > 0)) {
       for (const ActorId body : {joint.first, joint.second ? joint.second : joint.first}) {
-        participants_.rouse(participants_.load(body));
+        participants_.keep_awake(participants_.load(body));
       }
     }
   }

@@ -18,7 +18,7 @@ class Joints {
 
   void fasten(ActorId actor, const Require& require);
   void fasten_new(const Require& require);
-  /// Destroys those that have lost a body, and wakes what a motor drives.
+  /// Destroys those that have lost a body, and wakes what a motor drives or a change may move.
   void begin();
   std::span<const Link> links_of(ActorId actor) const {
     return std::ranges::equal_range(links_, actor.value, {}, from_of);
@@ -38,6 +38,7 @@ class Joints {
  private:
   static std::uint32_t from_of(const Link& link) { return link.from.value; }
 
+  std::uint32_t tuning_of(const Joint& joint) const;
   ActorId tagged(ActorId joint, std::string_view tag, const Require& require) const;
   Linkage::Terms terms_of(const Joint& joint, const JointState& state, Participant& first,
                           Participant* second);

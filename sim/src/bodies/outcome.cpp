@@ -151,8 +151,12 @@ std::int64_t Outcome::clear_share(const Participant& body, const Point& travel) 
                         is_within(moved, (still_speed / tick_rate_) + 1);
   const auto still_ticks = std::min<std::int64_t>(state.still_ticks + 1, tick_rate_);
   written.asleep = false;
-  state = {stored(orientation), transform.yaw, transform.pitch, roll,
-           static_cast<std::uint16_t>(is_still ? still_ticks : 0)};
+  state = {stored(orientation),
+           transform.yaw,
+           transform.pitch,
+           roll,
+           static_cast<std::uint16_t>(is_still ? still_ticks : 0),
+           state.terms};
 }
 
 std::uint32_t Outcome::island_of(std::uint32_t mover) {

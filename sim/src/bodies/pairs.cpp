@@ -114,11 +114,11 @@ void Pairs::wake_by(const Participant& driven, std::int64_t leeway) {
     if (bodies_.has(actor.value) &&
         response(space_.broad_phase()[driven.slot], other) == Response::block &&
         will_touch(participants_.load(actor), driven, leeway)) {
-      participants_.rouse(participants_.load(actor));
+      participants_.keep_awake(participants_.load(actor));
     }
   }
   for (const Joints::Link& link : joints_.links_of(driven.actor)) {
-    participants_.rouse(participants_.load(link.to));
+    participants_.keep_awake(participants_.load(link.to));
   }
 }
 

@@ -219,9 +219,10 @@ Tensor Participants::inverse_inertia(const RigidBody& body, const BodyShape& sha
   Mover& mover = solver_.movers[body.mover];
   // For each kilogram, in a substep.
   const auto share_of_it = [&](const Point& raw) {
-    return each_within(divided(multiplied(each_within(raw, limits::force.high.raw()), fine_one),
-                               mover.mass * solver_.rate()),
-                       256 * fine_one);
+    const Point share = divided(multiplied(each_within(raw, limits::force.high.raw()), fine_one),
+                                mover.mass * solver_.rate());
+    constexpr std::int64_t most = 256 * fine_one;
+    return is_within(share, most) ? share : scaled(direction_of(share), most);
   };
   const auto add = [](Point& gain, const Point& more) {
     gain = each_within(gain + multiplied(each_within(more, 512 * fine_one), fine_one),
@@ -233,6 +234,10 @@ Tensor Participants::inverse_inertia(const RigidBody& body, const BodyShape& sha
 
 void Participants::add_moved(ActorId actor, const Posture& before) {
   Participant& scenery = load(actor);
+  // One that has no velocity of its own is moved as any scenery is.
+  if (scenery.role == Participant::Role::kinematic && scenery.mover == 0) {
+    scenery.role = Participant::Role::scenery;
+  }
   if (scenery.role != Participant::Role::scenery) {
     return;
   }

@@ -61,7 +61,7 @@ class Participants {
   /// Does nothing to any but a sleeping body.
   void wake(Participant& body);
   /// The same, and it stays awake through the tick.
-  void rouse(Participant& body) {
+  void keep_awake(Participant& body) {
     wake(body);
     body.may_sleep = false;
   }

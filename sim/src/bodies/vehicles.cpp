@@ -29,13 +29,24 @@ Vec2 heading_of(const Wheel& wheel, const Chassis& chassis) {
 
 }  // namespace
 
-Vehicles::Vehicles(const DynamicsContext& context, Participants& participants, Solver& solver)
+Vehicles::Vehicles(const DynamicsContext& context, Participants& participants, const Joints& joints,
+                   Solver& solver)
     : entities_(context.entities),
       space_(context.space),
       participants_(participants),
+      joints_(joints),
       solver_(solver),
       tick_rate_(context.world.tick_rate()),
+      bodies_(context.store.rows<RigidBody>()),
       chassis_(context.store.rows<Chassis>()) {}
+
+void Vehicles::check_bodies(const Require& require) const {
+  for (const std::uint32_t key : chassis_.keys()) {
+    if (!bodies_.has(key) && !entities_.is_destroyed({key})) {
+      participants_.complain(require, {{key}}, "has a Chassis, so it needs a RigidBody");
+    }
+  }
+}
 
 void Vehicles::drive_all() {
   for (std::uint32_t row = 0; row < chassis_.size(); ++row) {
@@ -43,12 +54,9 @@ void Vehicles::drive_all() {
     if (entities_.is_destroyed(actor)) {
       continue;
     }
-    const Participant* body =
-        participants_.has_collider(actor) ? &participants_.load(actor) : nullptr;
-    if (body == nullptr || body->row == Table::absent) {
-      participants_.complain({fail, ""}, actor, "has a Chassis, so it needs a RigidBody");
-    } else if (body->role == Participant::Role::awake) {
-      push(*body, chassis_[row], find_ground(*body, row));
+    if (const Participant& body = participants_.load(actor);
+        body.role == Participant::Role::awake) {
+      push(body, chassis_[row], find_ground(body, row));
     }
   }
 }
@@ -72,7 +80,8 @@ void Vehicles::drive_all() {
   nearby_.clear();
   broad_phase.around(body.slot, reach.grown(Participants::short_travel),
                      [&](const BroadPhase::Proxy& other) {
-                       if (response(own, other) == Response::block) {
+                       if (response(own, other) == Response::block &&
+                           !joints_.parts(body.actor, other.solid.actor)) {
                          nearby_.push_back(&participants_.load(other.solid.actor));
                        }
                      });
@@ -126,7 +135,7 @@ std::optional<Vehicles::Footprint> Vehicles::cast(const Wheel& wheel, const Poin
 void Vehicles::push(const Participant& body, const Chassis& chassis, const Footprints& prints) {
   for (const Footprint& print : prints) {
     if (print.ground != nullptr) {
-      participants_.rouse(*print.ground);
+      participants_.keep_awake(*print.ground);
     }
   }
   const auto wheels = static_cast<std::int64_t>(chassis.wheels.size());

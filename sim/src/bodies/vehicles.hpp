@@ -1,13 +1,17 @@
 #pragma once
 
-#include "bodies/participants.hpp"
+#include "bodies/joints.hpp"
 
 namespace reprise::detail::physics {
 
 /// Turns each `Chassis`'s wheels into forces, which then act through all of the tick.
 class Vehicles {
  public:
-  Vehicles(const DynamicsContext& context, Participants& participants, Solver& solver);
+  Vehicles(const DynamicsContext& context, Participants& participants, const Joints& joints,
+           Solver& solver);
+
+  /// Raises an error for a `Chassis` on what is no body.
+  void check_bodies(const Require& require) const;
 
   void drive_all();
 
@@ -30,8 +34,10 @@ class Vehicles {
   const Entities& entities_;
   Space& space_;
   Participants& participants_;
+  const Joints& joints_;
   Solver& solver_;
   std::int64_t tick_rate_;
+  const Rows<RigidBody> bodies_;
   Rows<Chassis> chassis_;
   std::vector<Participant*> nearby_;  ///< scratch space
 };

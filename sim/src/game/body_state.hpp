@@ -36,6 +36,14 @@ constexpr bool is_whole(const StoredOrientation& turn) {
   return size_of(squared - unit) < 1024;
 }
 
+/// By which the engine notices that game code has written a field. It is never 0.
+template <class... Whole>
+constexpr std::uint32_t digest(Whole... parts) {
+  std::uint64_t sum = 0;
+  ((sum = (sum + static_cast<std::uint64_t>(parts) + 1) * 0x9E3779B97F4A7C15U), ...);
+  return static_cast<std::uint32_t>(sum >> 32U) | 1U;
+}
+
 /// A body's rotation, finer than its angles can say.
 struct BodyState {
   StoredOrientation orientation = stored({});
@@ -44,8 +52,9 @@ struct BodyState {
   Angle pitch;
   Angle roll;
   std::uint16_t still_ticks = 0;
+  std::uint32_t terms = 0;  ///< a `digest` of all that bears on whether it can rest
 };
-REPRISE_NAMED(BodyState, "engine:body", orientation, yaw, pitch, roll, still_ticks)
+REPRISE_NAMED(BodyState, "engine:body", orientation, yaw, pitch, roll, still_ticks, terms)
 
 /// How hard two pressed at one point, which is the next tick's first guess. Rows rise by `first`.
 struct ContactImpulse {
@@ -64,7 +73,10 @@ struct JointState {
   StoredOrientation rest = stored({});
   std::int32_t length = 0;
   std::array<std::int32_t, 8> impulses{};
+  std::uint32_t ends = 0;   ///< a `digest` of its kind and its bodies
+  std::uint32_t terms = 0;  ///< and one of all that may change
 };
-REPRISE_NAMED(JointState, "engine:joint", first_anchor, second_anchor, axis, rest, length, impulses)
+REPRISE_NAMED(JointState, "engine:joint", first_anchor, second_anchor, axis, rest, length, impulses,
+              ends, terms)
 
 }  // namespace reprise::detail

@@ -33,9 +33,9 @@ class Dynamics {
   /// Comes before their rows go.
   virtual void drop_destroyed() = 0;
 
-  /// As `apply_impulse`, `apply_force` and `add_joint`.
-  virtual void strike(ActorId actor, Vec3 impulse, std::optional<Vec3> at) = 0;
-  virtual void press(ActorId actor, Vec3 force, std::optional<Vec3> at) = 0;
+  /// As in physics.hpp. `fasten` is for `add_joint`.
+  virtual void apply_impulse(ActorId actor, Vec3 impulse, std::optional<Vec3> at) = 0;
+  virtual void apply_force(ActorId actor, Vec3 force, std::optional<Vec3> at) = 0;
   virtual void fasten(ActorId joint) = 0;
 
   /// Between ticks: each point at which bodies press, and which way.

@@ -2,6 +2,7 @@
 
 #include <boost/container/static_vector.hpp>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "collision/facet.hpp"

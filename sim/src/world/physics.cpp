@@ -27,13 +27,13 @@ void add_physics(Game& game, PhysicsOptions options) {
 
 void apply_impulse(World& world, ActorId actor, Vec3 impulse, std::optional<Vec3> at) {
   if (detail::Dynamics* dynamics = detail::Engine::of(world).dynamics()) {
-    dynamics->strike(actor, impulse, at);
+    dynamics->apply_impulse(actor, impulse, at);
   }
 }
 
 void apply_force(World& world, ActorId actor, Vec3 force, std::optional<Vec3> at) {
   if (detail::Dynamics* dynamics = detail::Engine::of(world).dynamics()) {
-    dynamics->press(actor, force, at);
+    dynamics->apply_force(actor, force, at);
   }
 }
 

@@ -54,7 +54,7 @@ std::vector<BrainType> all_brains(std::span<const BrainType> own) {
                        }),
       without_argument("wander", "presses keys and moves the mouse at random, as a person might",
                        make_wander),
-      without_argument("chase", "plays to win: hunts the nearest player, or follows the ball",
+      without_argument("chase", "hunts the nearest player, or in paddles follows the ball",
                        make_chase),
       brain_type<ScriptBrain>("script", "script:FILE plays seat 0's lines of an input script"),
       brain_type<ExecBrain>("exec", "exec:COMMAND runs a program that speaks JSON Lines")};

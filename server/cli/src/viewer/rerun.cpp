@@ -67,13 +67,13 @@ class Rerun final : public Run {
       bookmarks_.offer(player_.simulation());
     }
     // A step that threw may have left half a tick behind.
-    player_.return_to(bookmarks_.before(0));
+    player_.rewind(0);
   }
 
   void seek(Tick tick, Sketch* sketch) override {
     if (player_.error() || player_.ticks() > tick ||
         player_.ticks() < bookmarks_.ticks_before(tick)) {
-      player_.return_to(bookmarks_.before(tick));
+      go_back_before(tick);
     }
     while (player_.ticks() <= tick) {
       inspection::sketch_into(player_.simulation(), player_.ticks() == tick ? sketch : nullptr);
@@ -105,6 +105,15 @@ class Rerun final : public Run {
   const Simulation* simulation() const override { return &player_.simulation(); }
 
  private:
+  void go_back_before(Tick tick) {
+    // The first tick's events include those of the level's opening, which no state holds.
+    if (bookmarks_.ticks_before(tick) == 0) {
+      player_.rewind(0);
+    } else {
+      player_.return_to(bookmarks_.before(tick));
+    }
+  }
+
   void note_events() {
     bool pawns_changed = ticks == 0;
     for (const EventView& event : player_.simulation().events()) {

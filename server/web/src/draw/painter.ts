@@ -51,15 +51,22 @@ class GlPainter implements Painter {
   }
 }
 
+/** Asked of a canvas of its own, since a context's options cannot be changed. */
+function hasGpu(): boolean {
+  const probe = document
+    .createElement("canvas")
+    .getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+  const info = probe?.getExtension("WEBGL_debug_renderer_info");
+  const name = String(probe?.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? probe.RENDERER));
+  probe?.getExtension("WEBGL_lose_context")?.loseContext();
+  return probe !== null && !/swiftshader|llvmpipe|software|basic render/i.test(name);
+}
+
 /** The best that this browser can do well, unless the address says `?plain` or `?fine`. */
 export function painterFor(canvas: HTMLCanvasElement, options: URLSearchParams): Painter {
-  const fine =
-    !options.has("plain") &&
-    canvas.getContext("webgl2", {
-      alpha: false,
-      failIfMajorPerformanceCaveat: !options.has("fine"),
-    });
-  if (fine) return new GlPainter("fine", canvas, fine);
-  const plain = canvas.getContext("webgl2", { alpha: false, antialias: false });
-  return plain ? new GlPainter("plain", canvas, plain) : new Rasteriser(canvas);
+  const isFine = options.has("fine") || (!options.has("plain") && hasGpu());
+  const context = canvas.getContext("webgl2", { alpha: false, antialias: isFine });
+  return context
+    ? new GlPainter(isFine ? "fine" : "plain", canvas, context)
+    : new Rasteriser(canvas);
 }

@@ -1,6 +1,16 @@
-import { type Box3, MathUtils, PerspectiveCamera, Plane, Raycaster, Vector2, Vector3 } from "three";
+import {
+  type Box2,
+  type Box3,
+  MathUtils,
+  PerspectiveCamera,
+  Plane,
+  Raycaster,
+  Vector2,
+  Vector3,
+} from "three";
 import { boundsOf, rotationOf, type View } from "../camera/geometry";
 import { firstHit, type Hit } from "../camera/sight";
+import type { Actor } from "../state/scene";
 import { h } from "../ui/dom";
 import { Environment } from "./environment";
 import { loadModel, type ModelShelf } from "./models";
@@ -146,6 +156,18 @@ export class Stage {
       );
     }
     return undefined;
+  }
+
+  /** The actors whose places are drawn within a box of the surface, in the first pane. */
+  within(box: Box2): Actor[] {
+    const [picture] = this.drawn;
+    const [left, top, across, down] = picture?.panes[0]?.viewport ?? wholeScreen;
+    const size = new Vector2(this.surface.clientWidth, this.surface.clientHeight);
+    return [...(picture?.scene.actors.values() ?? [])].filter(({ position, hidden }) => {
+      const { x, y, z } = position.clone().project(this.slot(0).camera);
+      const at = new Vector2(left + (across * (1 + x)) / 2, top + (down * (1 - y)) / 2);
+      return !hidden && Math.abs(z) < 1 && box.containsPoint(at.multiply(size));
+    });
   }
 
   private slot(index: number): Stage["slots"][number] {

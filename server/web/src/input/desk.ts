@@ -13,6 +13,7 @@ const firstSideButton = 3;
 export class Desk {
   /** Where the pointer cannot be locked, clicks count all the same, and dragging looks. */
   private lockRefused = false;
+  private wasLocked = false;
   private readonly held = new Set<string>();
 
   constructor(
@@ -48,13 +49,19 @@ export class Desk {
     return this.seat.aims && !this.locked && "requestPointerLock" in this.surface;
   }
 
-  /** It needs a click or a key to have just come. */
-  lock(): void {
+  /** Undoes `unlock`. It needs a click or a key to have just come. */
+  relock(): void {
+    if (this.wasLocked) this.lock();
+    this.wasLocked = false;
+  }
+
+  private lock(): void {
     // A refusal also comes as an event, and older browsers return no promise.
     if (this.wantsLock) Promise.resolve(this.surface.requestPointerLock()).catch(() => undefined);
   }
 
   unlock(): void {
+    this.wasLocked = this.locked;
     if (this.locked) document.exitPointerLock();
   }
 

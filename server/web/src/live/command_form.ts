@@ -37,7 +37,10 @@ function numberField(label: string): HTMLInputElement {
 }
 
 function entityList({ name }: Form): Control {
-  const element = h("input", { "aria-label": sentence(name), placeholder: "Ids, such as 4, 5" });
+  const element = h("input", {
+    "aria-label": sentence(name),
+    placeholder: "Type ids, or point and drag",
+  });
   const ids = (): string[] => element.value.split(/[\s,]+/).filter(Boolean);
   const take = (hit: Hit): boolean => {
     const id = idOf(hit);
@@ -68,10 +71,11 @@ class Builder {
   constructor(private readonly point: Point) {}
 
   /** A labelled control, with a button to point at the world if that can fill it. */
-  labelled(field: Form): Control {
+  labelled(field: Form, pointable = true): Control {
     const control = this.control(field);
     const label = sentence(field.name);
     const pointer =
+      pointable &&
       control.take &&
       button(
         { class: "icon", "aria-label": `Point at ${label}`, title: "Point at the world" },
@@ -88,12 +92,15 @@ class Builder {
   }
 
   record({ children }: Form): Control {
-    const parts = children.map((child) => ({ name: child.name, ...this.labelled(child) }));
+    const isPointing = children.map(({ control }) => control).join() === "vector,entity";
+    const parts = children.map((child) => ({
+      name: child.name,
+      ...this.labelled(child, !isPointing),
+    }));
     const given = (): string[] =>
       parts.flatMap((part) =>
         part.read() === undefined ? [] : `${part.name}=${part.read() ?? ""}`,
       );
-    const isPointing = children.map(({ control }) => control).join() === "vector,entity";
     return {
       element: h("div", { class: "record" }, ...parts.map(({ element }) => element)),
       read: () => (given().length > 0 ? `{${given().join(" ")}}` : undefined),

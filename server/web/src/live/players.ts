@@ -79,7 +79,7 @@ export class LocalPlayers {
 
   /** Takes it again, if a click or a key has just come. */
   resume(): void {
-    if (this.touch.help.length === 0) this.desk.lock();
+    this.desk.relock();
   }
 
   update(scene: Scene, seconds: number): Pane[] {

@@ -147,13 +147,15 @@ function teamName(text?: string): string | undefined {
 type Match = Omit<Scene, "actors">;
 
 function readMatch(world: World, before?: Match): Match {
+  const lastColours = new Map(before?.players.map(({ index, colour }) => [index, colour]));
   const teamOf = publicField(world, "team");
   const players = world.state.players().map((player) => ({
     ...player,
     team: teamName(teamOf(player.controller) ?? (player.pawn ? teamOf(player.pawn) : undefined)),
     colour:
       world.row("Appearance", player.pawn)?.number("colour") ??
-      (player.pawn ? paletteColour(player.index) : sceneryColour),
+      (player.pawn ? undefined : lastColours.get(player.index)) ??
+      paletteColour(player.index),
   }));
   const match = world.row("MatchState", 0);
   // A player keeps its index from level to level, and gets another controller.

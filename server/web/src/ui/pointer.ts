@@ -1,6 +1,10 @@
+import { Box2, Vector2 } from "three";
 import type { Hit } from "../camera/sight";
 import type { Stage } from "../draw/stage";
 import { h, setText } from "./dom";
+
+/** A press that moves less than this is a click. */
+const clickPixels = 6;
 
 function describe({ actor, point }: Hit): string {
   const place = point
@@ -33,7 +37,7 @@ export class WorldPointer {
     element.addEventListener("pointerdown", (event) => this.press(event), true);
   }
 
-  /** Has clicks go to `take`, for as long as that gives true. With nothing, they are the game's again. */
+  /** Gives `take` each click, or each actor in a dragged box, for as long as it gives true. */
   point(take?: (hit: Hit) => boolean): void {
     this.take = take;
     this.stage.element.classList.toggle("pointing", take !== undefined);
@@ -41,9 +45,35 @@ export class WorldPointer {
   }
 
   private press(event: PointerEvent): void {
-    if (!this.take || event.target !== this.stage.surface) return;
+    const { stage } = this;
+    if (!this.take || event.target !== stage.surface) return;
     event.preventDefault();
-    const hit = this.stage.point(event.offsetX, event.offsetY);
-    if (hit && !this.take(hit)) this.point();
+    stage.surface.setPointerCapture(event.pointerId);
+    const boxTo = (other: PointerEvent): Box2 =>
+      new Box2().setFromPoints(
+        [event, other].map(({ offsetX, offsetY }) => new Vector2(offsetX, offsetY)),
+      );
+    const band = stage.element.appendChild(h("div", { class: "band" }));
+    const drag = new AbortController();
+    const { signal } = drag;
+    signal.addEventListener("abort", () => band.remove());
+    stage.surface.addEventListener("lostpointercapture", () => drag.abort(), { signal });
+    stage.surface.addEventListener(
+      "pointermove",
+      (moved) => {
+        const { min, max } = boxTo(moved);
+        band.style.inset = `${min.y}px calc(100% - ${max.x}px) calc(100% - ${max.y}px) ${min.x}px`;
+      },
+      { signal },
+    );
+    stage.surface.addEventListener("pointerup", (lifted) => this.choose(boxTo(lifted)), { signal });
+  }
+
+  private choose(box: Box2): void {
+    const hits =
+      box.min.distanceTo(box.max) < clickPixels
+        ? [this.stage.point(box.min.x, box.min.y) ?? []].flat()
+        : this.stage.within(box).map((actor) => ({ actor, point: actor.position }));
+    if (!hits.every((hit) => this.take?.(hit))) this.point();
   }
 }

@@ -37,11 +37,12 @@ export function banner(outline: Outline, jump: Jump): Child {
   const sentences = [
     message && message.charAt(0).toUpperCase() + message.slice(1).replace(/([^.])$/, "$1."),
     status !== "ok" && !divergence && changes.length > 0 && `In force: ${changes.join(" ")}.`,
-    ...runs.map(
-      ({ label, isRerun, traced }) =>
-        !isRerun &&
-        `${runs.length > 1 ? `${label}: you` : "You"} see ${traced ? "the recorded states" : "only the keyframes"} and the input, and no events or actions.`,
-    ),
+    runs[0]?.isRerun === false &&
+      `You see the input and ${runs[0].traced ? "the recorded states" : "only the keyframes"}, with no events or actions.`,
+    runs[1] &&
+      !runs[1].isRerun &&
+      !runs[1].traced &&
+      `Of “${runs[1].label}” you see only the keyframes.`,
   ];
   const tick = failure ?? divergence?.tick;
   return h(

@@ -128,7 +128,16 @@ export class Inspector {
 
   /** Brings the first field that differs into view. */
   reveal(): void {
-    this.element.querySelector("[data-field].differs")?.scrollIntoView({ block: "nearest" });
+    const [field, panel] = [
+      this.element.querySelector("[data-field].differs"),
+      this.element.parentElement,
+    ];
+    if (!field || !panel) return;
+    // Only the panel scrolls: on a phone the whole screen could, and would lose the picture.
+    panel.scrollTop +=
+      field.getBoundingClientRect().top -
+      panel.getBoundingClientRect().top -
+      panel.clientHeight / 2;
   }
 
   private listOwners(scene: Scene, other?: Scene): void {

@@ -4,7 +4,7 @@ import type { MarkTrack } from "./messages";
 import type { Replay } from "./replay";
 
 /** The engine's everyday events, which would bury the rest. They start switched off. */
-const routine = /^(actor:|overlap:|world:|possession:|hit$|impact$|keyframe$)/;
+const routine = /^(actor:|overlap:|world:|possession:|body:|hit$|keyframe$)/;
 /** So does a kind that comes on more of the ticks than this, unless there are few. */
 const mostShareAtFirst = 1 / 30;
 const fewMarks = 100;

@@ -71,7 +71,9 @@ class Opener {
     for (const FileReport& report : judge_files(files_, options_.batch, "verifying", check)) {
       const std::filesystem::path path(report.path);
       const std::string name = is_folder ? path.lexically_relative(options_.path) : path.filename();
-      entries.push_back({report.path, escaped(name), report.status, report.headline});
+      const std::string field =
+          report.first_field.empty() ? "" : ". First field: " + report.first_field;
+      entries.push_back({report.path, escaped(name), report.status, report.headline + field});
       if (!report.death.empty()) {
         entries.back().fatal = {.status = report.status,
                                 .message = report.death,
@@ -152,7 +154,8 @@ Exit view(const Program& program, const ViewOptions& options) {
   const bool is_folder = std::filesystem::is_directory(options.path);
   const Opener opener(program, options);
   const std::vector<Shelf::Entry> entries = opener.check_all(is_folder);
-  Shelf shelf(options.path, entries, [&](const Shelf::Entry& entry) { return opener.open(entry); });
+  Shelf shelf(std::filesystem::canonical(options.path).filename().native(), entries,
+              [&](const Shelf::Entry& entry) { return opener.open(entry); });
   std::string line;
   JsonWriter json(line);
   json.begin_object().field("event", "ready").key("listen").null();
