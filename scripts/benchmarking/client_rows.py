@@ -54,9 +54,7 @@ def frame(bench: Workbench) -> Iterator[Figure]:
     """a client's frame among 1,000 moving actors, in WebAssembly beside native code"""
     package = npm_package(bench)
     native = frame_cost(bench, bench.program("frame_cost"))
-    wasm = frame_cost(
-        bench, installed("node"), ROOT / "tests/benchmarks/frame_cost.mjs", package
-    )
+    wasm = frame_cost(bench, installed("node"), ROOT / "tests/benchmarks/frame_cost.mjs", package)
     for part, name in (
         ("polling", "receiving and predicting"),
         ("reading", "scene and view"),
@@ -117,12 +115,8 @@ def viewer(bench: Workbench) -> Iterator[Figure]:
     for name, options in (("", ()), (", two runs", ("--set", "damage=30"))):
         with background(bench.reprise, "view", replay, "--json", *options) as view:
             address = json.loads(view.line())["http"]
-            cost = run(
-                *script, bench.build / "server/web", installed("chromium"), address
-            ).json()
+            cost = run(*script, bench.build / "server/web", installed("chromium"), address).json()
         work = f"`view`, an hour of 16 players{name}"
         yield Figure(f"{work}: the slowest seek", cost["seek"], "s", at_most=0.2)
         yield Figure(f"{work}: a plot of it all", cost["plot"], "s")
-        yield Figure(
-            f"{work}: the slowest seek while that fills", cost["seekInPlot"], "s"
-        )
+        yield Figure(f"{work}: the slowest seek while that fills", cost["seekInPlot"], "s")

@@ -14,7 +14,7 @@ import {
 } from "playwright-core";
 import type { Server } from "./programs";
 
-const patienceMilliseconds = Number(process.env.PATIENCE ?? 60_000);
+const patienceMilliseconds = 60_000;
 
 export const phone: BrowserContextOptions = {
   viewport: { width: 320, height: 560 },
