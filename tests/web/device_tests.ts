@@ -92,7 +92,7 @@ test("on a small phone nothing overlaps, and one thumb both fires and aims", asy
   const clashes = (): Promise<string[]> =>
     page.locator(".key, .stick, .gauge, .scores, .status, .place, .tools").evaluateAll((all) => {
       const boxes = all
-        .map((one) => ({ name: one.className, box: one.getBoundingClientRect() }))
+        .map((one) => ({ name: one.classList.value, box: one.getBoundingClientRect() }))
         .filter(({ box }) => box.width > 0);
       return boxes.flatMap(({ name, box }, index) => [
         ...(box.left < 0 || box.right > innerWidth || box.bottom > innerHeight ? [name] : []),

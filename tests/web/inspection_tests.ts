@@ -145,6 +145,18 @@ test("--against shows another build's run, or another replay, beside this one", 
   }
 });
 
+test("a second run that would kill the viewer is shown up to that tick", async (t) => {
+  const old = withVariables(gallery, { GALLERY_OLD: "1" });
+  const dies = recordGallery(old, "--set", "die_at=60");
+  for (const [args, said] of [
+    [[dies, "--set", "die_at=100000"], /dies or hangs on tick 60|failed on tick 60/],
+    [[recordGallery(gallery), "--against", dies], /other replay's verdict is crashed, at tick 60/],
+  ] as const) {
+    const page = await open(t, await Server.viewWith(t, gallery, ...args));
+    await page.getByText(said).waitFor();
+  }
+});
+
 test("overlays draw, a seat's view hides what it was not sent, and a link keeps it all", async (t) => {
   const page = await open(t, await Server.viewWith(t, gallery, recordGallery(gallery)), "#tick=50");
   await until(

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { drawn, open, playing, until } from "./browser";
+import { drawn, heading, open, playing, unreliableLink, until } from "./browser";
 import { gallery, inputsOf, Server } from "./programs";
 
 const markup = "<img src=x>";
@@ -50,6 +50,20 @@ test("chat reaches all or a team, stays text, and presses no key in the game", a
   assert.equal(await heard.innerText(), `${markup}: <u>wasd</u>`);
   assert.equal(await bob.locator("img, u").count(), 0);
   assert.doesNotMatch(inputsOf(await server.recording(), gallery), /down Key/);
+});
+
+test("a link that drops for a moment leaves the focus in the chat", async (t) => {
+  const page = await open(t, await Server.serve(t, []), "#play=yard");
+  const link = await unreliableLink(page);
+  await playing(page);
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("hel");
+  await link.setDown(true);
+  await heading(page, "Reconnecting");
+  await link.setDown(false);
+  await playing(page);
+  await page.keyboard.type("lo");
+  assert.equal(await page.getByRole("textbox").inputValue(), "hello");
 });
 
 test("a command is filled in by typing and by pointing, and a wrong one says why", async (t) => {

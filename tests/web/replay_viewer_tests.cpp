@@ -1,11 +1,13 @@
 #include "embedded/page.hpp"
 #include "json/json_value.hpp"
 #include "reprise/games.hpp"
+#include "reprise/world.hpp"
 #include "state/packed_rows.hpp"
 #include "support/catch.hpp"
 #include "support/programs.hpp"
 #include "support/temp_folder.hpp"
 #include "viewer/clips.hpp"
+#include "viewer/event_lines.hpp"
 #include "viewer/replay_viewer.hpp"
 #include "viewer/scans.hpp"
 
@@ -127,6 +129,45 @@ TEST_CASE("a plot follows a player from pawn to pawn, and a search finds each ki
   REQUIRE(!gaps.empty());
   CHECK(gaps[0] == deaths[0]["tick"].number());
   CHECK_THROWS_WITH(plot(run, {0, 1}, {"Transform.position"}), test::contains("not one number"));
+}
+
+TEST_CASE("a search ignores case in any alphabet, and takes a field as the page shows it") {
+  const test::TempFolder folder;
+  ReplayViewer replay = view_of(record_bots(folder, 4, 600));
+  Run& run = replay.run(0);
+  Tick tick = 0;
+  do {
+    run.seek(tick++, nullptr);
+  } while (run.simulation()->events().empty());
+  EventLine line(run, run.simulation()->events().front());
+  line.parts = {{"killer", "7", 7, "Ада Ö"}};
+  CHECK(line.mentions(std::array<std::string, 2>{"аДА", "killer ада ö"}));
+  CHECK_FALSE(line.mentions(std::array<std::string, 1>{"ада o"}));
+}
+
+TEST_CASE("beside another replay the viewer says how far both go, and what is wrong with it") {
+  const test::TempFolder folder;
+  const test::TempFolder other_folder;
+  const std::string path = record_bots(folder, 2, 700);
+  const std::vector<Game> arena{games::arena()};
+  const ReplayViewer shorter(path, arena,
+                             {.other_replay = OtherReplay{record_bots(other_folder, 2, 300),
+                                                          ReplayStatus::damaged, "bad"}});
+  CHECK_THAT(shorter.message(), test::contains("verdict is damaged, bad"));
+  CHECK_THAT(shorter.message(), test::contains("in the 300 ticks that could be compared"));
+  CHECK_THAT(shorter.message(), test::contains("has 700 ticks and the other 300"));
+
+  // This build now plays both otherwise, but they agree.
+  std::vector<Game> changed{games::arena()};
+  changed[0].system([](World& world) {
+    world.each<PlayerState>([&](ControllerId /*id*/, PlayerState& player) {
+      player.score += world.tick() == 50 ? 1 : 0;
+    });
+  });
+  const ReplayViewer same(path, changed,
+                          {.other_replay = OtherReplay{path, ReplayStatus::diverged}});
+  CHECK_FALSE(same.first_difference());
+  CHECK_THAT(same.message(), test::contains("diverges from this replay on tick 50"));
 }
 
 TEST_CASE("under another setting the viewer has the very tick's fields, or says what it ignored") {

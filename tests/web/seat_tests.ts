@@ -105,6 +105,20 @@ test("the result outlasts a lost link and a reload, and the next quick match is 
   assert.deepEqual(await namesIn(server), ["Ada", "Player"]);
 });
 
+test("one who comes back to a match that has ended is told so, and starts no other", async (t) => {
+  const server = await Server.serve(t, []);
+  const page = await open(t, server, "#play=yard");
+  await playing(page);
+  const address = page.url();
+  await page.goto("about:blank");
+  await server.post("matches/yard/end");
+  await page.goto(address);
+  await heading(page, "That match is over");
+  assert.deepEqual(await server.matches(), []);
+  await page.getByRole("button", { name: "Play another" }).click();
+  await playing(page);
+});
+
 test("a page waits for a server that is full, or that is away when it reloads", async (t) => {
   const server = await Server.serve(t, ["--limit", "matches=1"]);
   await server.post("matches", { name: "taken" });

@@ -1,11 +1,22 @@
 #include "viewer/event_lines.hpp"
 
-#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/locale/encoding_utf.hpp>
+#include <locale>
 
 #include "reprise/world.hpp"
 
 namespace reprise::viewer {
 namespace {
+
+/// In lower case, and with a space for "=", as the page shows a field.
+std::wstring as_searched(const std::string& text) {
+  static const std::locale unicode("C.UTF-8");
+  std::wstring letters = boost::locale::conv::utf_to_utf<wchar_t>(text);
+  boost::to_lower(letters, unicode);
+  std::ranges::replace(letters, L'=', L' ');
+  return letters;
+}
 
 std::string player_of(const Run& run, std::uint32_t key) {
   const World& world = run.simulation()->world();
@@ -40,8 +51,10 @@ bool EventLine::mentions(std::span<const std::string> words) const {
   for (const Part& part : parts) {
     all += ' ' + part.path + '=' + (part.who.empty() ? part.text : part.who + " #" + part.text);
   }
-  return std::ranges::all_of(words,
-                             [&](const std::string& word) { return boost::icontains(all, word); });
+  const std::wstring searched = as_searched(all);
+  return std::ranges::all_of(words, [&](const std::string& word) {
+    return searched.find(as_searched(word)) != std::wstring::npos;
+  });
 }
 
 void EventLine::write(JsonWriter& json) const {

@@ -4,6 +4,7 @@
 
 #include "checks/diff.hpp"
 #include "console/coverage_report.hpp"
+#include "io/quantities.hpp"
 #include "reprise/io_error.hpp"
 
 namespace reprise::viewer {
@@ -24,15 +25,45 @@ std::vector<std::string> as_typed(const PlaybackOptions& options) {
   return typed;
 }
 
-/// Null if this build cannot play it.
+/// Null if this build cannot play it, or is to play none of it.
 std::unique_ptr<Run> try_rerun(const Source& source, std::span<const Game> games,
                                const PlaybackOptions& playback, Tick most,
                                const Progress& progress) {
   try {
-    return rerun(source, games, playback, most, progress);
+    return most == 0 ? nullptr : rerun(source, games, playback, most, progress);
   } catch (const ReplayError&) {
     return nullptr;
   }
+}
+
+/// Of the other replay, and then this one.
+std::vector<std::string> remarks_on(const ReplayDifference& found) {
+  const auto remark = [](const ReplayDifference::Option& option) {
+    return "The " + option.name + " is " + in_quotes(option.values[1]) + " here and " +
+           in_quotes(option.values[0]) + " there";
+  };
+  if (const auto game = std::ranges::find(found.setup, "game", &ReplayDifference::Option::name);
+      game != found.setup.end()) {
+    return {remark(*game)};
+  }
+  std::vector<std::string> remarks;
+  const auto& [there, here] = found.files;
+  if (!found.state) {
+    remarks.push_back("No state differs between the two replays in the " +
+                      counted(found.coverage.compared, "tick") + " that could be compared");
+  }
+  if (here.ticks != there.ticks) {
+    remarks.push_back("This one has " + counted(here.ticks, "tick") + " and the other " +
+                      with_commas(there.ticks));
+  }
+  if (found.results[0] && found.results[1] && found.results[0] != found.results[1]) {
+    remarks.emplace_back("Their results differ");
+  }
+  std::ranges::transform(found.setup, std::back_inserter(remarks), remark);
+  if (found.input) {
+    remarks.push_back("Their input first differs on tick " + std::to_string(found.input->tick));
+  }
+  return remarks;
 }
 
 void write_difference(JsonWriter& json, const FieldDifference& field) {
@@ -63,20 +94,23 @@ ReplayViewer::ReplayViewer(const std::string& path, std::span<const Game> games,
 
   const Tick most = options.fatal ? verdict_.ticks : UINT32_MAX;
   const bool is_altered = !options.playback.settings.empty() || options.playback.current_rules;
-  if (most != 0) {
-    add(is_altered ? "Changed" : "This build",
-        try_rerun(source, games, options.playback, most, options.progress));
-  }
-  if (!options.other_replay.empty()) {
+  add(is_altered ? "Changed" : "This build",
+      try_rerun(source, games, options.playback, most, options.progress));
+  if (options.other_replay) {
     add_other_replay(source, games, options);
   } else if (options.other_build) {
     add_other_build(source, options);
   }
   const bool differs = divergence_ || is_altered;
+  if (options.recorded_fatal_tick) {
+    remarks_.push_back("As it was recorded, the game dies or hangs on tick " +
+                       std::to_string(*options.recorded_fatal_tick));
+  }
   if (runs_.empty() || (runs_.size() == 1 && differs && runs_[0].run->header().traced)) {
     add("Recorded", recorded_run(source, options.progress));
-  } else if (runs_.size() == 1 && is_altered && most != 0) {
-    add("Recorded settings", try_rerun(source, games, {}, most, options.progress));
+  } else if (runs_.size() == 1 && is_altered) {
+    const Tick safe = std::min(most, options.recorded_fatal_tick.value_or(most));
+    add("Recorded settings", try_rerun(source, games, {}, safe, options.progress));
   }
   if (runs_.empty()) {
     throw ReplayError(
@@ -93,34 +127,37 @@ void ReplayViewer::add(std::string label, std::unique_ptr<Run> run) {
 
 void ReplayViewer::add_other_replay(const Source& source, std::span<const Game> games,
                                     const ViewerOptions& options) {
-  const Source other = Source::file(options.other_replay);
+  const OtherReplay& that = options.other_replay.value();
+  const Source other = Source::file(that.path);
+  // A rerun stands for a recording only if it is faithful to it.
+  if (const std::optional<Divergence> own = std::exchange(divergence_, std::nullopt)) {
+    remarks_.push_back("This build diverges from this replay on tick " + std::to_string(own->tick));
+    runs_.clear();
+  }
   if (runs_.empty()) {
     add("Recorded", recorded_run(source, options.progress));
   }
   if (runs_.empty()) {
     return;
   }
-  // A rerun stands for a recording only if it is faithful to it.
-  const bool plays = verify_replay(other, games).status != ReplayStatus::diverged;
-  std::unique_ptr<Run> run =
-      plays ? try_rerun(other, games, {}, UINT32_MAX, options.progress) : nullptr;
+  const Tick most =
+      that.status == ReplayStatus::diverged ? 0 : that.fatal_tick.value_or(UINT32_MAX);
+  std::unique_ptr<Run> run = try_rerun(other, games, {}, most, options.progress);
   runs_[0].label = "This replay";
-  add(std::filesystem::path(options.other_replay).filename(),
+  add(std::filesystem::path(that.path).filename(),
       run ? std::move(run) : recorded_run(other, options.progress));
 
-  const ReplayDifference found = diff_replays(other, source, games, options.playback.ignored);
+  const bool may_play = !options.fatal && !that.fatal_tick;
+  const ReplayDifference found = diff_replays(
+      other, source, may_play ? games : std::span<const Game>(), options.playback.ignored);
   if (const auto& state = found.state) {
     divergence_ = {state->tick, state->fields_tick.value_or(state->tick), state->difference};
-  } else if (!divergence_) {
-    remarks_.emplace_back("No state differs between the two replays");
   }
-  for (const ReplayDifference::Option& option : found.setup) {
-    remarks_.push_back("The " + option.name + " is " + in_quotes(option.values[1]) + " here and " +
-                       in_quotes(option.values[0]) + " there");
+  if (that.status != ReplayStatus::ok) {
+    remarks_.push_back("The other replay's verdict is " + std::string(name_of(that.status)) + ", " +
+                       that.headline);
   }
-  if (found.input) {
-    remarks_.push_back("Their input first differs on tick " + std::to_string(found.input->tick));
-  }
+  std::ranges::move(remarks_on(found), std::back_inserter(remarks_));
 }
 
 void ReplayViewer::add_other_build(const Source& source, const ViewerOptions& options) {

@@ -6,13 +6,22 @@
 
 namespace reprise::viewer {
 
+struct OtherReplay {
+  std::string path;
+  ReplayStatus status = ReplayStatus::ok;  ///< by `verify`
+  std::string headline{};
+  std::optional<Tick> fatal_tick{};  ///< which kills the process that plays it
+};
+
 struct ViewerOptions {
   PlaybackOptions playback{};
   /// As in `VerifyOptions`.
   std::function<Source(Tick tick, bool traced)> other_build{};
-  std::string other_replay{};  ///< a path
+  std::optional<OtherReplay> other_replay{};
   /// For a replay that is known to kill the process that plays it. It is shown up to that tick.
   std::optional<Verdict> fatal{};
+  /// The same for its run under the recorded settings and rules.
+  std::optional<Tick> recorded_fatal_tick{};
   Progress progress = [](Tick /*tick*/) {};
 };
 
@@ -25,6 +34,9 @@ class ReplayViewer {
   const Verdict& verdict() const { return verdict_; }
   /// All that is wrong, or was not compared.
   std::string message() const;
+  std::optional<Tick> first_difference() const {
+    return divergence_ ? std::optional(divergence_->tick) : std::nullopt;
+  }
   /// The first is this build's, if it can play the replay. Throws InputError past the last.
   Run& run(std::size_t index);
   /// The members of an open object, for the page.

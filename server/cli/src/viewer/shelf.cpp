@@ -20,11 +20,13 @@ int urgency(ReplayStatus status) {
 void write_match(JsonWriter& json, const std::string& path) {
   ReplayHeader header;
   Ending ending;
+  bool has_scores = false;
   try {
     ReplayReader reader(Source::file(path));
     header = reader.header();
     ending = reader.ending().value_or(Ending{});
-    if (ending.result.standings.empty()) {
+    has_scores = !ending.result.standings.empty();
+    if (!has_scores) {
       const ReplaySummary summary = summarise(reader);
       ending.ticks = summary.ticks;
       for (const ReplaySummary::Stay& stay : summary.players) {
@@ -36,7 +38,7 @@ void write_match(JsonWriter& json, const std::string& path) {
   }
   std::vector<Standing>& standings = ending.result.standings;
   json.field("game", header.game).field("tickRate", header.tick_rate).field("ticks", ending.ticks);
-  json.field("playerCount", standings.size());
+  json.field("playerCount", standings.size()).field("hasScores", has_scores);
   standings.resize(std::min(standings.size(), most_players_listed));
   write_result(json.key("result"), ending.result);
 }
@@ -71,15 +73,16 @@ const Shelf::Entry& Shelf::find(const std::string& name) const {
 }
 
 ReplayViewer& Shelf::open(const Entry& entry) {
-  for (const auto& [known, viewer] : opened_) {
-    if (known == &entry) {
-      return *viewer;
-    }
+  const auto known = std::ranges::find(opened_, &entry, [](const auto& one) { return one.first; });
+  if (known != opened_.end()) {
+    std::rotate(known, known + 1, opened_.end());
+  } else {
+    opened_.emplace_back(&entry, open_(entry));
   }
-  if (opened_.size() == most_open) {
+  if (opened_.size() > most_open) {
     opened_.erase(opened_.begin());
   }
-  return *opened_.emplace_back(&entry, open_(entry)).second;
+  return *opened_.back().second;
 }
 
 }  // namespace reprise::viewer

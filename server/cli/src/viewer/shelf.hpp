@@ -12,7 +12,8 @@ class Shelf {
     std::string name;  ///< what the page knows it by
     ReplayStatus status = ReplayStatus::ok;
     std::string headline{};
-    std::optional<Verdict> fatal{};
+    std::optional<Verdict> fatal{};  ///< both as in `ViewerOptions`
+    std::optional<Tick> recorded_fatal_tick{};
   };
   using Open = std::function<std::unique_ptr<ReplayViewer>(const Entry&)>;
 
@@ -33,7 +34,7 @@ class Shelf {
   Open open_;
   std::string id_;
   std::string listing_;
-  std::vector<std::pair<const Entry*, std::unique_ptr<ReplayViewer>>> opened_;  ///< oldest first
+  std::vector<std::pair<const Entry*, std::unique_ptr<ReplayViewer>>> opened_;  ///< last used last
 };
 
 }  // namespace reprise::viewer

@@ -52,10 +52,9 @@ export async function join(
     if (mayPass(info, destination, held)) {
       listener.retrying(info);
       attempt.abort();
-      setTimeout(
-        () => signal.aborted || join(destination, held, signal, listener),
-        retryMilliseconds,
-      );
+      setTimeout(() => {
+        if (!signal.aborted) void join(destination, held, signal, listener);
+      }, retryMilliseconds);
       return;
     }
     const isOver = info.status === "ended" || info.status === "failed";

@@ -104,7 +104,7 @@ export class MatchScreen {
     this.reopen();
   };
 
-  private async connect(): Promise<void> {
+  private async connect(hadSeats = false): Promise<void> {
     this.connection.abort();
     this.joined = this.players = undefined;
     this.tools.network.reconnect();
@@ -112,7 +112,7 @@ export class MatchScreen {
     const { destination } = this;
     this.notice.show({ title: "Connecting", busy: true });
     const held = await seatsToTakeBack(destination);
-    const isGone = !held && (await this.isGone(signal));
+    const isGone = !held && (await this.isGone(hadSeats, signal));
     if (signal.aborted) return;
     if (isGone) {
       this.notice.show(cards.goneCard(destination, this.go));
@@ -123,11 +123,14 @@ export class MatchScreen {
     }
   }
 
-  /** To ask for a quick match by name once it is over would start one that is open to nobody else. */
-  private async isGone(signal: AbortSignal): Promise<boolean> {
+  /**
+   * To ask for a match by name once it is over would start another. One who came back to it does
+   * not mean that, and a quick match would then be open to nobody else.
+   */
+  private async isGone(hadSeats: boolean, signal: AbortSignal): Promise<boolean> {
     const { match, quick } = this.destination;
-    const listing =
-      quick && match && match !== tokenClaims().match && (await fetchListing(token.get(), signal));
+    const mustRun = hadSeats || (quick && match !== tokenClaims().match);
+    const listing = mustRun && match && (await fetchListing(token.get(), signal));
     return typeof listing === "object" && !listing.matches.some(({ name }) => name === match);
   }
 
@@ -136,7 +139,7 @@ export class MatchScreen {
       await join(this.destination, held, signal, {
         changed: (client, info) => void this.changed(client, info, signal),
         retrying: (info) => this.notice.show(cards.retryingCard(info)),
-        lostSeats: () => void this.connect(),
+        lostSeats: () => void this.connect(true),
         onEvent: (event) => this.feed.hear(event),
         onChat: (line) => {
           this.tools.chat.hear(line);
@@ -199,7 +202,10 @@ export class MatchScreen {
     this.element.dataset.state = status;
     if (status === "playing") {
       this.notice.hide();
-      this.stage.surface.focus();
+      const { interrupted } = this.notice;
+      const wasInTool =
+        interrupted instanceof HTMLElement && interrupted.closest(".drawer:not([hidden])");
+      (wasInTool ? interrupted : this.stage.surface).focus();
       return;
     }
     this.players?.standDown();

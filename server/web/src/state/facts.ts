@@ -20,7 +20,7 @@ export interface GameFacts {
   commands: Form[];
 }
 
-export const noFacts: GameFacts = { teams: false, models: [], cosmetic: [], commands: [] };
+const noFacts: GameFacts = { teams: false, models: [], cosmetic: [], commands: [] };
 
 export function gameAddress(name: string, more: Record<string, string> = {}): string {
   return `game?${new URLSearchParams({ name, ...more }).toString()}`;

@@ -13,6 +13,9 @@ export interface Message {
 export class Notice {
   readonly element = h("div", { class: "notice", role: "alert", hidden: true });
 
+  /** What had the focus before the card took it. */
+  interrupted: Element | null = null;
+
   private waitingFor?: string;
 
   show({ title, detail, busy, body, actions = [] }: Message): void {
@@ -26,11 +29,13 @@ export class Notice {
         { class: "card" },
         busy && h("div", { class: "spinner" }),
         h("h2", {}, title),
-        detail && h("p", { class: "muted" }, detail),
+        // One that starts with a quoted name keeps its case.
+        detail && h("p", { class: /^\w/.test(detail) ? "muted sentence" : "muted" }, detail),
         body,
         actions.length > 0 && h("div", { class: "actions" }, ...actions),
       ),
     );
+    if (this.element.hidden) this.interrupted = document.activeElement;
     this.element.hidden = false;
     // The card takes the focus, and not a button, which a key still held from play would press.
     this.element.tabIndex = -1;

@@ -7,6 +7,7 @@ import type { Difference, Divergence, Outline, Owner } from "./messages";
 export type Jump = (tick: number, owners?: Owner[]) => void;
 
 const troubles: Record<string, string | undefined> = {
+  diverged: "This build does not play this replay as it was recorded.",
   incomplete: "This replay was cut short.",
   damaged: "This replay is damaged.",
   incompatible: "This build cannot play this replay.",
@@ -61,7 +62,7 @@ export function differenceList(
 ): HTMLElement {
   const remark =
     fields.length === 0
-      ? "The replay holds no later state to compare with. Use --against, or record with --trace, to get the fields."
+      ? "No keyframe shows which fields differ. The build that recorded it can, with --against, and so can a recording with --trace."
       : fieldsTick !== tick &&
         `These are from the next keyframe, at tick ${fieldsTick}. Use --against, or record with --trace, to get those of tick ${tick}.`;
   return h(

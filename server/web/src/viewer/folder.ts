@@ -14,6 +14,7 @@ interface Listed {
   tickRate: number;
   ticks: number;
   playerCount: number;
+  hasScores: boolean;
   result: { finished: boolean; winners: string[]; standings: { name: string; score: number }[] };
 }
 
@@ -41,6 +42,7 @@ function card({
   ticks,
   tickRate,
   playerCount,
+  hasScores,
   result,
 }: Listed): HTMLElement {
   const { finished, winners, standings } = result;
@@ -75,7 +77,7 @@ function card({
             "span",
             { class: "chip" },
             h("bdi", {}, player.name),
-            h("small", {}, ` ${player.score}`),
+            hasScores && h("small", {}, ` ${player.score}`),
           ),
         ),
         others > 0 && h("span", { class: "muted" }, `and ${others} more`),

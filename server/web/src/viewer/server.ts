@@ -47,9 +47,8 @@ export class ViewServer {
   }
 
   private async get(route: string, query: Query = {}): Promise<Response> {
-    const given = Object.entries({ ...query, id: this.id, file: this.file }).filter(
-      ([, value]) => value !== undefined,
-    );
+    const all: Query = { ...query, id: this.id, file: this.file };
+    const given = Object.entries(all).filter(([, value]) => value !== undefined);
     const parameters = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
     const response = await fetch(`replay/${route}?${parameters.toString()}`);
     if (response.status === 409) {

@@ -38,8 +38,9 @@ Source cut_by_other_build(const std::string& binary, const std::string& path, Ti
 void check_other_build(const std::string& binary) {
   constexpr double seconds_to_start = 60;
   try {
-    if (run_process({.arguments = {binary, "fork", "--help"}}, seconds_from_now(seconds_to_start))
-            .exit_code != 0) {
+    const ProcessResult help =
+        run_process({.arguments = {binary, "fork", "--help"}}, seconds_from_now(seconds_to_start));
+    if (help.exit_code != 0 || help.output.find("--tick") == std::string::npos) {
       reject("--against needs another build of this program, and " + quoted_path(binary) +
              " has no `fork` command");
     }

@@ -43,32 +43,29 @@ class Opener {
       : program_(program),
         options_(options),
         files_(find_replays({options.path})),
-        changes_(program, options.settings, files_),
-        is_against_replay_(
-            same_word(std::filesystem::path(options.against).extension().native(), ".rpl")) {
+        changes_(program, options.settings, files_) {
     check_ignored(program, options.ignored, files_);
-    if (is_against_replay_) {
+    if (same_word(std::filesystem::path(options.against).extension().native(), ".rpl")) {
       if (!options.settings.empty() || options.current_rules) {
         reject(
             "--against a replay compares two recordings, and so takes no --set or "
             "--current-rules");
       }
       about_replay(options.against, [&] { ReplayReader(Source::file(options.against)).header(); });
+      const FileReport other = check({options.against}, false).front();
+      other_replay_ = {other.path, other.status, other.headline, fatal_tick(other)};
     } else if (!options.against.empty()) {
       check_other_build(options.against);
     }
   }
 
-  /// In other processes first, since a replay may crash or hang the one that plays it.
   std::vector<Shelf::Entry> check_all(bool is_folder) const {
-    const auto check = [this](const std::string& path, Pulse& pulse) {
-      const Source source = Source::file(path);
-      const auto beat = [&](Tick tick, std::optional<Tick> from) { pulse.beat(tick, from); };
-      return FileReport::of(path, verify_replay(source, program_.games,
-                                                {.playback = playback(source), .on_tick = beat}));
-    };
+    // A run under the recorded settings is shown beside one that is changed.
+    const bool is_altered = !options_.settings.empty() || options_.current_rules;
+    const std::vector<FileReport> as_recorded =
+        is_altered ? check(files_, false) : std::vector<FileReport>();
     std::vector<Shelf::Entry> entries;
-    for (const FileReport& report : judge_files(files_, options_.batch, "verifying", check)) {
+    for (const FileReport& report : check(files_, true)) {
       const std::filesystem::path path(report.path);
       const std::string name = is_folder ? path.lexically_relative(options_.path) : path.filename();
       const std::string field =
@@ -80,6 +77,9 @@ class Opener {
                                 .ticks = report.ticks,
                                 .tick = report.ticks};
       }
+      if (is_altered) {
+        entries.back().recorded_fatal_tick = fatal_tick(as_recorded[entries.size() - 1]);
+      }
     }
     return entries;
   }
@@ -87,14 +87,15 @@ class Opener {
   std::unique_ptr<viewer::ReplayViewer> open(const Shelf::Entry& entry) const {
     StatusLine status;
     viewer::ViewerOptions wanted{.playback = playback(Source::file(entry.path)),
-                                 .other_replay = is_against_replay_ ? options_.against : "",
-                                 .fatal = entry.fatal};
+                                 .other_replay = other_replay_,
+                                 .fatal = entry.fatal,
+                                 .recorded_fatal_tick = entry.recorded_fatal_tick};
     wanted.progress = [&status](Tick tick) {
       if (status.due()) {
         status.show("reading the replay: tick " + with_commas(tick));
       }
     };
-    if (!options_.against.empty() && !is_against_replay_) {
+    if (!options_.against.empty() && !other_replay_) {
       wanted.other_build = [&](Tick tick, bool traced) {
         return cut_by_other_build(options_.against, entry.path, tick, traced);
       };
@@ -107,6 +108,22 @@ class Opener {
   }
 
  private:
+  /// In other processes, since a replay may crash or hang the one that plays it.
+  std::vector<FileReport> check(const std::vector<std::string>& files, bool with_options) const {
+    const auto judge = [&](const std::string& path, Pulse& pulse) {
+      const Source source = Source::file(path);
+      const VerifyOptions wanted{
+          .playback = with_options ? playback(source) : PlaybackOptions(),
+          .on_tick = [&](Tick tick, std::optional<Tick> from) { pulse.beat(tick, from); }};
+      return FileReport::of(path, verify_replay(source, program_.games, wanted));
+    };
+    return judge_files(files, options_.batch, "verifying", judge);
+  }
+
+  static std::optional<Tick> fatal_tick(const FileReport& report) {
+    return report.death.empty() ? std::nullopt : std::optional(report.ticks);
+  }
+
   /// A name goes to the page as JSON, and must come back the same.
   static std::string escaped(const std::string& name) {
     return is_utf8(name) ? name : printable(name);
@@ -120,7 +137,7 @@ class Opener {
   const ViewOptions& options_;
   std::vector<std::string> files_;
   SettingChanges changes_;
-  bool is_against_replay_;
+  std::optional<viewer::OtherReplay> other_replay_;
 };
 
 /// Gives a line for people, and writes the same into an open object.
@@ -131,7 +148,9 @@ std::string describe_replay(Shelf& shelf, JsonWriter& json) {
   json.field("status", status).field("ticks", replay.run(0).ticks);
   write_coverage(json, replay.verdict().coverage);
   const std::string remark = replay.message().empty() ? "" : ": " + printable(replay.message());
+  const std::optional<Tick> differs = replay.first_difference();
   return printable(entry.name) + ", " + counted(replay.run(0).ticks, "tick") + ", " + status +
+         (differs ? ", and the state first differs on tick " + std::to_string(*differs) : "") +
          remark;
 }
 
