@@ -49,7 +49,7 @@ TEST_CASE("a body that tumbles end over end is drawn turning smoothly, and can b
             pole);
   });
   CHECK(abs(turned - 9) < 0.3_fx);
-  CHECK((options.rollback.enabled || guest->stats().bytes_down - bytes < 3 * 2000));
+  CHECK((options.rollback.enabled || guest->stats().bytes_down - bytes < 6000));
 }
 
 TEST_CASE("in kickoff a correction turns no car with a jump, and nobody falls out of step") {

@@ -17,7 +17,7 @@ void write_vector(Vec3 vector, float* out) {
 void write_quaternion(const detail::Attitude& attitude, float* out) {
   const auto [axis, w] = detail::Orientation::of(attitude);
   for (const std::int64_t part : {axis[0], axis[1], axis[2], w}) {
-    *out++ = static_cast<float>(part) / detail::unit;
+    *out++ = static_cast<float>(part) / static_cast<float>(detail::unit);
   }
 }
 

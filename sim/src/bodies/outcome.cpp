@@ -168,7 +168,7 @@ std::uint32_t Outcome::island_of(std::uint32_t mover) {
 
 void Outcome::fall_asleep() {
   const auto is_settled = [this](const Participant* body) {
-    return 2 * states_.at(body->actor.value).still_ticks >= tick_rate_;
+    return std::int64_t{2} * states_.at(body->actor.value).still_ticks >= tick_rate_;
   };
   const std::vector<Participant*>& awake = participants_.awake();
   if (std::ranges::none_of(awake, is_settled)) {
