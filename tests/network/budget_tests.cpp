@@ -310,6 +310,36 @@ TEST_CASE("Once the units rest, no row is stale") {
   }
 }
 
+TEST_CASE("Ten times the scenery is ranked about ten times as often while it streams in") {
+  const auto questions_for = [](int count) {
+    std::size_t questions = 0;
+    Game game = march_game(false);
+    game.actor_limit = [](const World& /*world*/) { return 4000; };
+    game.mode<GameMode>().snapshot_priority = [&](const World& /*world*/, SeatId /*seat*/,
+                                                  EntityId /*entity*/) {
+      ++questions;
+      return 1;
+    };
+    TestMatch match(game);
+    for (int unit = 0; unit < count; ++unit) {
+      match.world().spawn<MarchingUnit>(Transform{{unit % 50, 0, unit / 50}});
+    }
+    Replicator replicator(match.simulation());
+    Feed feed({}, false, {100, 100});
+    SnapshotDecoder decoder{Replica(match.simulation().description())};
+    do {
+      match.step();
+      const Delta delta = replicator.encode(feed);
+      REQUIRE(decoder.decode(delta.tick, delta.baseline, delta.payload));
+    } while (feed.stale_rows() != 0);
+    int held = 0;
+    decoder.newest().each<Transform>([&](EntityId /*id*/, const Transform& /*at*/) { ++held; });
+    REQUIRE(held >= count);
+    return questions;
+  };
+  CHECK(questions_for(3000) < 20 * questions_for(300));
+}
+
 TEST_CASE("Ranking alters no hash") {
   March ranked(false, true);
   March unranked(false, false);

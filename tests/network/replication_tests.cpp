@@ -209,6 +209,49 @@ TEST_CASE("On a lossy link each snapshot builds on one that the client has ackno
   CHECK((acknowledgement_delay < 30 ? deltas > 80 : deltas == 0));
 }
 
+TEST_CASE("Clients that pass in and out of their budgets always catch up with the state") {
+  const bool lossy = GENERATE(false, true);
+  const std::uint32_t bytes = GENERATE(60U, 150U, 400U);
+  TestMatch match = busy_match();
+  Replicator replicator(match.simulation());
+  struct Link {
+    std::vector<SeatId> seats;
+    Feed feed;
+    SnapshotDecoder decoder;
+    std::multimap<int, Tick> acknowledgements{};
+  };
+  std::vector<Link> links;
+  for (const std::vector<SeatId>& seats : {std::vector<SeatId>{0}, {1, 2}, {}}) {
+    links.push_back({seats, Feed(seats, lossy, {bytes, bytes}),
+                     SnapshotDecoder(Replica(match.simulation().description()))});
+  }
+  Pilot pilot(4);
+  Random random(bytes);
+  int whole = 0;
+  int trimmed = 0;
+  for (int snapshot = 0; snapshot < 500; ++snapshot) {
+    fly(match, pilot, 1);
+    for (Link& link : links) {
+      Delta delta = replicator.encode(link.feed);
+      delta = lossy && random.chance(0.05_fx) ? replicator.encode(link.feed) : delta;
+      const bool is_cut = snapshot >= 200 && snapshot < 240;
+      if (!lossy || (!is_cut && random.chance(0.8_fx))) {
+        REQUIRE(link.decoder.decode(delta.tick, delta.baseline, delta.payload));
+        link.acknowledgements.emplace(snapshot + random.integer(0, 3), delta.tick);
+        if (link.feed.stale_rows() == 0) {
+          REQUIRE(first_flaw(match.simulation(), link.decoder.newest(), link.seats) == flawless);
+        }
+        ++(link.feed.stale_rows() == 0 ? whole : trimmed);
+      }
+      for (auto [due, end] = link.acknowledgements.equal_range(snapshot); due != end; ++due) {
+        link.feed.acknowledge(due->second);
+      }
+    }
+  }
+  CHECK(whole > 20);
+  CHECK(trimmed > 5);
+}
+
 TEST_CASE("A client whose baseline has been forgotten is sent the whole state") {
   TestMatch match = busy_match();
   Replicator replicator(match.simulation());

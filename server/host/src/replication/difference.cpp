@@ -1,31 +1,6 @@
 #include "replication/difference.hpp"
 
 namespace reprise {
-namespace {
-
-using RowIndex = std::optional<std::size_t>;
-
-/// Calls `visit(key, row in from, row in to)` for each key of either table, rising.
-template <class Visit>
-void pair_rows(const CapturedTable& from, const CapturedTable& to, Visit visit) {
-  std::size_t i = 0;
-  std::size_t j = 0;
-  while (i < from.keys.size() || j < to.keys.size()) {
-    if (j == to.keys.size() || (i < from.keys.size() && from.keys[i] < to.keys[j])) {
-      visit(from.keys[i], RowIndex(i), RowIndex());
-      ++i;
-    } else if (i == from.keys.size() || to.keys[j] < from.keys[i]) {
-      visit(to.keys[j], RowIndex(), RowIndex(j));
-      ++j;
-    } else {
-      visit(to.keys[j], RowIndex(i), RowIndex(j));
-      ++i;
-      ++j;
-    }
-  }
-}
-
-}  // namespace
 
 void PayloadWriter::begin() {
   payload_.clear();
@@ -70,13 +45,11 @@ std::span<const std::byte> PayloadWriter::finish() {
 std::span<const std::byte> PayloadWriter::write(const StateLayout& layout, Holding from, Holding to,
                                                 Seats seats) {
   begin();
-  HeldRows old_rows(from, seats);
-  HeldRows new_rows(to, seats);
   for (const std::size_t table : layout.replicated) {
     pair_rows(*from.capture.tables[table], *to.capture.tables[table],
               [&](std::uint32_t key, RowIndex old_row, RowIndex new_row) {
-                const std::byte* before = old_row ? old_rows.row(table, *old_row) : nullptr;
-                const std::byte* after = new_row ? new_rows.row(table, *new_row) : nullptr;
+                const std::byte* before = old_row ? from.row(table, *old_row, seats) : nullptr;
+                const std::byte* after = new_row ? to.row(table, *new_row, seats) : nullptr;
                 if (before != after) {
                   add(layout, table, key, before, after);
                 }

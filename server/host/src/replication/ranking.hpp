@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <vector>
 
@@ -9,34 +9,35 @@
 
 namespace reprise {
 
-/// How much each entity of a capture matters to a connection: what the game says, or else how near
-/// it is. Entities go by their places in the table `Entity`.
+/// How much each entity matters to a connection: what the game says, or else how near it is.
 class Ranking {
  public:
+  /// Where a connection looks from, and what is its own.
+  struct Viewer {
+    std::vector<std::uint32_t> own;  ///< its controllers and their pawns
+    std::vector<Vec3> viewpoints;    ///< they stay while it has no pawn
+  };
+
   /// The simulation must outlive this.
   explicit Ranking(const Simulation& simulation) : simulation_(&simulation) {}
 
-  /// Gathers what is the same for every connection, from the simulation as it stands.
-  void survey(std::span<const std::uint32_t> keys);
-  SeatId owner(std::size_t entity) const { return places_[entity].owner; }
-  /// Moves `viewpoints` to the seats' pawns. They stay while there are none.
-  void follow(Seats seats, std::vector<Vec3>& viewpoints) const;
+  /// Comes before each connection's questions. `capture` is of the simulation as it stands.
+  void follow(const Capture& capture, Seats seats, Viewer& viewer);
   /// From 1 to 100.
-  double priority(std::size_t entity, Seats seats, std::span<const Vec3> viewpoints) const;
+  float priority(std::uint32_t key, Seats seats, const Viewer& viewer);
 
  private:
   struct Place {
-    EntityId entity;
-    SeatId owner = no_seat;
     bool placed = false;
     Vec3 centre;
     Vec3 half_size;
   };
 
-  Place place_of(EntityId entity) const;
+  const Place& place_of(EntityId entity);
 
   const Simulation* simulation_;
-  std::vector<Place> places_;
+  std::uint64_t capture_ = 0;
+  boost::unordered_flat_map<std::uint32_t, Place> places_;  ///< of those that were asked about
 };
 
 }  // namespace reprise

@@ -20,19 +20,19 @@ void Feed::acknowledge(Tick tick) {
   for (std::uint64_t capture = previous_;
        capture > acknowledged_ && previous_ - capture < snapshot_history; --capture) {
     if (const Sent& sent = sent_[capture % snapshot_history];
-        sent.capture == capture && sent.tick == tick) {
+        sent.capture == capture && sent.tick == tick && capture >= first_baseline_) {
       acknowledged_ = capture;
       acknowledged_tick_ = tick;
     }
   }
 }
 
-const RowChoice& Feed::rows_of(const Sent& sent) const {
-  static const RowChoice all;
+const VisibleRows& Feed::rows_of(const Sent& sent) const {
+  static const VisibleRows all;
   return sent.choice ? choices_[*sent.choice].rows : all;
 }
 
-RowChoice& Feed::choose_rows(Sent& sent) {
+VisibleRows& Feed::choose_rows(Sent& sent) {
   // Only what may yet be a baseline is kept, so a reliable link needs two.
   const auto is_free = [&](const Choice& choice) {
     return choice.capture < acknowledged_ || sent.capture - choice.capture >= snapshot_history;
@@ -88,18 +88,11 @@ struct Replicator::Parts {
     return found;
   }
 
-  void choose_visible(const Capture& capture, Seats seats, RowChoice& rows) const {
-    rows.reset(capture.first_row.back());
-    if (!inspection::filters_visibility(simulation.game())) {
-      return;
-    }
+  void choose_visible(const Capture& capture, Seats seats, VisibleRows& rows) const {
+    rows.clear();
     for (std::size_t table = 0; table < capture.tables.size(); ++table) {
-      std::size_t row = capture.first_row[table];
       for (const std::uint32_t key : capture.tables[table]->keys) {
-        if (!visible_to(simulation, seats, key, table)) {
-          rows.omit(row);
-        }
-        ++row;
+        rows.push_back(visible_to(simulation, seats, key, table));
       }
     }
   }
@@ -121,81 +114,108 @@ Replicator::~Replicator() = default;
 
 Delta Replicator::encode(Feed& feed) {
   const Capture& capture = parts_->current();
-  Feed::Sent& sent = feed.sent_[capture.number % snapshot_history];
-  if (sent.capture == capture.number) {
-    // Either copy may be the one that is acknowledged, so both must hold the same rows.
-    return {capture.tick, std::nullopt,
-            parts_->writer.write(parts_->layout, {parts_->history.empty(), {}},
-                                 {capture, feed.rows_of(sent)}, feed.seats_)};
+  if (feed.previous_ == capture.number) {
+    return {capture.tick, std::nullopt, write_again(feed)};
   }
 
-  const Feed::Sent nothing;
   const bool known = feed.acknowledged_ != 0 && parts_->history.find(feed.acknowledged_) != nullptr;
-  const Feed::Sent& baseline = known ? feed.sent_[feed.acknowledged_ % snapshot_history] : nothing;
   // With no baseline, what was sent before can be repeated only if it fitted the budget then.
-  const Feed::Sent& previous = feed.sent_[feed.previous_ % snapshot_history];
-  const bool continues =
-      known || (previous.joining && parts_->history.find(previous.capture) != nullptr);
-  const Feed::Sent& last = continues ? previous : nothing;
+  const bool continues = known || (feed.sent_[feed.previous_ % snapshot_history].joining &&
+                                   parts_->history.find(feed.previous_) != nullptr);
+  const std::uint64_t baseline = known ? feed.acknowledged_ : 0;
+  const std::optional<Tick> baseline_tick =
+      known ? std::optional(feed.sent_[baseline % snapshot_history].tick) : std::nullopt;
+  Feed::Sent& sent = feed.sent_[capture.number % snapshot_history];
   sent = {.tick = capture.tick, .capture = capture.number};
+  if (inspection::filters_visibility(parts_->simulation.game())) {
+    parts_->choose_visible(capture, feed.seats_, feed.choose_rows(sent));
+  }
 
   const std::int64_t steady = feed.budget_.per_snapshot;
   const std::int64_t most = std::max<std::int64_t>(feed.budget_.burst, steady);
   feed.credit_ = std::clamp(feed.credit_ + steady, -most, most);
-  const std::span<const std::byte> payload = write(feed, baseline, last, sent);
+  const std::span<const std::byte> payload = write(feed, baseline, continues);
   feed.credit_ -= std::ssize(payload);
   feed.previous_ = capture.number;
   if (!feed.lossy_) {
     feed.acknowledged_ = capture.number;
   }
-  return {capture.tick, known ? std::optional(baseline.tick) : std::nullopt, payload};
+  return {capture.tick, baseline_tick, payload};
 }
 
 void Replicator::forget_before(std::uint64_t capture) { parts_->history.forget_before(capture); }
 
-/// Takes the cheapest way that fits the budget, and notes in `sent` what the payload holds.
-std::span<const std::byte> Replicator::write(Feed& feed, const Feed::Sent& baseline,
-                                             const Feed::Sent& last, Feed::Sent& sent) {
-  Parts& parts = *parts_;
-  const Capture& capture = parts.captured(sent.capture);
-  const Seats seats = feed.seats_;
-  const std::size_t allowance = feed.allowance();
-  const auto holding = [&](const Feed::Sent& snapshot) {
-    return Holding{parts.captured(snapshot.capture), feed.rows_of(snapshot)};
-  };
-  const auto choose_visible = [&] {
-    RowChoice& chosen = feed.choose_rows(sent);
-    parts.choose_visible(capture, seats, chosen);
-    return &chosen;
-  };
-  RowChoice* rows =
-      inspection::filters_visibility(parts.simulation.game()) ? choose_visible() : nullptr;
+Holding Replicator::holding(const Feed& feed, std::uint64_t capture) const {
+  return {parts_->captured(capture),
+          feed.rows_of(capture == 0 ? Feed::Sent() : feed.sent_[capture % snapshot_history])};
+}
 
-  if (!baseline.trimmed) {
+/// Takes the cheapest way that fits the budget.
+std::span<const std::byte> Replicator::write(Feed& feed, std::uint64_t baseline, bool continues) {
+  Parts& parts = *parts_;
+  const Holding current = holding(feed, parts.history.newest().number);
+  Feed::Sent& sent = feed.sent_[current.capture.number % snapshot_history];
+  const std::size_t allowance = feed.allowance();
+  if (feed.backlog_ && (!continues || baseline > feed.backlog_->last_trimmed)) {
+    feed.first_baseline_ = std::max(feed.first_baseline_, feed.backlog_->last_trimmed + 1);
+    feed.backlog_.reset();
+  }
+
+  if (!feed.backlog_) {
+    const Holding from = holding(feed, baseline);
     const std::span<const std::byte> payload =
-        rows != nullptr ? parts.writer.write(parts.layout, holding(baseline), holding(sent), seats)
-                        : parts.difference(parts.captured(baseline.capture), capture)
-                              .write(parts.layout, seats, parts.writer);
+        sent.choice ? parts.writer.write(parts.layout, from, current, feed.seats_)
+                    : parts.difference(from.capture, current.capture)
+                          .write(parts.layout, feed.seats_, parts.writer);
     const bool fits = feed.budget_.per_snapshot == 0 || payload.size() <= allowance;
-    if (fits || (baseline.capture == 0 && payload.size() <= feed.recovery_allowance())) {
-      sent.joining = fits && baseline.capture == 0;
-      feed.backlog_.claims.clear();
+    if (fits || (baseline == 0 && payload.size() <= feed.recovery_allowance())) {
+      sent.joining = fits && baseline == 0;
       feed.stale_rows_ = 0;
       return payload;
     }
+    start_backlog(feed, baseline, continues);
   }
 
-  rows = rows != nullptr ? rows : choose_visible();
-  feed.stale_rows_ = parts.interest.trim({.baseline = holding(baseline),
-                                          .previous = holding(last),
-                                          .capture = capture,
-                                          .seats = seats,
-                                          .fill_to = allowance,
-                                          .at_least = feed.budget_.per_snapshot / 4},
-                                         feed.backlog_, *rows);
-  sent.trimmed = feed.stale_rows_ != 0;
-  sent.joining = baseline.capture == 0;
-  return parts.writer.write(parts.layout, holding(baseline), holding(sent), seats);
+  sent.joining = baseline == 0;
+  parts.writer.begin();
+  feed.stale_rows_ = parts.interest.write({.baseline = baseline,
+                                           .previous = holding(feed, feed.backlog_->capture),
+                                           .current = current,
+                                           .seats = feed.seats_,
+                                           .fill_to = allowance,
+                                           .at_least = feed.budget_.per_snapshot / 4},
+                                          *feed.backlog_, parts.writer);
+  return parts.writer.finish();
+}
+
+/// The client may have shown any snapshot since the baseline, and must not go back.
+void Replicator::start_backlog(Feed& feed, std::uint64_t baseline, bool continues) {
+  Backlog& backlog = feed.backlog_.emplace(Backlog{.lossy = feed.lossy_, .capture = baseline});
+  const std::uint64_t newest = parts_->history.newest().number;
+  if (!continues) {
+    feed.first_baseline_ = newest;
+    return;
+  }
+  const std::uint64_t first = newest - std::min<std::uint64_t>(newest, snapshot_history - 1);
+  for (std::uint64_t capture = std::max({first, baseline + 1, feed.first_baseline_});
+       capture < newest; ++capture) {
+    if (feed.sent_[capture % snapshot_history].capture == capture &&
+        parts_->history.find(capture) != nullptr) {
+      parts_->interest.note_whole(holding(feed, backlog.capture), holding(feed, capture),
+                                  feed.seats_, backlog);
+    }
+  }
+}
+
+/// Either copy of a snapshot may be the one that is acknowledged, so both must hold the same rows.
+std::span<const std::byte> Replicator::write_again(const Feed& feed) {
+  const Holding last = holding(feed, feed.previous_);
+  if (!feed.backlog_) {
+    return parts_->writer.write(parts_->layout, holding(feed, 0), last, feed.seats_);
+  }
+  parts_->writer.begin();
+  parts_->interest.write_again(last, feed.seats_, *feed.backlog_, parts_->writer);
+  return parts_->writer.finish();
 }
 
 }  // namespace reprise

@@ -41,19 +41,18 @@ class Feed {
   friend class Replicator;
   struct Sent {
     Tick tick = 0;
-    bool trimmed = false;  ///< to fit the budget
     bool joining = false;  ///< it had no baseline, and no more than the usual budget
     std::optional<std::uint8_t> choice = std::nullopt;  ///< into `choices_`; none for every row
     std::uint64_t capture = 0;                          ///< counts from 1
   };
   struct Choice {
     std::uint64_t capture = 0;
-    RowChoice rows;
+    VisibleRows rows;
   };
 
-  const RowChoice& rows_of(const Sent& sent) const;
+  const VisibleRows& rows_of(const Sent& sent) const;
   /// Invalidates what `rows_of` gave.
-  RowChoice& choose_rows(Sent& sent);
+  VisibleRows& choose_rows(Sent& sent);
   std::size_t allowance() const;
   std::size_t recovery_allowance() const;
 
@@ -66,7 +65,9 @@ class Feed {
   std::uint64_t previous_ = 0;  ///< the last capture sent
   std::vector<Sent> sent_{snapshot_history};
   std::vector<Choice> choices_;
-  Interest::Backlog backlog_;
+  /// From a snapshot that leaves rows waiting, until none that did can be a baseline.
+  std::optional<Backlog> backlog_;
+  std::uint64_t first_baseline_ = 0;  ///< what earlier snapshots held is no longer known
   std::size_t stale_rows_ = 0;
 };
 
@@ -89,8 +90,10 @@ class Replicator {
   void forget_before(std::uint64_t capture);
 
  private:
-  std::span<const std::byte> write(Feed& feed, const Feed::Sent& baseline, const Feed::Sent& last,
-                                   Feed::Sent& sent);
+  Holding holding(const Feed& feed, std::uint64_t capture) const;
+  std::span<const std::byte> write(Feed& feed, std::uint64_t baseline, bool continues);
+  std::span<const std::byte> write_again(const Feed& feed);
+  void start_backlog(Feed& feed, std::uint64_t baseline, bool continues);
 
   struct Parts;
   std::unique_ptr<Parts> parts_;
