@@ -102,10 +102,13 @@ def bytes_down(bench: Workbench, *link: object) -> float:
 def rollback(bench: Workbench) -> Iterator[Figure]:
     """what a client is sent by rollback, beside snapshots"""
     bad_link = ("--udp", "--delay", 100, "--jitter", 20, "--loss", 10)
-    for name, link in (("TCP", ()), ("UDP at 100 ms and 10% loss", bad_link)):
+    for name, link, most in (("TCP", (), 1200), ("UDP at 100 ms and 10% loss", bad_link, None)):
         records = bytes_down(bench, *link, "--rollback", "--no-fall-back")
         work = f"Rollback, 8 clients on {name}: down to each"
-        yield Figure(work, records, "B/s", bytes_down(bench, *link), "snapshots")
+        if most:
+            yield Figure(work, records, "B/s", at_most=most)
+        else:
+            yield Figure(work, records, "B/s", bytes_down(bench, *link), "snapshots")
 
 
 def viewer(bench: Workbench) -> Iterator[Figure]:

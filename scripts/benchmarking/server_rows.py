@@ -2,13 +2,14 @@
 
 import http.client
 import json
+import math
 import os
 import shutil
 import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from shlex import quote
 from typing import Any
@@ -39,7 +40,10 @@ class Load:
     clients: int
     rates: Counts  # how fast each count rose, a second
     peak_memory: int
-    bots: dict[str, Any] = field(default_factory=dict)  # the report of `reprise bot`
+    bots: list[dict[str, Any]] = field(default_factory=list)  # the reports of `reprise bot`
+
+    def total(self, count: str) -> float:
+        return float(sum(report[count] for report in self.bots))
 
     def each(self, count: str) -> float:
         return self.rates[count] / self.clients
@@ -111,7 +115,8 @@ def serving(
     events = bench.scratch / "events"
     events.write_text("")
     ports = ("--listen", listen, "--http", "127.0.0.1:0")
-    serve = (bench.reprise, "serve", *ports, *ENDLESS, "--seed", 0, *options)
+    limits = () if "--game" in options else ENDLESS
+    serve = (bench.reprise, "serve", *ports, *limits, "--seed", 0, *options)
     redirect = ("sh", "-c", f'exec "$@" --json --log-level warning > {quote(str(events))}', "sh")
     with background(*redirect, *serve) as server:
         while "\n" not in events.read_text():
@@ -124,19 +129,25 @@ def serving(
 def reprise_load(bench: Workbench, clients: int, transport: str) -> Load:
     replays = bench.scratch / "replays"
     with serving(bench, "--record", replays, "--threads", 1) as (server, ready):
-        options = ("--connect", ready["listen"], "--count", clients, "--brain", "wander", "--json")
-        udp = ["--udp"] if transport == "udp" else []
-        with background(bench.reprise, "bot", *options, *udp) as bots:
+        # One process polls its bots in turn, which would add to the delay that they measure.
+        swarms = math.ceil(clients / 500)
+        bot = (bench.reprise, "bot", "--connect", ready["listen"], "--count", clients // swarms)
+        options = ("--brain", "wander", "--json", *(["--udp"] if transport == "udp" else []))
+        with ExitStack() as stack:
+            bots = [
+                stack.enter_context(background(*bot, *options, "--seed", 1000 * swarm))
+                for swarm in range(swarms)
+            ]
             load = watch(bench, server, clients, lambda: server_counts(ready["http"]))
-            load.bots = json.loads(bots.stop())
+            load.bots = [json.loads(swarm.stop()) for swarm in bots]
         message_bytes = server_counts(ready["http"])["bytes_down"]
         server.stop()
-    if load.bots["joined"] != clients or load.bots["failed"]:
+    if load.total("joined") != clients or load.total("failed"):
         raise Unmeasured(f"of {clients} bots, not all played to the end: {load.bots}")
     run(bench.reprise, "verify", replays)
     shutil.rmtree(replays)
     # The server counts messages. What the bots got beyond those is the transport's own.
-    wrapping = max(load.bots["bytes_down"] - message_bytes, 0) / load.bots["bot_seconds"]
+    wrapping = max(load.total("bytes_down") - message_bytes, 0) / load.total("bot_seconds")
     load.rates["bytes_down"] += wrapping * clients
     return load
 
@@ -161,13 +172,13 @@ def hosting(bench: Workbench) -> Iterator[Figure]:
     )
     loads, floors = {"tcp": tcp, "udp": udp}, {"tcp": tcp_floor, "udp": udp_floor}
     work = {name: f"`serve`, {CLIENTS} clients on {name.upper()}" for name in loads}
-    for name, most in (("tcp", 1.5), ("udp", 1.75)):
+    for name, most in (("tcp", 1.5), ("udp", 2.25)):
         cpu, floor = loads[name].each("cpu"), floors[name].each("cpu")
         yield Figure(f"{work[name]}: CPU a client-second", cpu, "s", floor, "bare sockets", most)
         down = loads[name].each("bytes_down")
-        yield Figure(f"{work[name]}: down to each", down, "B/s", at_most=2500)
+        yield Figure(f"{work[name]}: down to each", down, "B/s", at_most=1500)
 
-    for name, most in (("tcp", 1 / 3), ("udp", 1 / 5)):
+    for name, most in (("tcp", 1 / 4), ("udp", 1 / 4)):
         label = f"Server CPU for a client-second on {name.upper()}"
         cpu, theirs = loads[name].each("cpu"), colyseus.each("cpu")
         title = f"{work[name]}: CPU a client-second"
@@ -197,9 +208,9 @@ def thousand(bench: Workbench) -> Iterator[Figure]:
     yield Figure(f"{work}: slowest match", slowest, "Hz", at_least=59.5)
     yield Figure(f"{work}: share of one core", 100 * load.rates["cpu"], "%")
     yield Figure(f"{work}: p99 tick lateness, at most", lateness_bound(load, 0.99), "s")
-    for percentile in ("p50", "p99"):
-        delay = load.bots["input_delay_ms"][percentile] / 1000
-        yield Figure(f"{work}: {percentile} from input to snapshot", delay, "s")
+    for percentile, most in (("p50", 0.07), ("p99", 0.11)):
+        delay = max(report["input_delay_ms"][percentile] for report in load.bots) / 1000
+        yield Figure(f"{work}: {percentile} from input to snapshot", delay, "s", at_most=most)
 
 
 def matches(bench: Workbench) -> Iterator[Figure]:

@@ -27,7 +27,7 @@ def verify(bench: Workbench) -> Iterator[Figure]:
     )
     label = "CPU for a tick of 16 players"
     yield Figure(
-        "`verify`, 16 players: CPU a tick", ours, "s", box2d, "Box2D", 1 / 4, chart_label=label
+        "`verify`, 16 players: CPU a tick", ours, "s", box2d, "Box2D", 1 / 6, chart_label=label
     )
 
 
@@ -54,11 +54,21 @@ def crowd(bench: Workbench) -> Iterator[Figure]:
     )
     work, label = "`run`, 10,000 AI players", "CPU for a tick of 10,000 players"
     yield Figure(f"{work}: CPU a tick", many, "s", box2d, "Box2D", 1 / 8, chart_label=label)
-    yield Figure(f"{work}: CPU a tick", many, "s", few, "1,000 players", 13)
+    yield Figure(f"{work}: CPU a tick", many, "s", few, "1,000 players", 12)
     many, few = (
         bench.peak_memory(*crowd_command(bench, bots, SETTLING_TICKS)) for bots in (10_000, 1_000)
     )
     yield Figure(f"{work}: peak memory", many, "B", few, "1,000 players", 10)
+
+
+def setup(bench: Workbench) -> Iterator[Figure]:
+    """setting a match up with 20,000 AI players, beside 2,000"""
+    many, few = bench.median_turn(
+        lambda: run(bench.reprise, "run", "--bots", 20_000, "--ticks", 1).cpu,
+        lambda: run(bench.reprise, "run", "--bots", 2_000, "--ticks", 1).cpu,
+        runs=7,
+    )
+    yield Figure("`run`, 20,000 AI players: CPU to set up", many, "s", few, "2,000 players", 15)
 
 
 def size(bench: Workbench) -> Iterator[Figure]:

@@ -72,9 +72,14 @@ class Background:
         )
 
     def peak_memory(self) -> int:
-        """With its children's, so that pages which they share count twice."""
-        paths = (Path(f"/proc/{pid}/status") for pid in (self.process.pid, *self.children()))
-        return sum(int(path.read_text().split("VmHWM:")[1].split()[0]) for path in paths) * 1024
+        """With its children's. The files that it maps, such as its code, are theirs too."""
+
+        def status(pid: int, name: str) -> int:
+            return 1024 * int(Path(f"/proc/{pid}/status").read_text().split(name)[1].split()[0])
+
+        own, children = self.process.pid, self.children()
+        shared = status(own, "RssFile:") if children else 0
+        return sum(status(pid, "VmHWM:") for pid in (own, *children)) - shared
 
     def stop(self) -> str:
         """Gives the rest of its output."""

@@ -1,4 +1,5 @@
 #include <csignal>
+#include <set>
 
 #include "helpers.hpp"
 
@@ -20,6 +21,27 @@ TEST_CASE("a run repeats for one seed, and its replay verifies without the brain
   const std::string script = folder.write("a.txt", inputs_of(folder / "a.rpl"));
   CHECK(run_reprise({"run", "--script", script, "--bots", "2", "--json"}).json()["hash"] ==
         first["hash"]);
+}
+
+TEST_CASE("--profile gives the phases and systems of a run and of its rerun, and the same hash") {
+  const TempFolder folder;
+  const Arguments match{"run", "--bots", "4", "--ticks", "600", "--out", folder / "a.rpl"};
+  const JsonValue plain = run_reprise(match + Arguments{"--json"}).json();
+  const JsonValue ran = run_reprise(match + Arguments{"--json", "--profile"}).json();
+  CHECK_FALSE(plain.has("profile"));
+  CHECK(ran["hash"] == plain["hash"]);
+  const JsonValue reran = run_reprise({"verify", folder / "a.rpl", "--json", "--profile"}).json();
+  for (const JsonValue* report : {&ran, &reran}) {
+    std::set<std::string> names;
+    for (const JsonValue& entry : (*report)["profile"].items()) {
+      CHECK(entry["seconds"].number() > 0);
+      names.emplace(entry[entry.has("phase") ? "phase" : "system"].text());
+    }
+    CHECK(names.contains("movement"));
+    CHECK(names.contains("weapons"));
+    CHECK(names.contains(report == &ran ? "recording" : "reading"));
+  }
+  CHECK_THAT(run_reprise(match + Arguments{"--profile"}).output, contains("arena system weapons"));
 }
 
 TEST_CASE("a match ends with its script, unless --ticks says otherwise") {

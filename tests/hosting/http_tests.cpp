@@ -168,6 +168,25 @@ TEST_CASE("health and metrics follow what the server does", "[threads]") {
   CHECK(server.metric("reprise_recorder_errors_total") == 0);
 }
 
+TEST_CASE("with --profile alone, the metrics have each phase and system", "[threads]") {
+  std::vector<Game> games{tally_games().front()};
+  games[0].system("say \"hi\"", [](World& /*world*/) {});
+  const bool profile = GENERATE(false, true);
+  const LiveServer server({.threads = 2, .profile = profile}, games);
+  const RawSocket ada(server.listen());
+  ada.send(wire::Hello{.seats = {{"Ada"}}});
+  for (int snapshot = 0; snapshot < 3; ++snapshot) {
+    ada.await<wire::Snapshot>();
+  }
+  if (!profile) {
+    CHECK(server.call("GET", "/metrics").body.find("reprise_phase") == std::string::npos);
+    return;
+  }
+  CHECK(server.metric(R"(reprise_phase_seconds_total{phase="snapshots"})") > 0);
+  CHECK(server.metric("reprise_system_seconds_total{game=\"" + games[0].name +
+                      R"(",system="say \"hi\""})") > 0);
+}
+
 TEST_CASE("requests are answered as the RFCs for HTTP say", "[threads]") {
   const LiveServer server;
   const auto answer_to = [&](const std::string& request) {

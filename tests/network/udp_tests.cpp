@@ -37,8 +37,9 @@ udp::PeerAddress test_address(std::uint8_t host, std::uint32_t port) {
 
 /// A dialer and a listener, joined by a simulated network.
 struct UdpPair : ConnectionHandler {
-  explicit UdpPair(const LinkConditions& conditions = {}, const udp::ServerKey& key = {})
-      : listener(*this, std::size_t{256} << 10, {}, {}, key),
+  explicit UdpPair(const LinkConditions& conditions = {}, const udp::ServerKey& key = {},
+                   std::size_t threads = 1)
+      : listener(*this, std::size_t{256} << 10, {}, {}, key, threads),
         up(conditions, true, 0),
         down(conditions, true, 1) {}
 
@@ -55,7 +56,8 @@ struct UdpPair : ConnectionHandler {
   }
   std::vector<Bytes> from_server() {
     udp::Batch batch;
-    listener.flush(now, batch);
+    listener.take_mail(thread, now);
+    listener.flush(now, batch, thread);
     std::vector<Bytes> datagrams;
     datagrams.reserve(batch.entries.size());
     for (const udp::Batch::Entry& entry : batch.entries) {
@@ -96,6 +98,7 @@ struct UdpPair : ConnectionHandler {
   DelayLine up;
   DelayLine down;
   std::size_t largest = 0;
+  std::size_t thread = 0;  ///< the one that is awake
 };
 
 /// Takes a dialer as far as its request with a cookie.
@@ -129,6 +132,33 @@ TEST_CASE("Reliable messages come once and in order through loss and reordering"
   CHECK((heard == sent));
   CHECK((all_received(pair.client) == sent));
   CHECK(pair.largest < 1200);
+}
+
+TEST_CASE("A connection that has settled is served by its own thread alone, until it ends") {
+  UdpPair pair({}, {}, 2);
+  pair.connect();
+  pair.server->send(numbered_message(20, 1), reliably);
+  pair.server->settle({1}, {});
+  pair.client.send(numbered_message(20, 2), reliably);
+  pair.run(1s);
+  CHECK(all_received(*pair.server).empty());
+  CHECK(all_received(pair.client).empty());
+
+  udp::Dialer other;
+  pair.listener.take(pair.address, answered_challenge(pair, other, pair.address), pair.now);
+  CHECK(pair.listener.stats().count(Verdict::stray) == 1);
+
+  pair.thread = 1;
+  pair.run(1s);
+  CHECK(all_received(*pair.server) == std::vector<Bytes>{numbered_message(20, 2)});
+  CHECK(all_received(pair.client) == std::vector<Bytes>{numbered_message(20, 1)});
+  CHECK(pair.listener.stats().peers == 1);
+
+  pair.server.reset();
+  pair.run(3s);
+  CHECK(pair.listener.stats().peers == 0);
+  pair.client = udp::Dialer();
+  pair.connect();
 }
 
 TEST_CASE("A message of any size is split into datagrams under 1,200 bytes, and comes whole") {

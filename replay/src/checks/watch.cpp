@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "file/game_error.hpp"
+#include "platform/profile.hpp"
 #include "reprise/map.hpp"
 #include "reprise/world.hpp"
 #include "world/inspection.hpp"
@@ -83,6 +84,7 @@ Watch::Watch(const Game& game, const Metadata& labels) : states_(game) {
 }
 
 std::optional<std::string> Watch::look_at(const Simulation& simulation) {
+  const Profile::Lap lap("invariants");
   std::optional<std::string> problem;
   if (const std::optional<std::string> error = error_from([&] {
         states_.look_at(simulation.world());

@@ -6,6 +6,7 @@
 #include "file/game_error.hpp"
 #include "packed/packed_state.hpp"
 #include "packing/zip.hpp"
+#include "platform/profile.hpp"
 #include "reprise/game.hpp"
 
 namespace reprise {
@@ -68,6 +69,7 @@ void ReplayWriter::step(Simulation& simulation, const TickRecord& record) {
   if (finished_) {
     fail("a recording cannot go on once it is finished");
   }
+  const Profile::Lap lap("recording");
   check_recordable(record);
   try {
     simulation.step(record);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "file/game_error.hpp"
+#include "platform/profile.hpp"
 #include "playback/old_commands.hpp"
 #include "reprise/game.hpp"
 #include "world/inspection.hpp"
@@ -92,6 +93,7 @@ ReplayPlayer::ReplayPlayer(const Source& source, std::span<const Game> games,
       commands_fit_(header().description.commands == simulation_.description().commands) {}
 
 bool ReplayPlayer::step() {
+  const Profile::Lap lap("reading");
   if (watcher_) {
     watcher_(ticks_, divergence_);
   }

@@ -25,10 +25,6 @@ bool is_recordable(const SeatChange& change) {
          (change.seat < max_seats || (change.seat == no_seat && change.is_command()));
 }
 
-std::int16_t turned(std::int16_t angle, std::int64_t difference) {
-  return static_cast<std::int16_t>(angle + static_cast<std::int16_t>(difference));
-}
-
 }  // namespace
 
 void check_recordable(const TickRecord& record) {
@@ -78,10 +74,7 @@ void RecordPacker::add(const SeatEvent& entry, SeatId previous_seat) {
   if (takes_value(event.verb)) {
     ByteWriter(x_).signed_varint(event.x);
   } else if (takes_turn(event.verb)) {
-    TurnHistory::Turn& last = history_.last(entry.seat, event.verb);
-    ByteWriter(x_).signed_varint(static_cast<std::int16_t>(event.x - last.yaw));
-    ByteWriter(y_).signed_varint(static_cast<std::int16_t>(event.y - last.pitch));
-    last = {static_cast<std::int16_t>(event.x), static_cast<std::int16_t>(event.y)};
+    history_.write(entry.seat, event, x_, y_);
   }
 }
 
@@ -147,9 +140,7 @@ void RecordUnpacker::read_event(SeatEvent& entry, SeatId previous_seat) {
   InputEvent& event = entry.event;
   // Most events turn, and any two angles are valid.
   if (takes_turn(event.verb)) {
-    TurnHistory::Turn& last = history_.last(entry.seat, event.verb);
-    event.x = last.yaw = turned(last.yaw, x_.signed_varint());
-    event.y = last.pitch = turned(last.pitch, y_.signed_varint());
+    history_.read(entry.seat, event, x_, y_);
     return;
   }
   if (takes_control(event.verb)) {

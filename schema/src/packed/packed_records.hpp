@@ -22,6 +22,24 @@ inline constexpr std::size_t max_tick_changes = std::size_t{1} << 16U;
 /// Each seat's last `look` and `aim`. A hand moves smoothly, so the next is stored as a difference.
 class TurnHistory {
  public:
+  void write(SeatId seat, const InputEvent& event, Bytes& yaws, Bytes& pitches) {
+    Turn& before = last(seat, event.verb);
+    ByteWriter(yaws).signed_varint(static_cast<std::int16_t>(event.x - before.yaw));
+    ByteWriter(pitches).signed_varint(static_cast<std::int16_t>(event.y - before.pitch));
+    before = {static_cast<std::int16_t>(event.x), static_cast<std::int16_t>(event.y)};
+  }
+  /// Into an event that has its verb.
+  void read(SeatId seat, InputEvent& event, ByteReader& yaws, ByteReader& pitches) {
+    const auto turned = [](std::int16_t angle, std::int64_t difference) {
+      return static_cast<std::int16_t>(angle + static_cast<std::int16_t>(difference));
+    };
+    Turn& before = last(seat, event.verb);
+    event.x = before.yaw = turned(before.yaw, yaws.signed_varint());
+    event.y = before.pitch = turned(before.pitch, pitches.signed_varint());
+  }
+  void clear() { turns_.clear(); }
+
+ private:
   struct Turn {
     std::int16_t yaw = 0;
     std::int16_t pitch = 0;
@@ -34,9 +52,7 @@ class TurnHistory {
     }
     return turns_[index];
   }
-  void clear() { turns_.clear(); }
 
- private:
   std::vector<Turn> turns_;
 };
 

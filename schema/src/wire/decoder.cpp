@@ -6,6 +6,7 @@
 #include "state/command_text.hpp"
 #include "text/utf8.hpp"
 #include "wire/messages.hpp"
+#include "wire/snapshots.hpp"
 #include "wire_generated.h"
 
 namespace reprise::wire {
@@ -79,6 +80,7 @@ Hello read(const fb::Hello& in) {
   }
   hello.rollback = in.rollback();
   hello.maps = in.maps();
+  hello.brief = in.brief();
   return hello;
 }
 
@@ -190,25 +192,6 @@ Welcome read(const fb::Welcome& in) {
   return welcome;
 }
 
-void read(ByteView bytes, Snapshot& snapshot) {
-  ByteReader packed(bytes);
-  snapshot.tick = static_cast<Tick>(packed.varint(UINT32_MAX));
-  snapshot.baseline.reset();
-  if (const auto age = static_cast<Tick>(packed.varint(UINT32_MAX)); age != 0) {
-    snapshot.baseline = snapshot.tick - age;
-  }
-  snapshot.seats.resize(static_cast<std::size_t>(packed.varint(max_seats_per_connection)));
-  for (SeatProgress& seat : snapshot.seats) {
-    seat.applied = static_cast<std::uint32_t>(packed.varint(UINT32_MAX));
-    seat.lead.reset();
-    if (const std::uint64_t lead = packed.varint(UINT32_MAX); lead != 0) {
-      seat.lead = static_cast<std::int32_t>(unzigzag(lead - 1));
-    }
-  }
-  const ByteView state = packed.bytes(packed.left());
-  snapshot.state.assign(state.begin(), state.end());
-}
-
 Goodbye read(const fb::Goodbye& in) {
   const bool known = *fb::EnumNameFarewell(in.code()) != 0;
   return {known ? static_cast<Farewell>(in.code()) : Farewell::other,
@@ -262,12 +245,19 @@ void decode(ByteView bytes, ClientMessage& message) {
 }
 
 void decode(ByteView bytes, ServerMessage& message) {
+  if (is_brief(bytes) && bytes.size() <= max_server_message_bytes) {
+    auto& snapshot = reuse<Snapshot>(message);
+    snapshot.brief = true;
+    unpack_brief(bytes, snapshot);
+    return;
+  }
   const auto& root = decoding<Snapshot>().gate.open<fb::ServerMessage>(bytes);
   const ByteView events = bytes_of(root.events());
   if (root.snapshot() != nullptr || root.records() != nullptr) {
     auto& snapshot = reuse<Snapshot>(message);
     snapshot.records = root.snapshot() == nullptr;
-    read(bytes_of(snapshot.records ? root.records() : root.snapshot()), snapshot);
+    snapshot.brief = false;
+    unpack_snapshot(bytes_of(snapshot.records ? root.records() : root.snapshot()), snapshot);
     snapshot.events.assign(events.begin(), events.end());
     return;
   }

@@ -2,6 +2,7 @@
 
 #include "codec/common.hpp"
 #include "wire/messages.hpp"
+#include "wire/snapshots.hpp"
 #include "wire_generated.h"
 
 namespace reprise::wire {
@@ -74,7 +75,8 @@ ByteView Encoder::encode(const Hello& message) {
         fb::CreateListening(out, encode_text(out, from->match_id), from->epoch, from->next_tick);
   }
   return builder_->from_client(fb::CreateHello(out, message.protocol, match, token, seats,
-                                               listening, message.rollback, message.maps));
+                                               listening, message.rollback, message.maps,
+                                               message.brief));
 }
 
 ByteView Encoder::encode(const Actions& message) {
@@ -177,17 +179,11 @@ ByteView Encoder::encode(const Welcome& message) {
 }
 
 ByteView Encoder::encode(const Snapshot& message) {
-  builder_->packed.clear();
-  ByteWriter packed(builder_->packed);
-  packed.varint(message.tick);
-  packed.varint(message.baseline ? message.tick - *message.baseline : 0);
-  packed.varint(message.seats.size());
-  for (const SeatProgress& seat : message.seats) {
-    packed.varint(seat.applied);
-    packed.varint(seat.lead ? 1 + zigzag(*seat.lead) : 0);
+  if (message.brief) {
+    pack_brief(message, builder_->packed);
+    return builder_->packed;
   }
-  packed.bytes(message.state);
-
+  pack_snapshot(message, builder_->packed);
   return builder_->bodiless(builder_->packed, message.events, message.records);
 }
 

@@ -60,6 +60,7 @@ struct Hello {
   std::optional<Listening> listening;
   bool rollback = false;
   bool maps = false;
+  bool brief = false;
 
   friend bool operator==(const Hello&, const Hello&) = default;
 };
@@ -194,6 +195,7 @@ struct Snapshot {
   std::vector<std::byte> state;
   std::vector<std::byte> events;  ///< as in `Events`, or empty
   bool records = false;  ///< it came as `ServerMessage.records`, and `state` is as that says
+  bool brief = false;    ///< it travels without a FlatBuffer around it
 
   friend bool operator==(const Snapshot&, const Snapshot&) = default;
 };

@@ -73,7 +73,7 @@ void Soldier::possessed_by(World& world, ActorId self, ControllerId by) const {
 }
 
 void add_soldiers(Game& game) {
-  game.components<Health, Weapon>().system(use_weapons).on<ShotFired>(land_shot);
+  game.components<Health, Weapon>().system("weapons", use_weapons).on<ShotFired>(land_shot);
   game.send_event<ShotFired>(Game::Delivery::droppable);
 }
 

@@ -36,6 +36,11 @@ class LayoutCache;
 class MatchConfig;
 struct PhysicsEntry;
 
+struct SystemEntry {
+  std::string name;
+  std::function<void(World&)> run;
+};
+
 /// How long a table's rows last.
 enum class Lifetime : std::uint8_t { entity, level, match };
 
@@ -131,7 +136,7 @@ struct Registry {
   std::vector<CommandEntry> commands;  ///< sorted by name
   std::vector<ClassEntry> classes;
   std::vector<RandomStream> streams;
-  std::vector<std::function<void(World&)>> systems;
+  std::vector<SystemEntry> systems;
   std::vector<LevelEntry> levels;
   std::vector<CacheEntry> caches;
   std::vector<Condition> always;
@@ -372,6 +377,8 @@ class Game {
 
   /// A function over whole columns. Systems run after the actors' ticks, in declared order.
   Game& system(std::function<void(World&)> system);
+  /// With a name for `--profile`, where the others go by their numbers.
+  Game& system(std::string system_name, std::function<void(World&)> system);
   /// A level in code: `build` spawns its actors, which begin play once it returns.
   /// A match starts on the first level declared.
   Game& level(std::string level_name, std::function<void(World&)> build);

@@ -140,11 +140,15 @@ Game& Game::random_stream(RandomStream stream) {
 }
 
 Game& Game::system(std::function<void(World&)> system) {
+  return this->system(std::to_string(edit().systems.size() + 1), std::move(system));
+}
+
+Game& Game::system(std::string system_name, std::function<void(World&)> system) {
   const auto* function = system.target<void (*)(World&)>();
   if (function != nullptr && *function == &move_characters) {
     edit().lists_movement = true;
   }
-  edit().systems.push_back(std::move(system));
+  edit().systems.push_back({std::move(system_name), std::move(system)});
   return *this;
 }
 

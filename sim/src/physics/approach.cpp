@@ -173,8 +173,8 @@ void SceneryContacts::consider(Found& found, const Convex& shape) {
   // A nearer contact holds the body in front of its plane for the whole tick. Yet the body may tip
   // over that plane's edge, on to a slope beyond it.
   const auto hides_it = [&](const Found* nearer) {
-    return !(own.is_on_face && along(own.normal, nearer->manifold.normal) > unit / 2) &&
-           lies_behind(shape, nearer->manifold);
+    const bool may_tip = own.is_on_face && along(own.normal, nearer->manifold.normal) > unit / 2;
+    return !may_tip && lies_behind(shape, nearer->manifold);
   };
   if (const auto twin = std::ranges::find_if(kept_, is_level_with); twin != kept_.end()) {
     Manifold& other = (*twin)->manifold;

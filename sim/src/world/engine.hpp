@@ -13,6 +13,7 @@
 #include "parts/queries.hpp"
 #include "parts/random_streams.hpp"
 #include "parts/timers.hpp"
+#include "platform/profile.hpp"
 #include "reprise/world.hpp"
 #include "world/inspection.hpp"
 
@@ -95,7 +96,7 @@ class Engine final : public World {
 
   // tick.cpp
   void deliver_events() { events_.deliver(*this); }
-  void run_systems();
+  void run_systems(const Profile::Lap& lap);
   void flush();
   void open(std::size_t level);
   void close_level();

@@ -57,7 +57,10 @@ std::span<const EventView> Simulation::events() const { return inside(world_).ev
 
 const Description& Simulation::description() const { return inside(world_).description(); }
 
-std::uint64_t Simulation::hash() const { return inside(world_).store().hash(); }
+std::uint64_t Simulation::hash() const {
+  const Profile::Lap lap("hashing");
+  return inside(world_).store().hash();
+}
 
 void Simulation::save(Snapshot& snapshot) const {
   snapshot.size_ = inside(world_).save(snapshot.words_);

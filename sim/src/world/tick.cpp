@@ -6,6 +6,7 @@ namespace reprise::detail {
 
 void Engine::step(const TickRecord& record) {
   assert(!caches_stale_);
+  const Profile::Lap lap("input");
   caches_mendable_ = false;
   entities_.open_tick();
   events_.open_tick();
@@ -19,20 +20,25 @@ void Engine::step(const TickRecord& record) {
   deliver_events();
   seats_.apply(record.events);
 
+  lap.next("controllers");
   rules_->tick_controllers(controllers_);
   deliver_events();
   controllers_.hand_intent_to_pawns();
 
+  lap.next("actors");
   platforms_.move();
   actors_.tick();
   deliver_events();
-  run_systems();
+  run_systems(lap);
 
+  lap.next("timers and contacts");
   timers_.fire();
   contacts_.report();
   deliver_events();
+  lap.next("mode");
   config_.mode().tick(*this);
   deliver_events();
+  lap.next("upkeep");
   flush();
 
   if (const std::optional<std::size_t> level = levels_.requested()) {
@@ -54,20 +60,24 @@ void Engine::step(const TickRecord& record) {
   validate_changes();
 #endif
   if (config_.registry().checks_invariants) [[unlikely]] {
+    lap.next("invariants");
     require_invariants();
   }
 }
 
-void Engine::run_systems() {
+void Engine::run_systems(const Profile::Lap& lap) {
   if (!config_.registry().lists_movement) {
+    lap.next("movement");
     move_characters();
     deliver_events();
   }
-  for (const auto& system : config_.registry().systems) {
-    system(*this);
+  for (const SystemEntry& system : config_.registry().systems) {
+    lap.next(config_.game().name, system.name);
+    system.run(*this);
     deliver_events();
   }
   if (dynamics_) {
+    lap.next("bodies");
     dynamics_->step();
     deliver_events();
   }

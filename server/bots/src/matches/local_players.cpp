@@ -4,6 +4,7 @@
 
 #include "file/writer.hpp"
 #include "io/quantities.hpp"
+#include "platform/profile.hpp"
 #include "reprise/game.hpp"
 
 namespace reprise {
@@ -145,6 +146,7 @@ bool LocalPlayers::deserted() const {
 }
 
 void LocalPlayers::collect_decisions(TickRecord& record) {
+  const Profile::Lap lap("brains");
   const auto note_forfeit = [this](const Bot& bot) {
     if (bot.forfeit()) {
       forfeits_.push_back(*bot.forfeit());

@@ -1,6 +1,7 @@
 #include "options/local_play.hpp"
 
 #include "console/log.hpp"
+#include "console/profile_report.hpp"
 #include "console/progress.hpp"
 #include "console/terminal.hpp"
 #include "io/files.hpp"
@@ -36,7 +37,8 @@ std::string time_played(const Simulation& simulation) {
          as_duration(static_cast<double>(simulation.ticks()) / simulation.game().tick_rate) + ')';
 }
 
-std::string match_as_json(const LocalPlayers& match, const std::string& replay) {
+std::string match_as_json(const LocalPlayers& match, const std::string& replay,
+                          const Profile* profile) {
   const Simulation& simulation = match.simulation();
   std::string text;
   JsonWriter json(text);
@@ -44,7 +46,11 @@ std::string match_as_json(const LocalPlayers& match, const std::string& replay) 
   json.field("ticks", simulation.ticks()).field("hash", hash_text(simulation.hash()));
   write_result(json.key("result"), simulation.result());
   write_forfeits(json.key("forfeits"), match.forfeits());
-  json.field("replay", replay.empty() ? std::nullopt : std::optional(replay)).end_object();
+  json.field("replay", replay.empty() ? std::nullopt : std::optional(replay));
+  if (profile != nullptr) {
+    write_profile(json, *profile);
+  }
+  json.end_object();
   return text + '\n';
 }
 
@@ -80,9 +86,10 @@ LocalPlan LocalPlayOptions::plan(const Program& program, const Simulation& simul
   return result;
 }
 
-void play_out(LocalPlayers& match, ReplayWriter* writer) {
+void play_out(LocalPlayers& match, ReplayWriter* writer, Profile* profile) {
   StatusLine status;
   try {
+    const Profile::Scope scope(profile, steady_now);
     match.play(writer, [&] {
       if (status.due()) {
         status.show("playing: " + time_played(match.simulation()));
@@ -95,11 +102,15 @@ void play_out(LocalPlayers& match, ReplayWriter* writer) {
   match.finish(writer);
 }
 
-Exit report_match(const LocalPlayers& match, const std::string& replay, bool json) {
+Exit report_match(const LocalPlayers& match, const std::string& replay, bool json,
+                  const Profile* profile) {
   for (const Forfeit& forfeit : match.forfeits()) {
     show_forfeit(forfeit);
   }
-  print(json ? match_as_json(match, replay) : match_as_text(match, replay));
+  print(json ? match_as_json(match, replay, profile) : match_as_text(match, replay));
+  if (profile != nullptr && !json) {
+    print(profile_as_text(*profile, match.simulation().ticks()));
+  }
   if (!match.reached_end()) {
     return Exit::interrupted;
   }

@@ -13,6 +13,7 @@
 
 #include "matches/local_players.hpp"
 #include "options/program.hpp"
+#include "platform/profile.hpp"
 
 namespace reprise::cli {
 
@@ -33,9 +34,10 @@ struct LocalPlayOptions {
 };
 
 /// Plays to the end, or until Ctrl-C, under a status line. Finishes the writer, if there is one.
-void play_out(LocalPlayers& match, ReplayWriter* writer);
+void play_out(LocalPlayers& match, ReplayWriter* writer, Profile* profile = nullptr);
 
 /// Prints the result and any forfeits, and gives the exit code. `replay` may be empty.
-Exit report_match(const LocalPlayers& match, const std::string& replay, bool json);
+Exit report_match(const LocalPlayers& match, const std::string& replay, bool json,
+                  const Profile* profile = nullptr);
 
 }  // namespace reprise::cli

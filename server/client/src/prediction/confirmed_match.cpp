@@ -1,8 +1,8 @@
 #include "prediction/confirmed_match.hpp"
 
 #include "chunks/desync_report.hpp"
-#include "packed/packed_records.hpp"
 #include "packed/packed_state.hpp"
+#include "packed/sent_records.hpp"
 #include "reprise/game.hpp"
 
 namespace reprise {
@@ -41,8 +41,7 @@ bool ConfirmedMatch::take_records(Tick first, Tick last_end, ByteView payload) {
   }
   ByteReader reader(payload);
   const auto hash = reader.integer<std::uint32_t>();
-  RecordUnpacker records;
-  records.open(reader.bytes(reader.left()));
+  SentRecordUnpacker records(reader.bytes(reader.left()), last_end - first);
   TickRecord repeated;
   for (Tick tick = first; tick < last_end; ++tick) {
     records.next(tick < had ? repeated : waiting_.emplace_back());

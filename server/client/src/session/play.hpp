@@ -35,6 +35,11 @@ class Play {
   Instant next_deadline() const { return clock_.deadline(); }
   bool paused() const { return paused_; }
   bool sending_frames() const { return clock_.running() && seated(); }
+  /// Whether the last frame is the last that a server reads before it sends a snapshot. A busy one
+  /// reads only then, so a ping that is sent with another would time its wait too.
+  bool is_heard_soon() const {
+    return (clock_.next_tick() - 1) % static_cast<Tick>(welcome_.snapshot_interval) == 0;
+  }
   bool wants_pong() const { return clock_.wants_pong() && in_real_time() && seated(); }
 
   bool awaiting_answer() const { return awaiting_answer_ && seated(); }

@@ -124,6 +124,7 @@ void ClientSession::link_opened(Instant now) {
   }
   hello.rollback = options_.rollback.enabled;
   hello.maps = true;
+  hello.brief = true;
   outbox_.clear();
   outbox_.put(hello);
   link_ = Link::greeting;
@@ -296,8 +297,12 @@ void ClientSession::give_up(LocalPlayer& local, const std::string& forfeit) {
 
 Instant ClientSession::next_ping() const {
   using Need = Liveness::Need;
-  const Need idle = play_->sending_frames() ? Need::measure : Need::keep_alive;
-  return liveness_.next_ping(play_->wants_pong() ? Need::synchronise : idle);
+  if (play_->wants_pong() || !play_->sending_frames()) {
+    return liveness_.next_ping(play_->wants_pong() ? Need::synchronise : Need::keep_alive);
+  }
+  constexpr std::chrono::milliseconds patience_for_frame{100};
+  return liveness_.next_ping(Need::measure) +
+         (play_->is_heard_soon() ? Instant() : patience_for_frame);
 }
 
 bool ClientSession::wants_link(Instant now) const {

@@ -118,6 +118,7 @@ struct ServerConfig {
   std::size_t threads = 1;
   bool resume = false;
   bool agones = false;
+  bool profile = false;  ///< `/metrics` gives the time of each phase and system
   std::vector<IpRange> trusted_proxies{};
   /// Where `host.secret` and `host.other_secret` are read again when they change.
   std::string secret_file{};

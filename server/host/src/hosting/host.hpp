@@ -57,6 +57,7 @@ class Host final : public ConnectionHandler {
   bool responsive() const;
   std::size_t connections() const { return counts_.total(); }
   const Context& context() const { return context_; }
+  Metrics& metrics() { return context_.metrics; }
   void replace_secrets(Keyring::Secrets secrets) { context_.keyring.replace(std::move(secrets)); }
 
  private:

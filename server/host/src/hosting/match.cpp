@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "file/game_error.hpp"
+#include "platform/profile.hpp"
 #include "reprise/world.hpp"
 
 namespace reprise::hosting {
@@ -20,8 +21,9 @@ Match::Match(Context& context, MatchStart start)
       on_end_(std::move(start.on_end)),
       on_end_told_(std::move(start.on_end_told)),
       simulation_(std::move(start.simulation)),
-      pacing_(start.facts.step.enabled ? Pacing::in_steps(start.facts.step)
-                                       : Pacing::real_time(context, listing_->label.tick_rate)),
+      pacing_(start.facts.step.enabled
+                  ? Pacing::in_steps(start.facts.step)
+                  : Pacing::real_time(context, listing_->label.tick_rate, simulation_.ticks())),
       recorder_(context, listing_->label, simulation_, start.facts.as_metadata(),
                 start.past ? &*start.past : nullptr),
       parts_{context, *listing_, simulation_, pacing_->terms, recorder_, outbox_},
@@ -92,6 +94,7 @@ void Match::admit(Arrival arrival) {
       return;
     }
     awaits_players_ &= seats.empty();
+    stay_prompt();
     Member& member = *members_.emplace_back(
         std::make_unique<Member>(for_members_, std::move(arrival.peer), seats, arrival.hello));
     const bool has_clock = pacing_->due() != Instant::max();
@@ -125,8 +128,15 @@ void Match::begin_if_gathered(Instant time) {
   } else if (listing_->waiting && !seating_.empty() && (is_late || seating_.roster_is_present())) {
     listing_->waiting = false;
     pacing_->restart();
+    stay_prompt();
     each_member([](Member& member) { member.send_pause(); });
   }
+}
+
+void Match::stay_prompt() {
+  prompt_until_ = context_.now() + std::chrono::seconds(1);
+  gathers_ticks_ = false;
+  pacing_->set_gathering(false);
 }
 
 Instant Match::next_wake() const {
@@ -135,7 +145,10 @@ Instant Match::next_wake() const {
   }
   const bool waits =
       ended_ || paused() || loop_.over() || (simulation_.ticks() == 0 && !outbox_.empty());
-  return waits ? next_poll_ : std::min(next_poll_, pacing_->due());
+  if (waits) {
+    return next_poll_;
+  }
+  return gathers_ticks_ ? pacing_->due() : std::min(next_poll_, pacing_->due());
 }
 
 Instant Match::wake(bool shares_thread) {
@@ -158,10 +171,14 @@ Instant Match::wake(bool shares_thread) {
     play_due_ticks(time);
     end_if_deserted(time);
   });
+  gathers_ticks_ = shares_thread && time >= prompt_until_ && pacing_->due() != Instant::max() &&
+                   std::ranges::none_of(members_, &Member::needs_each_tick);
+  pacing_->set_gathering(gathers_ticks_);
   return next_wake();
 }
 
 void Match::poll(Instant time) {
+  const Profile::Lap lap("receiving");
   next_poll_ = (time / idle_interval + 1) * idle_interval;
   std::erase_if(members_, [](const auto& member) { return member->closed(); });
   for (const auto& member : members_) {
@@ -269,6 +286,7 @@ void Match::after_tick() {
 }
 
 void Match::show() {
+  const Profile::Lap lap("snapshots");
   const bool answered = parts_.terms.answer_within.has_value();
   std::uint64_t oldest_needed = UINT64_MAX;
   Tick oldest_owed = simulation_.ticks();
@@ -342,6 +360,7 @@ void Match::set_paused(bool pause) {
     listing_->paused = pause;
     recorder_.note({.kind = pause ? chunk::Note::Kind::paused : chunk::Note::Kind::unpaused});
     pacing_->restart();
+    stay_prompt();
     each_member([](Member& member) { member.send_pause(); });
     parts_.report(
         {.kind = pause ? HostEvent::Kind::match_paused : HostEvent::Kind::match_unpaused});

@@ -70,6 +70,7 @@ class Match final : Players {
   void restore(const UnfinishedReplay& past);
   void let_go(std::span<Seat* const> seats);
   void begin_if_gathered(Instant time);
+  void stay_prompt();
   void hear(Member& member);
   void poll(Instant time);
   void play_due_ticks(Instant time);
@@ -118,12 +119,14 @@ class Match final : Players {
   Instant next_poll_{};
   Instant last_poll_;
   Instant last_attended_;
+  Instant prompt_until_{};              ///< it gathers no ticks while clients set their clocks
   Instant returns_due_{};               ///< by when its players should be back, if it was resumed
   std::optional<Instant> expected_by_;  ///< when those who were sent here count as no-shows
   bool awaits_players_;
   bool runs_unattended_;         ///< to its tick limit
   bool has_more_ticks_ = false;  ///< that were due, and made way for other matches
   bool shares_thread_ = false;
+  bool gathers_ticks_ = false;
   bool draining_ = false;
   bool ended_ = false;
 };

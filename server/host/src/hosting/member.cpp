@@ -14,7 +14,8 @@ Member::Member(Shared& shared, std::unique_ptr<Peer> peer, std::span<Seat* const
       seats_(seats.begin(), seats.end()),
       receipts_(seats.size()),
       lossless_(peer_->connection().lossless()),
-      listens_(hello.listening.has_value()) {
+      listens_(hello.listening.has_value()),
+      reads_brief_(hello.brief) {
   for (const Seat* seat : seats_) {
     granted_.push_back(seat->id());
   }
@@ -136,6 +137,7 @@ void Member::take(wire::Actions& actions) {
                             .discarding = match_.paused() && match_.terms.pause_drops_input};
   std::span<const InputEvent> events = actions.events;
   for (const wire::Frame& frame : actions.frames) {
+    needs_each_tick_ |= frame.tick == 0;
     if (Seat* seat = own_seat(frame.seat)) {
       seat->take_frame(frame, events.first(frame.event_count), moment, match_.context.metrics);
     }
@@ -293,6 +295,7 @@ void Member::send_snapshot(Connection::Delivery delivery) {
   }
   send_receipts();
   thread_local wire::Snapshot snapshot;
+  snapshot.brief = reads_brief_;
   snapshot.events.clear();
   const std::optional<Connection::Delivery> way =
       records_ ? write_records(snapshot, delivery) : write_state(snapshot, delivery);

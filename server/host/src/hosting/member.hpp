@@ -58,6 +58,8 @@ class Member {
   bool spectates() const { return granted_.empty(); }
   /// It has joined or asked anew, and has been sent no state since.
   bool awaits_state() const { return !shown_; }
+  /// Its frames do not all name their ticks, so it matters when they are read.
+  bool needs_each_tick() const { return needs_each_tick_; }
   bool drives(const Seat& seat) const;
   Connection& connection() { return peer_->connection(); }
   const Feed& feed() const { return feed_; }
@@ -117,7 +119,9 @@ class Member {
   PerSeat<std::optional<std::uint32_t>> receipts_;
   bool lossless_;
   bool listens_;
+  bool reads_brief_;
   bool gone_ = false;
+  bool needs_each_tick_ = false;
   std::optional<Tick> shown_;
   Instant excused_until_{};
   Feed feed_;

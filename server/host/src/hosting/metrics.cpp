@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "text/utf8.hpp"
+
 namespace reprise::hosting {
 namespace {
 
@@ -13,6 +15,33 @@ std::string plain_decimal(double value) {
   return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value,
                                        std::chars_format::fixed)
                              .ptr};
+}
+
+std::string label(std::string_view name, std::string_view value) {
+  std::string text = std::string(name) + "=\"";
+  for (const char letter : printable(value)) {
+    text += letter == '"' || letter == '\\' ? std::string{'\\', letter} : std::string{letter};
+  }
+  return text + '"';
+}
+
+void write_profile(MetricsWriter& out, const Profile& profile) {
+  if (profile.entries().front().time == Instant::zero()) {
+    return;
+  }
+  out.head("reprise_phase_seconds_total", "Time of the match threads, by phase.", "counter");
+  for (const auto& [game, name, time] : profile.entries()) {
+    if (game.empty()) {
+      out.sample("reprise_phase_seconds_total{" + label("phase", name) + '}', in_seconds(time));
+    }
+  }
+  out.head("reprise_system_seconds_total", "Time of the games' systems.", "counter");
+  for (const auto& [game, name, time] : profile.entries()) {
+    if (!game.empty()) {
+      const std::string labels = label("game", game) + ',' + label("system", name);
+      out.sample("reprise_system_seconds_total{" + labels + '}', in_seconds(time));
+    }
+  }
 }
 
 }  // namespace
@@ -104,6 +133,7 @@ void write_metrics(MetricsWriter& out, const Metrics& metrics) {
         metrics.recorder_stalls);
   total("recorded_bytes", "Bytes of replay made.", metrics.recorded_bytes);
   total("recorder_errors", "Recordings that were lost.", metrics.recorder_errors);
+  write_profile(out, metrics.profile.total());
 }
 
 }  // namespace reprise::hosting

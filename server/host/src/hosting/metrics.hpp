@@ -3,9 +3,11 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <mutex>
 #include <string>
 #include <string_view>
 
+#include "platform/profile.hpp"
 #include "transport/connection.hpp"
 
 namespace reprise::hosting {
@@ -34,6 +36,23 @@ class Histogram {
  private:
   std::array<Counter, bounded_buckets + 1> buckets_;
   Counter nanoseconds_;
+};
+
+/// The profiles of all threads, which each adds its own to.
+class SharedProfile {
+ public:
+  void take(Profile& own) {
+    const std::scoped_lock lock(mutex_);
+    total_.take(own);
+  }
+  Profile total() const {
+    const std::scoped_lock lock(mutex_);
+    return total_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  Profile total_;
 };
 
 /// `write_metrics` says what each one counts.
@@ -65,6 +84,7 @@ struct Metrics {
   Counter recorder_stalls;
   Counter recorded_bytes;
   Counter recorder_errors;
+  SharedProfile profile;
 };
 
 /// Appends Prometheus's text format to a string.

@@ -1,5 +1,7 @@
 #include "hosting/outbox.hpp"
 
+#include "platform/profile.hpp"
+
 namespace reprise::hosting {
 
 void Outbox::seal(std::uint64_t needed, Instant now) {
@@ -10,6 +12,7 @@ void Outbox::seal(std::uint64_t needed, Instant now) {
 }
 
 void Outbox::release(std::uint64_t written) {
+  const Profile::Lap lap("sending");
   std::size_t count = 0;
   std::size_t offset = 0;
   for (; count < sealed_ && entries_[count].needed <= written; ++count) {

@@ -20,10 +20,14 @@ ClientTerms real_time_terms(const HostConfig& config, int tick_rate) {
 
 class RealTime final : public Pacing {
  public:
-  RealTime(Context& context, int tick_rate)
+  RealTime(Context& context, int tick_rate, Tick first)
       : Pacing(real_time_terms(context.config, tick_rate)),
         context_(context),
-        clock_(tick_rate, context.now()) {}
+        clock_(tick_rate, context.now()),
+        most_held_(static_cast<Tick>(tick_rate - 1) / least_wakes_per_second),
+        next_tick_(first) {
+    align();
+  }
 
   bool begin_tick(Tick /*tick*/, const Players& /*players*/) override {
     const Instant now = context_.now();
@@ -33,7 +37,7 @@ class RealTime final : public Pacing {
     if (const std::int64_t skipped = clock_.skip_backlog(now); skipped != 0) {
       context_.metrics.skipped_ticks.add(static_cast<std::uint64_t>(skipped));
     }
-    context_.metrics.tick_lateness.add(now - clock_.due());
+    context_.metrics.tick_lateness.add(std::max(now - due(), Instant::zero()));
     clock_.advance();
     return true;
   }
@@ -41,7 +45,8 @@ class RealTime final : public Pacing {
   bool takes_input(Tick /*tick*/) const override { return true; }
 
   bool end_tick(Tick tick) override {
-    const bool behind = context_.now() > clock_.due();
+    const bool behind = context_.now() > due();
+    next_tick_ = tick + 1;
     if (behind) {
       context_.metrics.overruns.add();
     }
@@ -51,14 +56,40 @@ class RealTime final : public Pacing {
     return owed_ > (behind ? most_withheld : 0) && std::exchange(owed_, 0) != 0;
   }
 
-  Instant due() const override { return clock_.due(); }
-  void restart() override { clock_.restart(context_.now()); }
+  void set_gathering(bool gathers) override { gathers_ = gathers; }
+  Instant due() const override {
+    const Tick until_shown = terms.snapshot_interval - 1 - (next_tick_ % terms.snapshot_interval);
+    return clock_.due(gathers_ ? std::min(until_shown, most_held_) : 0);
+  }
+  void restart() override {
+    clock_.restart(context_.now());
+    align();
+  }
 
  private:
   static constexpr int most_withheld = 5;
+  static constexpr Tick least_wakes_per_second = 20;
+
+  /// A few matches send their snapshots on one wake-up, which costs the least. Many take turns,
+  /// so that none waits long for the others.
+  void align() {
+    constexpr std::uint64_t matches_in_a_turn = 32;
+    const std::uint64_t turns = std::min(terms.snapshot_interval, most_held_ + 1);
+    const Metrics& metrics = context_.metrics;
+    const std::uint64_t ended = metrics.matches_ended.value();
+    const std::uint64_t others =
+        (metrics.matches_started.value() - ended) / context_.environment.threads.size();
+    const std::uint64_t turn =
+        others < turns * matches_in_a_turn ? others / matches_in_a_turn : others;
+    clock_.align(static_cast<std::int64_t>(turn + next_tick_ + 1),
+                 static_cast<std::int64_t>(turns));
+  }
 
   Context& context_;
   TickClock clock_;
+  Tick most_held_;
+  Tick next_tick_;
+  bool gathers_ = false;
   int owed_ = 0;  ///< snapshots
 };
 
@@ -93,8 +124,8 @@ class InSteps final : public FlatOut {
 
 }  // namespace
 
-std::unique_ptr<Pacing> Pacing::real_time(Context& context, int tick_rate) {
-  return std::make_unique<RealTime>(context, tick_rate);
+std::unique_ptr<Pacing> Pacing::real_time(Context& context, int tick_rate, Tick first) {
+  return std::make_unique<RealTime>(context, tick_rate, first);
 }
 
 std::unique_ptr<Pacing> Pacing::in_steps(const StepMode& step) {

@@ -32,8 +32,8 @@ struct ClientTerms {
 /// When a match plays its ticks, and when its players are heard and shown.
 class Pacing {
  public:
-  /// By the clock.
-  static std::unique_ptr<Pacing> real_time(Context& context, int tick_rate);
+  /// By the clock, from the `first` tick on.
+  static std::unique_ptr<Pacing> real_time(Context& context, int tick_rate, Tick first);
   /// As soon as all have answered.
   static std::unique_ptr<Pacing> in_steps(const StepMode& step);
   /// As fast as possible. Players join on the `first` tick, and have a turn on every Nth after.
@@ -47,7 +47,10 @@ class Pacing {
   virtual bool takes_input(Tick tick) const = 0;
   /// Whether the players are to be shown this tick.
   virtual bool end_tick(Tick tick) = 0;
-  /// When the next tick is due, if that is up to the clock.
+  /// Whether ticks may wait for the next that is shown, and then be played together. Nobody can
+  /// tell, and sockets are read and state is fetched from memory once for them all.
+  virtual void set_gathering(bool /*gathers*/) {}
+  /// When the next tick is to be played, if that is up to the clock.
   virtual Instant due() const { return Instant::max(); }
   /// Gives up the time that has passed, as after a pause.
   virtual void restart() {}

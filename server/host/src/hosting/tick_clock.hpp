@@ -14,10 +14,16 @@ class TickClock {
   TickClock(int rate, Instant now) : rate_(rate) { restart(now); }
 
   void restart(Instant now) { next_ = slot_at(now) + 1; }
-  Instant due() const {
-    return Instant((next_ / rate_ * second) + (((next_ % rate_ * second) + rate_ - 1) / rate_));
+  /// Of the next tick, or of one so many after it.
+  Instant due(std::int64_t later = 0) const {
+    const std::int64_t slot = next_ + later;
+    return Instant((slot / rate_ * second) + (((slot % rate_ * second) + rate_ - 1) / rate_));
   }
   void advance() { ++next_; }
+  /// Puts the ticks off, by less than `period`, until the next falls on this phase of the grid.
+  void align(std::int64_t phase, std::int64_t period) {
+    next_ += (((phase - next_) % period) + period) % period;
+  }
 
   /// Gives up the time that is more than a quarter of a second overdue, so that a stall ends in a
   /// short burst. Returns how many ticks' worth that was.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "platform/profile.hpp"
+
 namespace reprise::hosting {
 
 void WriteAhead::commit(Instant now) {
@@ -17,6 +19,7 @@ void WriteAhead::commit(Instant now) {
     report(HostEvent::Kind::recorder_caught_up);
   }
   if (outbox.has_unsealed()) {
+    const Profile::Lap lap("recording");
     outbox.seal(recorder.flush(), running_time_);
   }
   outbox.release(recorder.written());

@@ -57,10 +57,7 @@ ByteView RecordLog::keyframe() {
 ByteView RecordLog::records_from(Tick first) {
   assert(first < ticks() && ticks() - first <= count_);
   if (start_packing(first)) {
-    for (const TickRecord& record : std::span(records_).first(count_).last(ticks() - first)) {
-      packer_.add(record);
-    }
-    ByteWriter(packed_).bytes(packer_.take().bytes);
+    packer_.pack(std::span(records_).first(count_).last(ticks() - first), packed_);
   }
   return packed_;
 }

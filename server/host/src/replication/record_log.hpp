@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "packed/packed_records.hpp"
+#include "packed/sent_records.hpp"
 #include "reprise/simulation.hpp"
 
 namespace reprise {
@@ -36,7 +36,7 @@ class RecordLog {
   bool keeping_ = false;
   std::vector<TickRecord> records_;  ///< the first `count_` lead up to now; the rest are spare
   std::size_t count_ = 0;
-  RecordPacker packer_;
+  SentRecordPacker packer_;
   Bytes packed_;
   std::optional<std::pair<Tick, Tick>> packed_span_;  ///< empty for a keyframe
 };

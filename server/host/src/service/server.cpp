@@ -139,7 +139,7 @@ class Server::Parts final : public ConnectionHandler {
     boost::asio::io_context& context = loops_.front().context();
     tcp_.emplace(context,
                  TcpOptions{accept_options(resources_.tcp, budget_.game_ceiling), queue_bytes});
-    udp::Listener::KeepSpare keep_spare;
+    udp::KeepSpare keep_spare;
     if (supervised_ != nullptr) {
       keep_spare = [this](const udp::PeerAddress& peer, ByteView datagram) {
         supervised_->remember(udp_peer + std::string(text_of(udp::bytes_of_packet(peer))),
@@ -147,7 +147,7 @@ class Server::Parts final : public ConnectionHandler {
       };
     }
     udp_.emplace(context, resources_.udp, *this, queue_bytes, keep_spare,
-                 udp::ServerKey{resources_.keys, config_.require_key});
+                 udp::ServerKey{resources_.keys, config_.require_key}, loops_.size());
   }
 
   /// A TCP client learns of a death from the kernel. These must be told.
@@ -216,13 +216,18 @@ class Server::Parts final : public ConnectionHandler {
   }
 
   void run_thread(std::size_t index, bool heeds_signals) {
+    Profile profile;
     loops_[index].run([&] {
       if (heeds_signals) {
         heed_signals();
       }
-      udp_->drain();
+      if (config_.profile) {
+        host_->metrics().profile.take(profile);
+      }
+      const Profile::Scope scope(config_.profile ? &profile : nullptr, steady_now);
+      udp_->drain(index);
       const std::optional<Instant> next = host_->wake(index);
-      udp_->flush();
+      udp_->flush(index);
       return next;
     });
   }

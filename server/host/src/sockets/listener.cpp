@@ -1,67 +1,25 @@
 #include "sockets/listener.hpp"
 
-#include <boost/unordered/unordered_flat_map.hpp>
-#include <mutex>
+#include <deque>
 #include <set>
 #include <utility>
 
 #include "access/ip_address.hpp"
-#include "udp/channel.hpp"
 
 namespace reprise::udp {
 
-struct PeerAddressHash {
-  std::size_t operator()(const PeerAddress& address) const {
-    return std::hash<std::string_view>()(text_of(bytes_of_packet(address)));
-  }
-};
-
-void Batch::add(const PeerAddress& peer, ByteView datagram) {
-  entries.push_back({peer, bytes.size(), datagram.size()});
-  ByteWriter(bytes).bytes(datagram);
-}
-
-void Batch::clear() {
-  entries.clear();
-  bytes.clear();
-}
-
-struct Listener::Peer {
-  enum class Stage : std::uint8_t { shaking_hands, open, closing };
-
-  PeerAddress address;
-  Key key{};
-  Accept accept;
-  Channel channel;
-  Stage stage = Stage::shaking_hands;
-  std::optional<Instant> expiry;
-  bool listed = false;
-  bool alerted = false;
-  HostThread thread;
-  std::function<void()> on_input;
-};
-
-/// All of it is guarded by `mutex`. The system calls, which cost far more, are made outside it.
+/// All of it but `own_lanes` is guarded by the common lane's lock.
 struct Listener::Shared {
-  using PeerPointer = std::shared_ptr<Peer>;
+  /// One thread's peers, and the datagrams that other threads have read for them.
+  struct OwnLane : Lane {
+    Batch mail;    ///< under the common lock
+    Batch opened;  ///< the mail that its thread is going through
+    std::vector<Incoming> incoming;
+  };
 
-  /// A peer's memory is cold when its packet comes, so that of a whole batch is asked for first.
-  void prefetch_peers(std::span<const Incoming> batch) {
-    expected.clear();
-    for (const Incoming& incoming : batch) {
-      if (const auto known = peers.find(incoming.from); known != peers.end()) {
-        expected.push_back(known->second.get());
-      }
-    }
-    for (const Peer* peer : expected) {
-      detail::prefetch(*peer);
-    }
-    for (const Peer* peer : expected) {
-      peer->channel.inbox().prefetch();
-    }
-  }
-
-  Verdict take(const Incoming& incoming, Instant now, std::vector<PeerPointer>& newcomers) {
+  /// None if it was passed on.
+  std::optional<Verdict> take(const Incoming& incoming, Instant now,
+                              std::vector<PeerPointer>& newcomers) {
     switch (kind_of(incoming.datagram)) {
       case PacketKind::data:
         return take_data(incoming.from, incoming.datagram, now, newcomers);
@@ -91,8 +49,11 @@ struct Listener::Shared {
       replies.add(from, bytes_of_packet(challenge));
       return Verdict::accepted;
     }
-    if (const auto known = peers.find(from); known != peers.end()) {
-      // No request unseats a connection: it could be a copy of an old one.
+    // No request unseats a connection: it could be a copy of an old one.
+    if (routes.contains(from)) {
+      return Verdict::stray;
+    }
+    if (const auto known = common.peers.find(from); known != common.peers.end()) {
       const Peer& peer = *known->second;
       if (peer.stage != Peer::Stage::shaking_hands || peer.key != request.key) {
         return Verdict::stray;
@@ -116,9 +77,9 @@ struct Listener::Shared {
         Peer{from, request.key, Accept{.key = keys.open, .proof = cipher->proof()},
              Channel(*cipher, {wire::max_client_message_bytes, send_queue_bytes})});
     peer->expiry = now + handshake_time;
-    peers.emplace(from, peer);
+    common.peers.emplace(from, peer);
     shaking_hosts.insert(host_of(from));
-    list(peer);
+    common.list(peer);
     replies.add(from, bytes_of_packet(peer->accept));
     return Verdict::accepted;
   }
@@ -135,14 +96,22 @@ struct Listener::Shared {
   }
 
   /// Adds to `newcomers` if this is the first packet under the peer's keys.
-  Verdict take_data(const PeerAddress& from, ByteView datagram, Instant now,
-                    std::vector<PeerPointer>& newcomers) {
-    const auto known = peers.find(from);
-    if (known == peers.end()) {
+  std::optional<Verdict> take_data(const PeerAddress& from, ByteView datagram, Instant now,
+                                   std::vector<PeerPointer>& newcomers) {
+    if (const auto route = routes.find(from); route != routes.end()) {
+      Batch& mail = route->second->mail;
+      if (mail.bytes.size() >= max_mail_bytes) {
+        return Verdict::refused;
+      }
+      mail.add(from, datagram);
+      return std::nullopt;
+    }
+    const auto known = common.peers.find(from);
+    if (known == common.peers.end()) {
       return Verdict::stray;
     }
     const PeerPointer& peer = known->second;
-    const Verdict verdict = peer->channel.take(datagram, now);
+    const Verdict verdict = common.take(peer, datagram, now);
     if (verdict != Verdict::accepted) {
       return verdict;
     }
@@ -152,47 +121,25 @@ struct Listener::Shared {
       end_handshake(*peer);
       newcomers.push_back(peer);
     }
-    if (peer->channel.next_deadline() != Instant::max()) {
-      list(peer);
-    }
     alert(peer);
     return verdict;
   }
 
-  /// False once the peer needs no more flushing.
-  bool flush(Peer& peer, Instant now, Batch& out) {
-    peer.channel.flush(now, [&](ByteView datagram) { out.add(peer.address, datagram); });
-    if (peer.stage == Peer::Stage::open) {
-      if (const auto spare = keep_spare ? peer.channel.renew_spare_close() : std::nullopt) {
-        keep_spare(peer.address, *spare);
-      }
-      return peer.channel.next_deadline() != Instant::max();
-    }
-    peer.expiry = peer.expiry.value_or(now + linger_time);
-    if (now < *peer.expiry && !peer.channel.finished()) {
-      return true;
-    }
-    if (peer.stage == Peer::Stage::shaking_hands) {
-      end_handshake(peer);
-    } else if (keep_spare) {
-      keep_spare(peer.address, {});
-    }
-    peers.erase(peer.address);
-    return false;
-  }
-
-  void list(const PeerPointer& peer) {
-    if (!std::exchange(peer->listed, true)) {
-      busy.push_back(peer);
-      hurry(*peer);
-    }
+  template <class Visit>
+  void each_lane(Visit visit) {
+    const auto locked = [&](Lane& lane) {
+      const std::scoped_lock lock(lane.mutex);
+      visit(lane);
+    };
+    locked(common);
+    std::ranges::for_each(own_lanes, locked);
   }
 
   void alert(const PeerPointer& peer) {
     if (peer->on_input && !std::exchange(peer->alerted, true)) {
       alerted.push_back(peer);
-      hurry(*peer);
     }
+    hurry(*peer);
   }
 
   void hurry(const Peer& peer) const {
@@ -201,39 +148,38 @@ struct Listener::Shared {
     }
   }
 
-  std::mutex mutex;
+  Lane common;
+  std::deque<OwnLane> own_lanes;  ///< none for a single thread
+  ByAddress<OwnLane*> routes;
   std::size_t send_queue_bytes = 0;
   std::function<void()> prompt;
   KeepSpare keep_spare;
   ServerKey own;
   CookieJar cookies;
-  boost::unordered_flat_map<PeerAddress, PeerPointer, PeerAddressHash> peers;
-  std::vector<PeerPointer> busy;  ///< those with something to send, or a time limit
   std::vector<PeerPointer> alerted;
-  std::vector<const Peer*> expected;
   std::multiset<std::string> shaking_hosts;  ///< once for each handshake
   Batch replies;
   std::size_t key_exchanges = 0;
-  ListenerStats stats;
 };
 
 class Listener::PeerConnection final : public Connection {
  public:
   PeerConnection(std::shared_ptr<Shared> shared, std::shared_ptr<Peer> peer)
-      : shared_(std::move(shared)), peer_(std::move(peer)) {}
+      : shared_(std::move(shared)), peer_(std::move(peer)), lane_(&shared_->common) {}
 
   ~PeerConnection() override {
-    const std::scoped_lock lock(shared_->mutex);
+    const std::scoped_lock lock(lane_->mutex);
     peer_->stage = Peer::Stage::closing;
     peer_->channel.close();
-    shared_->list(peer_);
+    lane_->list(peer_);
+    shared_->hurry(*peer_);
     peer_->on_input = nullptr;
   }
 
   ByteView receive() override {
     if (messages_.size() == 0 && !std::exchange(drained_, false)) {
       // They are taken out, since another thread may read the socket while the match looks at them.
-      const std::scoped_lock lock(shared_->mutex);
+      const std::scoped_lock lock(lane_->mutex);
       peer_->channel.receive_all(messages_);
       status_ = peer_->channel.status();
       drained_ = messages_.size() != 0;
@@ -242,13 +188,11 @@ class Listener::PeerConnection final : public Connection {
   }
 
   void send(ByteView message, Delivery delivery) override {
-    const std::scoped_lock lock(shared_->mutex);
+    const std::scoped_lock lock(lane_->mutex);
     peer_->channel.send(message, delivery);
     status_ = peer_->channel.status();
-    if (peer_->listed) {
-      shared_->hurry(*peer_);
-    }
-    shared_->list(peer_);
+    lane_->list(peer_);
+    shared_->hurry(*peer_);
   }
 
   Status status() const override { return messages_.size() != 0 ? Status::open : status_; }
@@ -257,7 +201,15 @@ class Listener::PeerConnection final : public Connection {
   std::string address() const override { return ip_text(peer_->address.ip); }
 
   void settle(const HostThread& thread, std::function<void()> on_input) override {
-    const std::scoped_lock lock(shared_->mutex);
+    if (!on_input && !shared_->own_lanes.empty()) {
+      Shared::OwnLane& own = shared_->own_lanes[thread.index];
+      const std::scoped_lock lock(shared_->common.mutex, own.mutex);
+      shared_->common.hand_over(peer_, own);
+      shared_->routes.emplace(peer_->address, &own);
+      lane_ = &own;
+      return;
+    }
+    const std::scoped_lock lock(lane_->mutex);
     peer_->thread = thread;
     peer_->on_input = std::move(on_input);
     shared_->alert(peer_);
@@ -266,61 +218,100 @@ class Listener::PeerConnection final : public Connection {
  private:
   std::shared_ptr<Shared> shared_;
   std::shared_ptr<Peer> peer_;
+  Lane* lane_;
   MessageBuffer messages_;
   Status status_ = Status::open;
   bool drained_ = false;  ///< `messages_` was all that there was
 };
 
 Listener::Listener(ConnectionHandler& handler, std::size_t send_queue_bytes,
-                   std::function<void()> prompt, KeepSpare keep_spare, const ServerKey& key)
+                   std::function<void()> prompt, KeepSpare keep_spare, const ServerKey& key,
+                   std::size_t threads)
     : handler_(&handler), shared_(std::make_shared<Shared>()) {
   shared_->send_queue_bytes = send_queue_bytes;
   shared_->own = key;
+  shared_->own_lanes.resize(threads > 1 ? threads : 0);
   shared_->prompt = std::move(prompt);
   shared_->keep_spare = std::move(keep_spare);
 }
 
 Listener::~Listener() {
-  const std::scoped_lock lock(shared_->mutex);
+  const std::scoped_lock lock(shared_->common.mutex);
   shared_->prompt = nullptr;
 }
 
 void Listener::take(std::span<const Incoming> batch, Instant now) {
-  std::vector<std::shared_ptr<Peer>> newcomers;
+  std::vector<PeerPointer> newcomers;
   {
-    const std::scoped_lock lock(shared_->mutex);
-    shared_->prefetch_peers(batch);
+    Lane& common = shared_->common;
+    const std::scoped_lock lock(common.mutex);
+    common.prefetch(batch);
     for (const Incoming& incoming : batch) {
-      ++shared_->stats.received[static_cast<std::size_t>(shared_->take(incoming, now, newcomers))];
+      if (const std::optional<Verdict> verdict = shared_->take(incoming, now, newcomers)) {
+        common.stats.add(*verdict);
+      }
     }
   }
-  for (std::shared_ptr<Peer>& newcomer : newcomers) {
+  for (PeerPointer& newcomer : newcomers) {
     handler_->accept(std::make_unique<PeerConnection>(shared_, std::move(newcomer)));
   }
 }
 
-void Listener::flush(Instant now, Batch& out) {
+void Listener::take_mail(std::size_t thread, Instant now) {
+  if (shared_->own_lanes.empty()) {
+    return;
+  }
+  Shared::OwnLane& lane = shared_->own_lanes[thread];
+  lane.opened.clear();
+  {
+    const std::scoped_lock lock(shared_->common.mutex);
+    std::swap(lane.mail, lane.opened);
+  }
+  lane.incoming.clear();
+  for (const Batch::Entry& entry : lane.opened.entries) {
+    lane.incoming.push_back({entry.peer, lane.opened.datagram(entry)});
+  }
+  const std::scoped_lock lock(lane.mutex);
+  lane.prefetch(lane.incoming);
+  for (const auto& [from, datagram] : lane.incoming) {
+    const auto known = lane.peers.find(from);
+    lane.stats.add(known == lane.peers.end() ? Verdict::stray
+                                             : lane.take(known->second, datagram, now));
+  }
+}
+
+void Listener::flush(Instant now, Batch& out, std::size_t thread) {
   Shared& shared = *shared_;
-  const std::scoped_lock lock(shared.mutex);
-  const std::size_t before = out.entries.size();
+  std::vector<PeerPointer> ended;
+  if (!shared.own_lanes.empty()) {
+    Lane& lane = shared.own_lanes[thread];
+    const std::scoped_lock lock(lane.mutex);
+    ended = lane.flush(now, shared.keep_spare, out);
+  }
+
+  const std::scoped_lock lock(shared.common.mutex);
+  for (const PeerPointer& peer : ended) {
+    shared.routes.erase(peer->address);
+  }
   for (const Batch::Entry& reply : shared.replies.entries) {
     out.add(reply.peer, shared.replies.datagram(reply));
   }
+  shared.common.stats.sent += shared.replies.entries.size();
   shared.replies.clear();
   shared.key_exchanges = 0;
-  for (const std::shared_ptr<Peer>& peer : shared.busy) {
-    peer->listed = shared.flush(*peer, now, out);
+  for (const PeerPointer& peer : shared.common.flush(now, shared.keep_spare, out)) {
+    if (peer->stage == Peer::Stage::shaking_hands) {
+      shared.end_handshake(*peer);
+    }
   }
-  std::erase_if(shared.busy, [](const std::shared_ptr<Peer>& peer) { return !peer->listed; });
-  shared.stats.sent += out.entries.size() - before;
 }
 
 std::vector<Listener::Alert> Listener::alerts() {
-  const std::scoped_lock lock(shared_->mutex);
+  const std::scoped_lock lock(shared_->common.mutex);
   std::vector<Alert> due;
-  for (const std::shared_ptr<Peer>& peer : std::exchange(shared_->alerted, {})) {
+  for (const PeerPointer& peer : std::exchange(shared_->alerted, {})) {
     due.push_back({peer->thread, [shared = shared_, peer] {
-                     std::unique_lock held(shared->mutex);
+                     std::unique_lock held(shared->common.mutex);
                      peer->alerted = false;
                      const std::function<void()> on_input = peer->on_input;
                      held.unlock();
@@ -333,16 +324,19 @@ std::vector<Listener::Alert> Listener::alerts() {
 }
 
 bool Listener::lingering() const {
-  const std::scoped_lock lock(shared_->mutex);
-  return std::ranges::any_of(shared_->busy, [](const std::shared_ptr<Peer>& peer) {
-    return peer->stage == Peer::Stage::closing;
-  });
+  bool any = false;
+  shared_->each_lane([&](const Lane& lane) { any = any || lane.lingering(); });
+  return any;
 }
 
 ListenerStats Listener::stats() const {
-  const std::scoped_lock lock(shared_->mutex);
-  shared_->stats.peers = shared_->peers.size();
-  return shared_->stats;
+  ListenerStats all;
+  shared_->each_lane([&](const Lane& lane) {
+    std::ranges::transform(all.received, lane.stats.received, all.received.begin(), std::plus());
+    all.sent += lane.stats.sent;
+    all.peers += lane.peers.size();
+  });
+  return all;
 }
 
 }  // namespace reprise::udp

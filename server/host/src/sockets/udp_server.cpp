@@ -12,6 +12,7 @@
 #include <thread>
 #include <utility>
 
+#include "platform/profile.hpp"
 #include "sockets/datagram_vector.hpp"
 
 namespace reprise {
@@ -45,13 +46,14 @@ Endpoint endpoint_of(const udp::PeerAddress& peer, bool version_4) {
 class UdpServer::Parts final : public ConnectionHandler {
  public:
   Parts(boost::asio::io_context& context, const Port& port, ConnectionHandler& handler,
-        std::size_t send_queue_bytes, udp::Listener::KeepSpare keep_spare,
-        const udp::ServerKey& key)
+        std::size_t send_queue_bytes, udp::KeepSpare keep_spare, const udp::ServerKey& key,
+        std::size_t threads)
       : listener(
-            *this, send_queue_bytes, [this] { prompt(); }, std::move(keep_spare), key),
+            *this, send_queue_bytes, [this] { prompt(); }, std::move(keep_spare), key, threads),
         handler_(&handler),
         socket_(quiet_, port.is_ipv6() ? ip::udp::v6() : ip::udp::v4(), port.duplicate()),
-        watcher_(context) {
+        watcher_(context),
+        outlets_(threads) {
     socket_.non_blocking(true);
     local = socket_.local_endpoint();
     descriptor_ = socket_.native_handle();
@@ -69,7 +71,64 @@ class UdpServer::Parts final : public ConnectionHandler {
   }
 
   /// False if there may be more.
-  bool drain() {
+  bool drain(std::size_t thread) {
+    const Profile::Lap lap("receiving");
+    const bool emptied = read_socket();
+    listener.take_mail(thread, steady_now());
+    return emptied;
+  }
+
+  void flush(std::size_t thread) {
+    const Profile::Lap lap("sending");
+    auto& [outgoing, batch] = outlets_[thread];
+    batch.clear();
+    listener.flush(steady_now(), batch, thread);
+    for (std::span rest(batch.entries); !rest.empty();) {
+      const std::size_t count = std::min(rest.size(), datagrams_per_call);
+      for (std::size_t at = 0; at < count; ++at) {
+        aim(outgoing, at, rest[at].peer, batch.datagram(rest[at]));
+      }
+      // A datagram that the system refuses is as good as lost. Those behind it still go.
+      for (std::size_t at = 0; at < count;) {
+        at += std::max<std::size_t>(outgoing.send(descriptor_, at, count), 1);
+      }
+      rest = rest.subspan(count);
+    }
+  }
+
+  void send(const udp::PeerAddress& to, ByteView datagram) {
+    udp::DatagramVector& outgoing = outlets_.front().outgoing;
+    aim(outgoing, 0, to, datagram);
+    outgoing.send(descriptor_, 0, 1);
+  }
+
+  void finish(Instant patience) {
+    handler_ = nullptr;
+    const auto serve_all = [this] {
+      for (std::size_t thread = 0; thread < outlets_.size(); ++thread) {
+        drain(thread);
+        flush(thread);
+      }
+    };
+    serve_all();
+    for (const Instant end = steady_now() + patience; listener.lingering() && steady_now() < end;) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+      serve_all();
+    }
+  }
+
+  udp::Listener listener;
+  Endpoint local;
+
+ private:
+  /// What one thread sends.
+  struct Outlet {
+    udp::DatagramVector outgoing;
+    udp::Batch batch;
+  };
+
+  /// One thread at a time, so that none plays its tick while another holds its input.
+  bool read_socket() {
     const std::scoped_lock lock(reading_);
     const Instant now = steady_now();
     for (std::size_t calls = 0; calls < max_calls_per_drain; ++calls) {
@@ -86,46 +145,10 @@ class UdpServer::Parts final : public ConnectionHandler {
     return false;
   }
 
-  void flush() {
-    const std::scoped_lock lock(writing_);
-    batch_.clear();
-    listener.flush(steady_now(), batch_);
-    for (std::span rest(batch_.entries); !rest.empty();) {
-      const std::size_t count = std::min(rest.size(), datagrams_per_call);
-      for (std::size_t at = 0; at < count; ++at) {
-        aim(at, rest[at].peer, batch_.datagram(rest[at]));
-      }
-      // A datagram that the system refuses is as good as lost. Those behind it still go.
-      for (std::size_t at = 0; at < count;) {
-        at += std::max<std::size_t>(outgoing_.send(descriptor_, at, count), 1);
-      }
-      rest = rest.subspan(count);
-    }
-  }
-
-  void send(const udp::PeerAddress& to, ByteView datagram) {
-    const std::scoped_lock lock(writing_);
-    aim(0, to, datagram);
-    outgoing_.send(descriptor_, 0, 1);
-  }
-
-  void finish(Instant patience) {
-    handler_ = nullptr;
-    flush();
-    for (const Instant end = steady_now() + patience; listener.lingering() && steady_now() < end;) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(5));
-      drain();
-      flush();
-    }
-  }
-
-  udp::Listener listener;
-  Endpoint local;
-
- private:
-  void aim(std::size_t at, const udp::PeerAddress& to, ByteView datagram) {
-    outgoing_.point(at, endpoint_of(to, local.address().is_v4()), datagram.data(), datagram.size());
-    outgoing_.send_from(at, to.asked);
+  void aim(udp::DatagramVector& outgoing, std::size_t at, const udp::PeerAddress& to,
+           ByteView datagram) const {
+    outgoing.point(at, endpoint_of(to, local.address().is_v4()), datagram.data(), datagram.size());
+    outgoing.send_from(at, to.asked);
   }
 
   /// The system may grant less, and that is no reason not to serve.
@@ -163,13 +186,13 @@ class UdpServer::Parts final : public ConnectionHandler {
         }
       });
     }
-    if (!drain()) {
+    if (!drain(0)) {
       prompt();
     }
     for (udp::Listener::Alert& alert : listener.alerts()) {
       boost::asio::post(*alert.thread.context, std::move(alert.call));
     }
-    flush();
+    flush(0);
   }
 
   ConnectionHandler* handler_;
@@ -183,25 +206,23 @@ class UdpServer::Parts final : public ConnectionHandler {
 
   std::mutex reading_;
   udp::DatagramVector incoming_;
-  std::array<udp::Listener::Incoming, datagrams_per_call> received_;
+  std::array<udp::Incoming, datagrams_per_call> received_;
   /// A byte too long, so that a datagram that is cut to fit can be told.
   std::array<std::array<std::byte, udp::max_datagram_bytes + 1>, datagrams_per_call> buffers_{};
 
-  std::mutex writing_;
-  udp::DatagramVector outgoing_;
-  udp::Batch batch_;
+  std::vector<Outlet> outlets_;
 };
 
 UdpServer::UdpServer(boost::asio::io_context& context, const Port& port, ConnectionHandler& handler,
-                     std::size_t send_queue_bytes, udp::Listener::KeepSpare keep_spare,
-                     const udp::ServerKey& key)
+                     std::size_t send_queue_bytes, udp::KeepSpare keep_spare,
+                     const udp::ServerKey& key, std::size_t threads)
     : parts_(std::make_unique<Parts>(context, port, handler, send_queue_bytes,
-                                     std::move(keep_spare), key)) {}
+                                     std::move(keep_spare), key, threads)) {}
 
 UdpServer::~UdpServer() = default;
 
-void UdpServer::drain() { parts_->drain(); }
-void UdpServer::flush() { parts_->flush(); }
+void UdpServer::drain(std::size_t thread) { parts_->drain(thread); }
+void UdpServer::flush(std::size_t thread) { parts_->flush(thread); }
 void UdpServer::finish(Instant patience) { parts_->finish(patience); }
 void UdpServer::send(const udp::PeerAddress& to, ByteView datagram) { parts_->send(to, datagram); }
 udp::ListenerStats UdpServer::stats() const { return parts_->listener.stats(); }

@@ -13,17 +13,17 @@ class UdpServer {
   /// `context` is that of thread 0. Throws IoError. Destroy this after the threads have stopped,
   /// and before the context.
   UdpServer(boost::asio::io_context& context, const Port& port, ConnectionHandler& handler,
-            std::size_t send_queue_bytes, udp::Listener::KeepSpare keep_spare = {},
-            const udp::ServerKey& key = {});
+            std::size_t send_queue_bytes, udp::KeepSpare keep_spare, const udp::ServerKey& key,
+            std::size_t threads);
   ~UdpServer();
 
   // Every thread calls these two around each of its wake-ups, so they may run in parallel.
-  void drain();
-  void flush();
+  void drain(std::size_t thread);
+  void flush(std::size_t thread);
   /// Once the threads have stopped and the connections are destroyed: sends their last messages
   /// until they are acknowledged, for so long at most. It lets nobody in.
   void finish(Instant patience);
-  /// Sends a datagram that is of no connection here.
+  /// Before the threads start: sends a datagram that is of no connection here.
   void send(const udp::PeerAddress& to, ByteView datagram);
 
   /// From any thread.

@@ -24,7 +24,10 @@ ChannelScratch& channel_scratch() { return detail::per_thread<ChannelScratch>();
 
 /// Leaves the zeros out of a message's first bytes.
 void squeeze(ByteView body, Bytes& out) {
-  const ByteView start = body.first(std::min(body.size(), squeezed_bytes));
+  ByteView start = body.first(std::min(body.size(), squeezed_bytes));
+  if (static_cast<std::size_t>(std::ranges::count(start, std::byte{0})) < start.size() / 7) {
+    start = {};  // The mask would take more than it saves.
+  }
   std::uint64_t mask = std::uint64_t{1} << start.size();  // its top bit gives the length
   for (std::size_t at = 0; at < start.size(); ++at) {
     mask |= std::uint64_t{start[at] != std::byte{0}} << at;

@@ -14,6 +14,7 @@ struct RunOptions {
   LocalPlayOptions play;
   std::string out;
   bool trace = false;
+  bool profile = false;
 };
 
 void protect_inputs(const RunOptions& options, const MatchSetup& setup, const LocalPlan& plan) {
@@ -39,17 +40,18 @@ Exit run_match(const Program& program, const RunOptions& options) {
   protect_inputs(options, simulation.setup(), plan);
   catch_interrupts();  // before any brain's process starts
   LocalPlayers match(simulation, std::move(plan));
+  const auto profile = options.profile ? std::make_unique<Profile>() : nullptr;
   if (options.out.empty()) {
-    play_out(match, nullptr);
-    return report_match(match, "", options.play.json);
+    play_out(match, nullptr, profile.get());
+    return report_match(match, "", options.play.json, profile.get());
   }
 
   OutputFile file(options.out);
   ReplayWriter writer(simulation, [&file](ByteView bytes) { file.write(bytes); },
                       {.trace = options.trace});
-  play_out(match, &writer);
+  play_out(match, &writer, profile.get());
   // A full disk costs the recording, and not the result.
-  const Exit exit = report_match(match, options.out, options.play.json);
+  const Exit exit = report_match(match, options.out, options.play.json, profile.get());
   file.close();
   return exit;
 }
@@ -64,6 +66,7 @@ void add_run_command(CommandLine& line) {
   options.match.declare(command);
   command.option("--out FILE", options.out, "Record the match in this replay");
   command.flag("--trace", options.trace, "Also record the state after every tick");
+  command.flag("--profile", options.profile, "Print the time of each phase and system");
   options.play.declare(command);
   command.run = [&options](const Program& program) { return run_match(program, options); };
 }

@@ -12,6 +12,7 @@
 #include "io/quantities.hpp"
 #include "reprise/io_error.hpp"
 #include "text/utf8.hpp"
+#include "transport/connection.hpp"
 
 namespace reprise::cli {
 namespace {
@@ -34,6 +35,11 @@ std::string pack_report(const FileReport& report) {
   }
   out.varint(report.unchecked);
   pack_checkmarks(report.states, out);
+  for (const Profile::Entry& entry : report.profile.entries()) {
+    out.text(entry.game);
+    out.text(entry.name);
+    out.signed_varint(entry.time.count());
+  }
   return std::string(text_of(bytes));
 }
 
@@ -49,13 +55,19 @@ FileReport unpack_report(std::string_view packed) {
   }
   report.unchecked = static_cast<Tick>(in.varint());
   report.states = unpack_checkmarks(in);
+  while (!in.done()) {
+    report.profile.add(
+        {std::string(in.text()), std::string(in.text()), Profile::Time(in.signed_varint())});
+  }
   return report;
 }
 
-FileReport judge_one(const std::string& path, const Judge& judge, Pulse& pulse) {
+FileReport judge_one(const std::string& path, const Judge& judge, Pulse& pulse, bool profiles) {
   const auto began = std::chrono::steady_clock::now();
   FileReport report;
+  Profile profile;
   try {
+    const Profile::Scope scope(profiles ? &profile : nullptr, steady_now);
     if (std::error_code error;
         std::filesystem::is_symlink(path, error) && !std::filesystem::exists(path, error)) {
       throw IoError("it is a link to nothing");
@@ -68,6 +80,7 @@ FileReport judge_one(const std::string& path, const Judge& judge, Pulse& pulse) 
     report.exit = Exit::io_failed;
     report.label = report.status_name();
   }
+  report.profile = std::move(profile);
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   return report;
 }
@@ -167,7 +180,7 @@ std::vector<FileReport> judge_files(const std::vector<std::string>& files,
   run_workers(
       files.size(), options.workers,
       [&](std::size_t job, Pulse& pulse) {
-        return pack_report(judge_one(files[order[job]], judge, pulse));
+        return pack_report(judge_one(files[order[job]], judge, pulse, options.profile));
       },
       [&](std::size_t job, const WorkerResult& result) {
         reports[order[job]] = result.death.empty() ? unpack_report(result.output)

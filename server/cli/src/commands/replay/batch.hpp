@@ -5,6 +5,7 @@
 
 #include "checks/verify.hpp"
 #include "options/command.hpp"
+#include "platform/profile.hpp"
 #include "process/workers.hpp"
 
 namespace reprise::cli {
@@ -32,6 +33,7 @@ struct FileReport {
   Tick unchecked = 0;
   std::string death{};  ///< if playing it killed its worker, how
   Checkmarks states{};  ///< whether each `sometimes` condition was reached
+  Profile profile{};
 };
 
 /// Declares --jobs, whose default is every core, and --timeout.
@@ -44,6 +46,7 @@ struct BatchOptions {
   WorkerOptions workers;
   bool quiet = false;
   bool json = false;
+  bool profile = false;  ///< which only `verify` declares
 };
 
 using Judge = std::function<FileReport(const std::string& path, Pulse& pulse)>;

@@ -4,6 +4,7 @@
 #include "commands/replay/batch.hpp"
 #include "commands/replay/replay_files.hpp"
 #include "console/coverage_report.hpp"
+#include "console/profile_report.hpp"
 #include "console/terminal.hpp"
 #include "console/text_table.hpp"
 #include "io/quantities.hpp"
@@ -51,7 +52,25 @@ std::vector<std::string> never_reached(const std::vector<FileReport>& reports) {
   return names_in(states, false);
 }
 
-std::string reports_as_json(const std::vector<FileReport>& reports) {
+Profile total_profile(const std::vector<FileReport>& reports) {
+  Profile total;
+  for (const FileReport& report : reports) {
+    for (const Profile::Entry& entry : report.profile.entries()) {
+      total.add(entry);
+    }
+  }
+  return total;
+}
+
+std::uint64_t total_ticks(const std::vector<FileReport>& reports) {
+  std::uint64_t ticks = 0;
+  for (const FileReport& report : reports) {
+    ticks += report.ticks;
+  }
+  return ticks;
+}
+
+std::string reports_as_json(const std::vector<FileReport>& reports, bool profile) {
   std::string text;
   JsonWriter json(text);
   json.begin_object().key("files").begin_array();
@@ -79,6 +98,9 @@ std::string reports_as_json(const std::vector<FileReport>& reports) {
     }
   }
   json.end_array().key("never_reached").values(never_reached(reports));
+  if (profile) {
+    write_profile(json, total_profile(reports));
+  }
   json.end_object();
   return text + '\n';
 }
@@ -110,18 +132,16 @@ std::string summary_as_text(const std::vector<FileReport>& reports) {
     totals += (totals.empty() ? ": " : ", ") + with_commas(count) + ' ' + label;
   }
   std::string results;
-  std::uint64_t ticks = 0;
   std::uint64_t unchecked = 0;
   for (const FileReport& report : reports) {
-    ticks += report.ticks;
     unchecked += report.unchecked;
     if (!report.result_change.empty()) {
       results += "  " + printable(report.path) + ": " + report.result_change + '\n';
     }
   }
   const std::string doubt = unchecked == 0 ? "" : " (" + with_commas(unchecked) + " not compared)";
-  return styled(Style::bold, counted(reports.size(), "replay") + ", " + counted(ticks, "tick") +
-                                 doubt + totals) +
+  return styled(Style::bold, counted(reports.size(), "replay") + ", " +
+                                 counted(total_ticks(reports), "tick") + doubt + totals) +
          '\n' + groups_as_text(groups_of(reports)) +
          (results.empty() ? "" : "\nMatches whose result changed:\n" + results);
 }
@@ -149,7 +169,11 @@ std::string reports_as_text(const std::vector<FileReport>& reports, bool quiet) 
 }  // namespace
 
 Exit print_reports(const std::vector<FileReport>& reports, const BatchOptions& options) {
-  print(options.json ? reports_as_json(reports) : reports_as_text(reports, options.quiet));
+  print(options.json ? reports_as_json(reports, options.profile)
+                     : reports_as_text(reports, options.quiet));
+  if (options.profile && !options.json) {
+    print(profile_as_text(total_profile(reports), total_ticks(reports)));
+  }
   Exit exit = Exit::success;
   for (const FileReport& report : reports) {
     exit = worse_exit(exit, report.exit);

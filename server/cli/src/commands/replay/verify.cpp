@@ -108,6 +108,7 @@ void add_verify_command(CommandLine& line) {
                "Call a replay incomplete if any of its ticks could not be compared");
   command.flag("--current-rules", arguments.current_rules,
                "Play under this build's newest rules, whichever were recorded");
+  command.flag("--profile", arguments.batch.profile, "Print the time of each phase and system");
   arguments.batch.declare(command);
   command.run = [&arguments](const Program& program) { return verify_files(program, arguments); };
 }

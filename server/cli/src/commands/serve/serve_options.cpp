@@ -126,6 +126,7 @@ void ServeOptions::declare(Command& command) {
                "Let clients play by rollback, which shows them all of the state");
   command.flag("--check-invariants", check_invariants,
                "End a match, as if it threw, on the tick that breaks one of its game's invariants");
+  command.flag("--profile", config_.profile, "Give the time of each phase and system in /metrics");
   declare_step_mode(command);
   declare_access(command);
   declare_backend(command);
