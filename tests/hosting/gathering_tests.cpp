@@ -41,6 +41,36 @@ TEST_CASE("a match gathers its ticks only among others, and not just after a joi
   CHECK(rig.tick() == joined + 1);
 }
 
+TEST_CASE("a join finds ticks held back, and that counts as no overrun") {
+  Rig rig;
+  const Probe ada = rig.join("Ada", "one");
+  const Probe bob = rig.join("Bob", "two");
+  rig.run_for(1500ms + GENERATE(5ms, 22ms, 39ms));
+  const Probe cy = rig.join("Cy", "one");
+  rig.run_for(200ms);
+  CHECK(rig.metrics().overruns.value() == 0);
+  CHECK(rig.metrics().tick_lateness.sum() == Instant::zero());
+}
+
+TEST_CASE("a few matches share a turn, and a new one among many takes that which was freed") {
+  Rig rig;
+  const auto turns = [&] {
+    const auto& counts = rig.host->context().matches_by_turn;
+    return std::vector<std::size_t>(counts.begin(), counts.end());
+  };
+  std::vector<Probe> players;
+  players.reserve(100);
+  for (int match = 0; match < 99; ++match) {
+    players.push_back(rig.join("Ada", "m" + std::to_string(match)));
+    REQUIRE((match != 31 || turns() == std::vector<std::size_t>{32, 0, 0}));
+  }
+  rig.order("m40", [](hosting::Match& match) { match.end(Farewell::match_over, "enough"); });
+  rig.run_for(200ms);
+  CHECK(turns() == std::vector<std::size_t>{33, 32, 33});
+  players.push_back(rig.join("Ada", "new"));
+  CHECK(turns() == std::vector<std::size_t>{33, 33, 33});
+}
+
 TEST_CASE("gathered ticks take each frame on its own tick, and are shown at the usual times") {
   const bool gathers = GENERATE(false, true);
   Rig rig;
@@ -63,11 +93,13 @@ TEST_CASE("gathered ticks take each frame on its own tick, and are shown at the 
   CHECK(ada.got<wire::Result>().at(0).result.standings.at(0).score == 15);
 }
 
-TEST_CASE("a client whose frames name no tick has its match read on every tick") {
+TEST_CASE("a client whose frames name no tick of their own has its match read on every tick") {
   Rig rig;
   Probe ada = rig.join("Ada", "one");
   const Probe bob = rig.join("Bob", "two");
-  ada.frame({key_down()});
+  const Tick named = GENERATE(0U, 5U);
+  ada.frame({key_down()}, named);
+  ada.frame({key_up()}, named);
   rig.run_for(1200ms);
   CHECK(strides_of(rig) == std::set<Tick>{0, 1});
 }

@@ -340,6 +340,16 @@ TEST_CASE("Ten times the scenery is ranked about ten times as often while it str
   CHECK(questions_for(3000) < 20 * questions_for(300));
 }
 
+TEST_CASE("An entity that is gone is forgotten, though its client never acknowledges") {
+  Backlog::Entry entry;
+  entry.note_sent(PortraitPointer(new Portrait()), 1);
+  entry.note_sent(nullptr, 2);
+  entry.move_baseline(0, 1 + snapshot_history);
+  CHECK(entry.since.size() == 2);
+  entry.move_baseline(0, 2 + snapshot_history);
+  CHECK(entry.since.empty());
+}
+
 TEST_CASE("Ranking alters no hash") {
   March ranked(false, true);
   March unranked(false, false);

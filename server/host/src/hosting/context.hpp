@@ -10,12 +10,14 @@
 
 namespace reprise::hosting {
 
-/// What every part of a host shares. Only the metrics and the secrets change once it runs.
+/// What every part of a host shares. Only the counts and the secrets change once it runs.
 struct Context {
   std::span<const Game> games;
   HostConfig config;
   Environment environment;
   Metrics metrics;
+  /// How many matches send their snapshots in each third of the interval.
+  std::array<std::atomic<std::size_t>, 3> matches_by_turn{};
   Keyring keyring{{config.secret, config.other_secret},
                   config.audience,
                   [this](const std::string& what) { warn(what); }};

@@ -135,8 +135,10 @@ void Match::begin_if_gathered(Instant time) {
 
 void Match::stay_prompt() {
   prompt_until_ = context_.now() + std::chrono::seconds(1);
-  gathers_ticks_ = false;
-  pacing_->set_gathering(false);
+  // The next wake-up plays what was held back, and only then does the pacing stop holding.
+  if (std::exchange(gathers_ticks_, false)) {
+    next_poll_ = {};
+  }
 }
 
 Instant Match::next_wake() const {

@@ -137,7 +137,6 @@ void Member::take(wire::Actions& actions) {
                             .discarding = match_.paused() && match_.terms.pause_drops_input};
   std::span<const InputEvent> events = actions.events;
   for (const wire::Frame& frame : actions.frames) {
-    needs_each_tick_ |= frame.tick == 0;
     if (Seat* seat = own_seat(frame.seat)) {
       seat->take_frame(frame, events.first(frame.event_count), moment, match_.context.metrics);
     }
@@ -475,6 +474,11 @@ void Member::hang_up() {
   seats_.clear();
   gone_ = true;
   match_.outbox.call([this] { peer_.reset(); });
+}
+
+bool Member::needs_each_tick() const {
+  return std::ranges::any_of(
+      seats_, [](const Seat* seat) { return seat != nullptr && seat->needs_each_tick(); });
 }
 
 bool Member::drives(const Seat& seat) const {

@@ -58,8 +58,7 @@ class Member {
   bool spectates() const { return granted_.empty(); }
   /// It has joined or asked anew, and has been sent no state since.
   bool awaits_state() const { return !shown_; }
-  /// Its frames do not all name their ticks, so it matters when they are read.
-  bool needs_each_tick() const { return needs_each_tick_; }
+  bool needs_each_tick() const;
   bool drives(const Seat& seat) const;
   Connection& connection() { return peer_->connection(); }
   const Feed& feed() const { return feed_; }
@@ -121,7 +120,6 @@ class Member {
   bool listens_;
   bool reads_brief_;
   bool gone_ = false;
-  bool needs_each_tick_ = false;
   std::optional<Tick> shown_;
   Instant excused_until_{};
   Feed feed_;

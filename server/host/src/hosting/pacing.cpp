@@ -18,13 +18,41 @@ ClientTerms real_time_terms(const HostConfig& config, int tick_rate) {
           .timeout = config.limits.timeout};
 }
 
+/// When in the interval a match sends its snapshots. A few share one wake-up, which costs the
+/// least. Many take turns, so that none waits long for the others.
+class SnapshotTurn {
+ public:
+  explicit SnapshotTurn(Context& context) : counts_(context.matches_by_turn) {
+    constexpr std::size_t few_on_a_thread = 32;
+    const std::size_t few = few_on_a_thread * context.environment.threads.size();
+    auto chosen = std::ranges::find_if(counts_, [few](const auto& count) { return count < few; });
+    if (chosen == counts_.end()) {
+      chosen =
+          std::ranges::min_element(counts_, {}, [](const auto& count) { return count.load(); });
+    }
+    ++*chosen;
+    index_ = static_cast<std::size_t>(chosen - counts_.begin());
+  }
+  SnapshotTurn(const SnapshotTurn&) = delete;
+  SnapshotTurn& operator=(const SnapshotTurn&) = delete;
+  ~SnapshotTurn() { --counts_[index_]; }
+
+  std::int64_t phase(std::int64_t period) const {
+    return static_cast<std::int64_t>(index_) * period / std::ssize(counts_);
+  }
+
+ private:
+  std::span<std::atomic<std::size_t>> counts_;
+  std::size_t index_ = 0;
+};
+
 class RealTime final : public Pacing {
  public:
   RealTime(Context& context, int tick_rate, Tick first)
       : Pacing(real_time_terms(context.config, tick_rate)),
         context_(context),
         clock_(tick_rate, context.now()),
-        most_held_(static_cast<Tick>(tick_rate - 1) / least_wakes_per_second),
+        most_held_(static_cast<Tick>(tick_rate - 1) / holds_per_second),
         next_tick_(first) {
     align();
   }
@@ -68,24 +96,15 @@ class RealTime final : public Pacing {
 
  private:
   static constexpr int most_withheld = 5;
-  static constexpr Tick least_wakes_per_second = 20;
+  static constexpr Tick holds_per_second = 20;  ///< so a tick is held for less than 50 ms
 
-  /// A few matches send their snapshots on one wake-up, which costs the least. Many take turns,
-  /// so that none waits long for the others.
   void align() {
-    constexpr std::uint64_t matches_in_a_turn = 32;
-    const std::uint64_t turns = std::min(terms.snapshot_interval, most_held_ + 1);
-    const Metrics& metrics = context_.metrics;
-    const std::uint64_t ended = metrics.matches_ended.value();
-    const std::uint64_t others =
-        (metrics.matches_started.value() - ended) / context_.environment.threads.size();
-    const std::uint64_t turn =
-        others < turns * matches_in_a_turn ? others / matches_in_a_turn : others;
-    clock_.align(static_cast<std::int64_t>(turn + next_tick_ + 1),
-                 static_cast<std::int64_t>(turns));
+    const std::int64_t period = std::min(terms.snapshot_interval, most_held_ + 1);
+    clock_.align(turn_.phase(period) + next_tick_ + 1, period);
   }
 
   Context& context_;
+  SnapshotTurn turn_{context_};
   TickClock clock_;
   Tick most_held_;
   Tick next_tick_;

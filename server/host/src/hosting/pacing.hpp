@@ -47,8 +47,8 @@ class Pacing {
   virtual bool takes_input(Tick tick) const = 0;
   /// Whether the players are to be shown this tick.
   virtual bool end_tick(Tick tick) = 0;
-  /// Whether ticks may wait for the next that is shown, and then be played together. Nobody can
-  /// tell, and sockets are read and state is fetched from memory once for them all.
+  /// Whether ticks may wait for the next that is shown, and then be played together. Sockets
+  /// are then read and state is fetched from memory once for them all.
   virtual void set_gathering(bool /*gathers*/) {}
   /// When the next tick is to be played, if that is up to the clock.
   virtual Instant due() const { return Instant::max(); }

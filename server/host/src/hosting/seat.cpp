@@ -26,6 +26,7 @@ void Seat::take_frame(const wire::Frame& frame, std::span<const InputEvent> even
   may_hold_ |= !events.empty();
   queue_.push_frame(frame.sequence, std::min(frame.tick, moment.tick + moment.max_lead), events);
 
+  has_shared_tick_ |= frame.tick == 0 || std::exchange(last_frame_tick_, frame.tick) == frame.tick;
   timed_ = frame.tick != 0 && moment.max_lead != 0;
   if (timed_) {
     const auto lead = static_cast<std::int32_t>(

@@ -86,6 +86,8 @@ class Seat {
   State state() const { return state_; }
   Instant away_since() const { return away_since_; }
   std::uint32_t late_frames() const { return late_frames_; }
+  /// Its frames do not each name a tick to come, so it matters when they are read.
+  bool needs_each_tick() const { return has_shared_tick_ || late_frames_ > received_ / 2; }
 
   /// Each line of chat moves it on, and it may not run far ahead of the clock.
   Instant chat_paid_until = Instant::min();
@@ -104,6 +106,8 @@ class Seat {
   std::uint32_t late_frames_ = 0;
   std::optional<std::int32_t> lead_;
   bool timed_ = false;  ///< its last frame named a tick
+  bool has_shared_tick_ = false;
+  Tick last_frame_tick_ = 0;
   bool stood_in_ = false;
   bool may_hold_ = false;
   bool lost_events_ = false;

@@ -22,6 +22,10 @@ void Backlog::Entry::move_baseline(std::uint64_t baseline, std::uint64_t capture
   while (since.size() > 1 && since[1].capture + snapshot_history <= capture) {
     since.erase(since.begin());
   }
+  if (since.size() == 1 && since[0].portrait == in_baseline &&
+      since[0].capture + snapshot_history <= capture) {
+    since.clear();
+  }
 }
 
 void Backlog::stop_awaiting(std::uint32_t key) {

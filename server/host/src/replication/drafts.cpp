@@ -31,7 +31,9 @@ class RowCursor {
 }  // namespace
 
 void Drafts::begin(std::uint64_t capture) {
-  if (std::exchange(capture_, capture) != capture) {
+  // In a pause one capture serves all who join.
+  constexpr std::size_t most_pieces_kept = 50'000;
+  if (std::exchange(capture_, capture) != capture || pieces_.size() > most_pieces_kept) {
     shared_.clear();
     pieces_.clear();
     bodies_.clear();

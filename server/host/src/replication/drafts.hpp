@@ -18,7 +18,7 @@ class Drafts {
   /// The layout must outlive this.
   explicit Drafts(const StateLayout& layout) : layout_(&layout) {}
 
-  /// Ends the life of an earlier capture's drafts.
+  /// Comes before each payload, and may end the life of all earlier drafts.
   void begin(std::uint64_t capture);
   Draft between(std::uint32_t key, const PortraitPointer& from, const PortraitPointer& to);
   void keep(const Draft& draft);

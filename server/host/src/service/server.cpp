@@ -226,8 +226,12 @@ class Server::Parts final : public ConnectionHandler {
       }
       const Profile::Scope scope(config_.profile ? &profile : nullptr, steady_now);
       udp_->drain(index);
-      const std::optional<Instant> next = host_->wake(index);
+      const Instant drain_by = index == 0 ? udp_->next_drain(steady_now()) : Instant::max();
+      std::optional<Instant> next = host_->wake(index);
       udp_->flush(index);
+      if (next) {
+        next = std::min(*next, drain_by);
+      }
       return next;
     });
   }

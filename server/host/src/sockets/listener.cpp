@@ -329,6 +329,11 @@ bool Listener::lingering() const {
   return any;
 }
 
+std::size_t Listener::peer_count() const {
+  const std::scoped_lock lock(shared_->common.mutex);
+  return shared_->common.peers.size() + shared_->routes.size();
+}
+
 ListenerStats Listener::stats() const {
   ListenerStats all;
   shared_->each_lane([&](const Lane& lane) {

@@ -56,6 +56,8 @@ class Listener {
   /// Whether a closed connection is still sending its last messages.
   bool lingering() const;
   ListenerStats stats() const;
+  /// As in `stats`, but with no lock of a thread's own.
+  std::size_t peer_count() const;
 
  private:
   struct Shared;

@@ -27,6 +27,8 @@ using Watcher = boost::asio::posix::stream_descriptor;
 constexpr std::size_t max_calls_per_drain = 48;
 /// A tick's packets from every client wait here, since nothing wakes for them.
 constexpr int socket_buffer_bytes = 4 << 20;
+/// Three packets, at what the kernel charges for a small one.
+constexpr std::size_t buffer_bytes_for_each_peer = 3000;
 
 udp::PeerAddress peer_of(const Endpoint& endpoint) {
   const ip::address address = endpoint.address();
@@ -58,6 +60,9 @@ class UdpServer::Parts final : public ConnectionHandler {
     local = socket_.local_endpoint();
     descriptor_ = socket_.native_handle();
     enlarge_buffers();
+    ip::udp::socket::receive_buffer_size granted;
+    socket_.get_option(granted);
+    peers_that_fit = static_cast<std::size_t>(granted.value()) / buffer_bytes_for_each_peer;
     for (std::size_t at = 0; at < datagrams_per_call; ++at) {
       incoming_.point(at, local, buffers_[at].data(), buffers_[at].size());
       incoming_.listen_for_target(at);
@@ -119,6 +124,7 @@ class UdpServer::Parts final : public ConnectionHandler {
 
   udp::Listener listener;
   Endpoint local;
+  std::size_t peers_that_fit = 0;
 
  private:
   /// What one thread sends.
@@ -223,6 +229,12 @@ UdpServer::~UdpServer() = default;
 
 void UdpServer::drain(std::size_t thread) { parts_->drain(thread); }
 void UdpServer::flush(std::size_t thread) { parts_->flush(thread); }
+
+Instant UdpServer::next_drain(Instant now) const {
+  constexpr Instant period = Instant(std::chrono::seconds(1)) / 60;
+  return parts_->listener.peer_count() > parts_->peers_that_fit ? now + period : Instant::max();
+}
+
 void UdpServer::finish(Instant patience) { parts_->finish(patience); }
 void UdpServer::send(const udp::PeerAddress& to, ByteView datagram) { parts_->send(to, datagram); }
 udp::ListenerStats UdpServer::stats() const { return parts_->listener.stats(); }

@@ -20,6 +20,9 @@ class UdpServer {
   // Every thread calls these two around each of its wake-ups, so they may run in parallel.
   void drain(std::size_t thread);
   void flush(std::size_t thread);
+  /// When to drain at the latest. Matches that gather their ticks leave the socket for 50 ms, which
+  /// its buffer may be too small for.
+  Instant next_drain(Instant now) const;
   /// Once the threads have stopped and the connections are destroyed: sends their last messages
   /// until they are acknowledged, for so long at most. It lets nobody in.
   void finish(Instant patience);
