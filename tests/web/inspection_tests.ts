@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { drawn, open, reaches, until, viewOf } from "./browser";
+import { drawn, open, reaches, until, type View, viewOf } from "./browser";
 import {
   gallery,
   recordGallery,
@@ -183,15 +183,22 @@ test("overlays draw, a seat's view hides what it was not sent, and a link keeps 
   await page.keyboard.press("ArrowRight");
   await reaches(page, 51);
   await page.mouse.move(200, 150);
+  const apart = (a: View, b: View): number => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
+  const start = await viewOf(page);
   await page.mouse.wheel(0, -100);
   await page.waitForURL(/tick=51&eye=.*panel=Scores&show=colliders.*seat=0/);
-  const eye = await viewOf(page);
+  const eye = await until(
+    () => viewOf(page),
+    (view) => apart(view, start) > 1,
+  );
   await page.getByRole("button", { name: "Copy a link" }).click();
   await page.reload();
   await page.getByRole("table").getByText("Grace").waitFor();
   assert.equal(await statues(), 1);
-  const again = await viewOf(page);
-  assert.ok(Math.hypot(again.x - eye.x, again.y - eye.y, again.z - eye.z) < 0.1);
+  await until(
+    () => viewOf(page),
+    (view) => apart(view, eye) < 0.1,
+  );
 });
 
 test("a slow seek is marked, and a page reloads when another view takes its port", async (t) => {
