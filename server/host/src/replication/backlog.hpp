@@ -51,7 +51,7 @@ struct Backlog {
   void stop_awaiting(std::uint32_t key);
 
   bool lossy = false;
-  std::uint64_t capture = 0;       ///< the last that it has followed
+  std::uint64_t followed = 0;      ///< the last capture that it has taken in
   std::uint64_t last_trimmed = 0;  ///< the last snapshot that left anything waiting
   Ranking::Viewer viewer;
   boost::unordered_flat_map<std::uint32_t, Entry> entries;

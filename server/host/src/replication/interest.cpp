@@ -31,13 +31,13 @@ void Interest::note_whole(Holding previous, Holding sent, Seats seats, Backlog& 
     entry_for(change.key, previous, seats, backlog)
         .note_sent(portraits_.of(change.key, sent, seats), sent.capture.number);
   }
-  backlog.capture = sent.capture.number;
+  backlog.followed = sent.capture.number;
 }
 
 std::size_t Interest::write(const Request& request, Backlog& backlog, PayloadWriter& out) {
   ranking_.follow(request.current.capture, request.seats, backlog.viewer);
-  backlog.capture = request.current.capture.number;
-  drafts_.begin(backlog.capture);
+  backlog.followed = request.current.capture.number;
+  drafts_.begin(backlog.followed);
   follow(request, backlog);
   rank_arrivals(request, backlog);
   const std::ptrdiff_t unavoidable = line_up(request, backlog);
@@ -55,7 +55,7 @@ std::size_t Interest::write(const Request& request, Backlog& backlog, PayloadWri
   drafts_.write(out);
 
   const std::size_t waiting = stale_rows_ + backlog.arriving_rows;
-  backlog.last_trimmed = waiting != 0 ? backlog.capture : backlog.last_trimmed;
+  backlog.last_trimmed = waiting != 0 ? backlog.followed : backlog.last_trimmed;
   return waiting;
 }
 
@@ -111,7 +111,7 @@ void Interest::follow(const Request& request, Backlog& backlog) {
     }
     Entry& entry = entry_for(key, request.previous, seats, backlog);
     if (change.loses_rows) {
-      entry.note_sent(pruned(*layout_, entry.last_sent(), current), backlog.capture);
+      entry.note_sent(pruned(*layout_, entry.last_sent(), current), backlog.followed);
     }
     entry.stale_tables |= change.tables;
     if (!entry.last_sent()) {
@@ -161,7 +161,7 @@ std::ptrdiff_t Interest::line_up(const Request& request, Backlog& backlog) {
   std::ptrdiff_t unavoidable = 0;
   for (const std::uint32_t key : urgent_) {
     Entry& entry = entry_for(key, request.previous, request.seats, backlog);
-    entry.move_baseline(request.baseline, backlog.capture);
+    entry.move_baseline(request.baseline, backlog.followed);
     backlog.stop_awaiting(key);
     PortraitPointer current = portraits_.of(key, request.current, request.seats);
     const Draft chosen = drafts_.between(key, entry.in_baseline, current);
@@ -177,7 +177,7 @@ std::ptrdiff_t Interest::line_up(const Request& request, Backlog& backlog) {
     auto& [key, entry] = *at;
     std::ptrdiff_t repeated = 0;
     if (!entry.since.empty()) {
-      entry.move_baseline(request.baseline, backlog.capture);
+      entry.move_baseline(request.baseline, backlog.followed);
     }
     if (!entry.since.empty() && !std::ranges::binary_search(urgent_, key)) {
       repeated = (repeats_[key] = drafts_.between(key, entry.in_baseline, entry.last_sent())).bytes;
@@ -243,7 +243,7 @@ void Interest::refresh(std::ptrdiff_t limit, const Request& request, Backlog& ba
 void Interest::choose(std::uint32_t key, Entry& entry, PortraitPointer portrait,
                       const Draft& chosen, const Backlog& backlog) {
   if (backlog.lossy) {
-    entry.note_sent(std::move(portrait), backlog.capture);
+    entry.note_sent(std::move(portrait), backlog.followed);
   } else {
     entry.in_baseline = std::move(portrait);
     entry.since.clear();

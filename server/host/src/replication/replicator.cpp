@@ -179,7 +179,7 @@ std::span<const std::byte> Replicator::write(Feed& feed, std::uint64_t baseline,
   sent.joining = baseline == 0;
   parts.writer.begin();
   feed.stale_rows_ = parts.interest.write({.baseline = baseline,
-                                           .previous = holding(feed, feed.backlog_->capture),
+                                           .previous = holding(feed, feed.backlog_->followed),
                                            .current = current,
                                            .seats = feed.seats_,
                                            .fill_to = allowance,
@@ -190,7 +190,7 @@ std::span<const std::byte> Replicator::write(Feed& feed, std::uint64_t baseline,
 
 /// The client may have shown any snapshot since the baseline, and must not go back.
 void Replicator::start_backlog(Feed& feed, std::uint64_t baseline, bool continues) {
-  Backlog& backlog = feed.backlog_.emplace(Backlog{.lossy = feed.lossy_, .capture = baseline});
+  Backlog& backlog = feed.backlog_.emplace(Backlog{.lossy = feed.lossy_, .followed = baseline});
   const std::uint64_t newest = parts_->history.newest().number;
   if (!continues) {
     feed.first_baseline_ = newest;
@@ -201,7 +201,7 @@ void Replicator::start_backlog(Feed& feed, std::uint64_t baseline, bool continue
        capture < newest; ++capture) {
     if (feed.sent_[capture % snapshot_history].capture == capture &&
         parts_->history.find(capture) != nullptr) {
-      parts_->interest.note_whole(holding(feed, backlog.capture), holding(feed, capture),
+      parts_->interest.note_whole(holding(feed, backlog.followed), holding(feed, capture),
                                   feed.seats_, backlog);
     }
   }
