@@ -96,7 +96,7 @@ void play_with_bodies(std::uint32_t engine_rules) {
     build_pile(world, 36, true, origin);
     const ActorId flail = world.spawn<Prop>(
         {origin + Vec3{1, 3, 0}},
-        Hull{{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0.2_fx}, {0, -0.3_fx, 1}, {0, 0, -1}}},
+        reprise::Hull{{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0.2_fx}, {0, -0.3_fx, 1}, {0, 0, -1}}},
         Compound{{{Shape::capsule(0.2_fx, 2), {0, 0, 1}, 20_deg, 30_deg}}},
         RigidBody{.mass = 300, .restitution = 0.5_fx});
     add_joint(world, origin + Vec3{0, 3, 0},
