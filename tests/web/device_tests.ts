@@ -130,6 +130,8 @@ test("on a small phone nothing overlaps, and one thumb both fires and aims", asy
     () => viewOf(page),
     ({ yaw }) => yaw !== start.yaw,
   );
+  // A finger that lifts while it moves starts a fling, and the next tap would only stop that.
+  await ticksPass(server, 15);
   await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await ticksPass(server, 30);
 
