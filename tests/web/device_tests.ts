@@ -126,13 +126,12 @@ test("on a small phone nothing overlaps, and one thumb both fires and aims", asy
     type: "touchMove",
     touchPoints: [{ x: x - 10, y: y + 20 }],
   });
+  // It lifts while it moves, as in a flick.
+  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await until(
     () => viewOf(page),
     ({ yaw }) => yaw !== start.yaw,
   );
-  // A finger that lifts while it moves starts a fling, and the next tap would only stop that.
-  await ticksPass(server, 15);
-  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await ticksPass(server, 30);
 
   await page.getByRole("button", { name: "Controls" }).tap();

@@ -29,6 +29,8 @@ function follow(element: HTMLElement, moved: (event?: PointerEvent) => void): HT
   element.addEventListener("pointermove", (event) => {
     if (event.pointerId === finger) report(event);
   });
+  // Or a flick starts a fling, and the next tap on a button only stops that.
+  element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   element.addEventListener("lostpointercapture", ({ pointerId }) => {
     if (pointerId === finger) report();
   });
