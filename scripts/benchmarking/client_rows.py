@@ -8,14 +8,7 @@ from typing import Any
 
 from benchmarking.figures import Figure
 from benchmarking.server_rows import server_counts, serving, watch
-from benchmarking.workbench import (
-    ROOT,
-    Unmeasured,
-    Workbench,
-    background,
-    installed,
-    run,
-)
+from benchmarking.workbench import ROOT, Unmeasured, Workbench, background, installed, run
 
 ACTORS = 1_000
 
@@ -23,26 +16,12 @@ ACTORS = 1_000
 def npm_package(bench: Workbench) -> Path:
     places = (f"REPRISE_BUILD={bench.build}", f"REPRISE_PACKAGES={bench.scratch}")
     run("env", *places, ROOT / "scripts/package-clients", "npm")
-    run(
-        "tar",
-        "xf",
-        next(bench.scratch.glob("reprise-client-*.tgz")),
-        folder=bench.scratch,
-    )
+    run("tar", "xf", next(bench.scratch.glob("reprise-client-*.tgz")), folder=bench.scratch)
     return bench.scratch / "package"
 
 
 def frame_cost(bench: Workbench, *program: object) -> Any:
-    crowd = (
-        "--bots",
-        ACTORS - 1,
-        "--set",
-        "size=250",
-        "--set",
-        "boxes=0",
-        "--set",
-        "damage=0",
-    )
+    crowd = ("--bots", ACTORS - 1, "--set", "size=250", "--set", "boxes=0", "--set", "damage=0")
     with serving(bench, *crowd) as (_, ready):
         cost = run(*program, ready["listen"], bench.scaled(600)).json()
     if cost["actors"] < ACTORS:
@@ -55,10 +34,7 @@ def frame(bench: Workbench) -> Iterator[Figure]:
     package = npm_package(bench)
     native = frame_cost(bench, bench.program("frame_cost"))
     wasm = frame_cost(bench, installed("node"), ROOT / "tests/benchmarks/frame_cost.mjs", package)
-    for part, name in (
-        ("polling", "receiving and predicting"),
-        ("reading", "scene and view"),
-    ):
+    for part, name in (("polling", "receiving and predicting"), ("reading", "scene and view")):
         work = f"A WebAssembly client's frame, 1,000 actors: {name}"
         yield Figure(work, wasm[part], "s", native[part], "native")
     size = len(gzip.compress((package / "dist/reprise.wasm").read_bytes()))
@@ -78,14 +54,7 @@ def rewind(bench: Workbench) -> Iterator[Figure]:
         ):
             ratios = sorted((turn[part] / turn["step"], turn["step"]) for turn in turns)
             ratio, step = ratios[len(ratios) // 2]
-            yield Figure(
-                f"16 players on {size} m: {name}",
-                ratio * step,
-                "s",
-                step,
-                "a step",
-                most,
-            )
+            yield Figure(f"16 players on {size} m: {name}", ratio * step, "s", step, "a step", most)
 
 
 def bytes_down(bench: Workbench, *link: object) -> float:
