@@ -178,7 +178,7 @@ def hosting(bench: Workbench) -> Iterator[Figure]:
         down = loads[name].each("bytes_down")
         yield Figure(f"{work[name]}: down to each", down, "B/s", at_most=1500)
 
-    for name, most in (("tcp", 1 / 4), ("udp", 1 / 4)):
+    for name, most in (("tcp", 1 / 4), ("udp", 1 / 5)):
         label = f"Server CPU for a client-second on {name.upper()}"
         cpu, theirs = loads[name].each("cpu"), colyseus.each("cpu")
         title = f"{work[name]}: CPU a client-second"
