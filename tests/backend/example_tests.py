@@ -43,9 +43,17 @@ class Example(Case):
         order = {"ticket": f"ticket-{number}", "users": USERS[number % 10 * 2 :][:2]}
         eventually(lambda: self.ask("/play", order))
         tokens = eventually(lambda: self.ask("/play", order))["tokens"]
-        for bot in [self.server.bot(token, "--udp") for token in tokens.values()]:
-            bot.wait(PATIENCE)
-        eventually(lambda: self.ask("/play", order) == {"tokens": {}})
+        bots = {token: self.server.bot(token, "--udp") for token in tokens.values()}
+
+        def is_over():
+            # On a slow machine the kills can outlast a client's patience. Its player tries again.
+            for token in [token for token, bot in bots.items() if bot.poll()]:
+                bots[token] = self.server.bot(token, "--udp")
+            time.sleep(0.1)
+            ended = any(bot.poll() is not None for bot in bots.values())
+            return ended and self.ask("/play", order) == {"tokens": {}}
+
+        eventually(is_over)
 
     def rows(self, query):
         with closing(sqlite3.connect(self.database, PATIENCE)) as database:

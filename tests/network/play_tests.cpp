@@ -218,6 +218,26 @@ TEST_CASE("A key that is held through an outage acts again, with no second press
   CHECK(count_verb(applied, InputEvent::Verb::repeat) == 1);
 }
 
+TEST_CASE("A newcomer whose Hello meets a restarted or a stalled server gets one seat") {
+  SimulatedRig rig(arena_config(1));
+  const ClientSession& client = rig.join({}, {100ms});
+  for (int wait = 0; wait < 1000 && rig.listener().stats().peers == 0; ++wait) {
+    rig.run(1ms);
+  }
+  rig.run(60ms);
+  REQUIRE(rig.listener().stats().peers == 1);
+  if (GENERATE(true, false)) {
+    rig.restart_listener();
+  } else {
+    rig.host_stalls = true;
+    rig.run(3s);
+    rig.host_stalls = false;
+  }
+  rig.run(2s);
+  CHECK(client.status() == ClientStatus::playing);
+  CHECK(client.replica().players().size() == 1);
+}
+
 TEST_CASE("A client gives up in its own time, and says why") {
   SimulatedRig rig(arena_config(1));
   ClientSession& joined = rig.join({.address = "there", .reconnect_timeout = 2s});

@@ -43,8 +43,8 @@ SimulatedRig::SimulatedRig(HostConfig config)
               .random = [] { return 42; },
               .request_wake = [this](std::size_t /*thread*/) { wake_requested_ = true; },
               .storage = &disk_,
-              .key = std::string(32, 'k')})),
-      listener_(*host_, Limits().send_queue_bytes) {
+              .key = std::string(32, 'k')})) {
+  restart_listener();
   host_->begin(false);
 }
 
@@ -75,13 +75,13 @@ void SimulatedRig::run(Instant time, const std::function<void()>& frame) {
 
 void SimulatedRig::wake_host() {
   for (const udp::Batch::Entry& entry : to_host_.entries) {
-    listener_.take(entry.peer, to_host_.datagram(entry), now_);
+    listener_->take(entry.peer, to_host_.datagram(entry), now_);
   }
   to_host_.clear();
   wake_requested_ = false;
   next_wake_ = host_->wake(0);
   udp::Batch replies;
-  listener_.flush(now_, replies);
+  listener_->flush(now_, replies);
   for (const udp::Batch::Entry& entry : replies.entries) {
     if (const ByteView datagram = replies.datagram(entry); !cut) {
       to_ports_[entry.peer.port].emplace_back(datagram.begin(), datagram.end());

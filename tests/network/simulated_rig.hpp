@@ -18,11 +18,13 @@ class SimulatedRig {
   ClientSession& join(ClientOptions options, const LinkConditions& link = {});
   /// Calls `frame` at the pace of a 144 Hz display.
   void run(Instant time, const std::function<void()>& frame = {});
+  /// Replaces the UDP listener with one that knows no handshake, as a new process would.
+  void restart_listener() { listener_.emplace(*host_, Limits().send_queue_bytes); }
   /// Stops the host, and gives its one replay.
   Source finish();
 
   hosting::Host& host() { return *host_; }
-  const udp::Listener& listener() const { return listener_; }
+  const udp::Listener& listener() const { return *listener_; }
 
   /// While these are set, every datagram is lost, or one of the two sides does not run.
   bool cut = false;
@@ -46,7 +48,7 @@ class SimulatedRig {
   bool wake_requested_ = false;
   FakeDisk disk_{now_};
   std::unique_ptr<hosting::Host> host_;
-  udp::Listener listener_;
+  std::optional<udp::Listener> listener_;
   udp::Batch to_host_;
   std::map<std::uint32_t, std::vector<Bytes>> to_ports_;
   std::deque<Player> players_;

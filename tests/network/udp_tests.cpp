@@ -85,8 +85,15 @@ struct UdpPair : ConnectionHandler {
 
   void connect() {
     client.send(numbered_message(40, 0), reliably);
-    run(4s);
+    for (int turn = 0; turn < 40 && !server; ++turn) {
+      run(100ms);
+    }
     REQUIRE(server);
+    server->send(numbered_message(40, 0), reliably);
+    for (int turn = 0; turn < 40 && client.receive().empty(); ++turn) {
+      run(100ms);
+    }
+    run(2s);
     REQUIRE(all_received(*server) == std::vector<Bytes>{numbered_message(40, 0)});
   }
 

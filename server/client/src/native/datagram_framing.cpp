@@ -55,6 +55,9 @@ class DatagramFraming final : public Framing {
       return dialer_.met_impostor() ? "whoever answers does not hold the server's key"
                                     : "no answer";
     }
+    if (dialer_.forgotten()) {
+      return "the server restarted";
+    }
     if (dialer_.status() != Connection::Status::open) {
       return dialer_.status() == Connection::Status::closed ? "the server closed the connection"
                                                             : "the server stopped reading";

@@ -1,11 +1,17 @@
 #include "native/dialer.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "reprise/math/random.hpp"
 
 namespace reprise::udp {
 namespace {
+
+/// Long enough for stray copies of the first challenge to have come.
+constexpr std::chrono::seconds doubt_begins{1};
+/// Short enough for the cookie to be fresh still.
+constexpr std::chrono::seconds doubt_ends{5};
 
 /// A server takes only so many handshakes on each tick, so clients that start together must drift
 /// apart. The clock is the seed, which lets a simulation repeat.
@@ -34,18 +40,20 @@ void Dialer::close() {
 void Dialer::flush(Instant now, const Emit& emit) {
   if (channel_) {
     channel_->flush(now, emit);
-  } else if (now >= next_deadline()) {
+  }
+  if (now >= next_request()) {
     next_request_ = now + retry_wait(now);
     emit(bytes_of_packet(Request{
         .protocol = server_key_ ? keyed_version : version, .key = keys_.open, .cookie = cookie_}));
   }
 }
 
+Instant Dialer::next_request() const {
+  return closed_ || next_request_ >= doubt_until_ ? Instant::max() : next_request_;
+}
+
 Instant Dialer::next_deadline() const {
-  if (channel_) {
-    return channel_->next_deadline();
-  }
-  return closed_ ? Instant::max() : next_request_;
+  return std::min(next_request(), channel_ ? channel_->next_deadline() : Instant::max());
 }
 
 Verdict Dialer::take(ByteView datagram, Instant now) {
@@ -54,16 +62,25 @@ Verdict Dialer::take(ByteView datagram, Instant now) {
     return channel_->take(datagram, now);
   }
   const bool shaking_hands = !channel_ && !closed_;
-  if (kind == PacketKind::challenge && shaking_hands) {
+  const bool in_doubt = now >= doubt_from_ && now < doubt_until_;
+  if (kind == PacketKind::challenge && (shaking_hands || in_doubt)) {
     return take_challenge(packet_from<Challenge>(datagram));
   }
   if (kind == PacketKind::accept && shaking_hands) {
-    return take_accept(packet_from<Accept>(datagram));
+    return take_accept(packet_from<Accept>(datagram), now);
   }
   if (kind == PacketKind::mismatch && shaking_hands) {
     return take_mismatch(packet_from<Mismatch>(datagram));
   }
   return kind == PacketKind::unknown ? Verdict::malformed : Verdict::stray;
+}
+
+ByteView Dialer::receive() {
+  const ByteView message = channel_ ? channel_->receive() : ByteView();
+  if (!message.empty()) {
+    doubt_until_ = {};
+  }
+  return message;
 }
 
 bool Dialer::answers_us(ByteView key_start) const {
@@ -74,6 +91,7 @@ Verdict Dialer::take_challenge(const Challenge& challenge) {
   if (!answers_us(challenge.key_start)) {
     return Verdict::forged;
   }
+  forgotten_ = connected();
   // Only the first is answered at once, so that two ends that disagree cannot rally at full speed.
   if (std::exchange(cookie_, challenge.cookie) == Cookie{}) {
     next_request_ = {};
@@ -81,7 +99,7 @@ Verdict Dialer::take_challenge(const Challenge& challenge) {
   return Verdict::accepted;
 }
 
-Verdict Dialer::take_accept(const Accept& accept) {
+Verdict Dialer::take_accept(const Accept& accept, Instant now) {
   constexpr Channel::Limits limits{wire::max_server_message_bytes, std::size_t{1} << 20};
   std::optional<PacketCipher> cipher = PacketCipher::for_client(keys_, accept.key);
   if (server_key_) {
@@ -92,6 +110,8 @@ Verdict Dialer::take_accept(const Accept& accept) {
     return Verdict::forged;
   }
   keys_.secret = {};
+  next_request_ = doubt_from_ = now + doubt_begins;
+  doubt_until_ = now + doubt_ends;
   channel_.emplace(*cipher, limits)
       .send(std::exchange(waiting_, {}), Connection::Delivery::reliable);
   return Verdict::accepted;

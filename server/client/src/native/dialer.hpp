@@ -22,22 +22,25 @@ class Dialer {
   std::optional<int> foreign_version() const { return foreign_version_; }
   /// Whether an answer has come that does not prove the server's key.
   bool met_impostor() const { return met_impostor_; }
+  /// Whether the server, having accepted us, has shown that it no longer knows us.
+  bool forgotten() const { return forgotten_; }
   void flush(Instant now, const Emit& emit);
   Instant next_deadline() const;
   bool finished() const { return channel_ ? channel_->finished() : closed_; }
 
   Verdict take(ByteView datagram, Instant now);
   /// Valid until the next `take`.
-  ByteView receive() { return channel_ ? channel_->receive() : ByteView(); }
+  ByteView receive();
   Connection::Status status() const {
     return channel_ ? channel_->status() : Connection::Status::open;
   }
 
  private:
+  Instant next_request() const;
   /// An unsealed reply quotes the start of our key, which one who is off the path cannot guess.
   bool answers_us(ByteView key_start) const;
   Verdict take_challenge(const Challenge& challenge);
-  Verdict take_accept(const Accept& accept);
+  Verdict take_accept(const Accept& accept, Instant now);
   Verdict take_mismatch(const Mismatch& mismatch);
 
   KeyPair keys_ = KeyPair::generate();
@@ -47,6 +50,11 @@ class Dialer {
   Instant next_request_{};
   Bytes waiting_;
   bool closed_ = false;
+  /// A server that accepted us and then sends no message is either busy or a new process. Asking
+  /// again tells which, since only a new one finds our cookie strange. These bound that time.
+  Instant doubt_from_ = Instant::max();
+  Instant doubt_until_ = Instant::max();
+  bool forgotten_ = false;
   std::optional<int> foreign_version_;
   std::optional<Channel> channel_;
 };
