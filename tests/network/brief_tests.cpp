@@ -1,9 +1,9 @@
-// The short forms of snapshots and records.
+// The short forms of snapshots, records and actions.
 
 #include "packed/sent_records.hpp"
 #include "reprise/math/random.hpp"
 #include "support/catch.hpp"
-#include "wire/messages.hpp"
+#include "wire/brief.hpp"
 
 namespace reprise::test {
 namespace {
@@ -65,6 +65,59 @@ TEST_CASE("A snapshot reads the same in either form, and no brief one that is cu
   if (snapshot.brief) {
     CHECK_THROWS_AS(wire::decode(cut, read), DecodeError);
   }
+}
+
+TEST_CASE("Brief actions read as the manual's example does") {
+  const wire::Actions actions{.epoch = 1,
+                              .frames = {{7, 100, 4, 0}, {8, 101, 4, 1}},
+                              .events = {InputEvent::release()},
+                              .brief = true};
+  const Bytes expected = bytes_from({13, 0, 0, 0, 3, 1, 0, 2, 4, 7, 100, 0, 3, 0, 0, 2, 7});
+  CHECK(std::ranges::equal(wire::Encoder().encode(actions), expected));
+}
+
+TEST_CASE("Any actions read the same in either form, and none that are cut read at all") {
+  Random random(12);
+  wire::Encoder encoder;
+  wire::ClientMessage read;
+  for (int round = 0; round < 300; ++round) {
+    wire::Actions actions{.epoch = UINT32_MAX, .brief = random.chance(0.7_fx)};
+    if (random.chance(0.5_fx)) {
+      actions.acknowledged = static_cast<Tick>(round);
+    }
+    wire::Frame frame{UINT32_MAX - 2, 5};
+    for (int count = random.integer(0, 9); count > 0; --count) {
+      const TickRecord record = random_record(random);
+      const Tick tick = random.chance(0.2_fx) ? 0 : frame.tick + 1;
+      frame = {frame.sequence + 1, tick,
+               static_cast<SeatId>(frame.seat + (random.chance(0.2_fx) ? 1 : 0)),
+               static_cast<std::uint16_t>(record.events.size())};
+      actions.frames.push_back(frame);
+      std::ranges::transform(record.events, std::back_inserter(actions.events), &SeatEvent::event);
+    }
+    const ByteView bytes = encoder.encode(actions);
+    wire::decode(bytes, read);
+    REQUIRE((std::get<wire::Actions>(read) == actions));
+
+    if (actions.brief) {
+      Bytes cut(bytes.begin(), bytes.end() - 1);
+      wire::end_brief(cut);
+      REQUIRE_THROWS_AS(wire::decode(cut, read), DecodeError);
+    }
+  }
+}
+
+TEST_CASE("Brief actions keep to the limits on frames and events") {
+  wire::Actions actions{.brief = true};
+  if (GENERATE(true, false)) {
+    actions.frames.resize(wire::max_frames_per_message + 1);
+  } else {
+    actions.events.resize(wire::max_events_per_frame + 1);
+    actions.frames.push_back({.event_count = wire::max_events_per_frame + 1});
+  }
+  wire::ClientMessage read;
+  CHECK_THROWS_WITH(wire::decode(wire::Encoder().encode(actions), read),
+                    Catch::Contains("more than"));
 }
 
 TEST_CASE("Sent records come back with every event in its place") {

@@ -11,6 +11,16 @@ constexpr InputEvent::Verb look = InputEvent::Verb::look;
 
 }  // namespace
 
+void write_sent_hash(std::uint64_t hash, Bytes& out) {
+  ByteWriter(out).integer(static_cast<std::uint16_t>(hash));
+  ByteWriter(out).integer(static_cast<std::uint8_t>(hash >> 16U));
+}
+
+std::uint32_t read_sent_hash(ByteReader& in) {
+  const std::uint32_t low = in.integer<std::uint16_t>();
+  return low | (std::uint32_t{in.integer<std::uint8_t>()} << 16U);
+}
+
 void SentRecordPacker::pack(std::span<const TickRecord> records, Bytes& out) {
   masks_.clear();
   turns_.clear();

@@ -10,6 +10,11 @@
 
 namespace reprise {
 
+/// What is sent of a hash: its low three bytes. A desync that they miss shows in the next batch.
+constexpr std::uint32_t sent_hash(std::uint64_t hash) { return hash & 0xFF'FFFFU; }
+void write_sent_hash(std::uint64_t hash, Bytes& out);
+std::uint32_t read_sent_hash(ByteReader& in);
+
 class SentRecordPacker {
  public:
   /// Appends them. Each must have passed `check_recordable`.

@@ -5,6 +5,8 @@
 #include "platform/compiler.hpp"
 #include "state/command_text.hpp"
 #include "text/utf8.hpp"
+#include "wire/brief.hpp"
+#include "wire/brief_actions.hpp"
 #include "wire/messages.hpp"
 #include "wire/snapshots.hpp"
 #include "wire_generated.h"
@@ -108,6 +110,7 @@ Said read(const fb::Said& in) {
 }
 
 void read(const fb::Actions& in, Actions& actions) {
+  actions.brief = false;
   actions.epoch = in.epoch();
   actions.acknowledged.reset();
   if (in.acknowledged() != 0) {
@@ -148,6 +151,7 @@ Welcome read(const fb::Welcome& in) {
   welcome.rules_version = in.rules_version();
   welcome.engine_rules = in.engine_rules();
   welcome.messages = in.messages();
+  welcome.brief = in.brief();
   welcome.events_from = in.events_from();
   welcome.tick_rate = in.tick_rate();
   welcome.tick = in.tick();
@@ -214,6 +218,10 @@ std::optional<std::size_t> message_size(ByteView bytes) {
 }
 
 void decode(ByteView bytes, ClientMessage& message) {
+  if (brief_kind(bytes, max_client_message_bytes) == Brief::actions) {
+    detail::per_thread<BriefActions>().unpack(bytes, reuse<Actions>(message));
+    return;
+  }
   const auto& root = decoding<Actions>().gate.open<fb::ClientMessage>(bytes);
   if (root.body() == nullptr) {
     malformed("the message's body is missing");
@@ -245,10 +253,9 @@ void decode(ByteView bytes, ClientMessage& message) {
 }
 
 void decode(ByteView bytes, ServerMessage& message) {
-  if (is_brief(bytes) && bytes.size() <= max_server_message_bytes) {
-    auto& snapshot = reuse<Snapshot>(message);
-    snapshot.brief = true;
-    unpack_brief(bytes, snapshot);
+  if (const Brief kind = brief_kind(bytes, max_server_message_bytes);
+      kind == Brief::snapshot || kind == Brief::records) {
+    unpack_brief(bytes, reuse<Snapshot>(message));
     return;
   }
   const auto& root = decoding<Snapshot>().gate.open<fb::ServerMessage>(bytes);

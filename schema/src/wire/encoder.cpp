@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "codec/common.hpp"
+#include "wire/brief_actions.hpp"
 #include "wire/messages.hpp"
 #include "wire/snapshots.hpp"
 #include "wire_generated.h"
@@ -54,6 +55,7 @@ struct Encoder::Builder : flatbuffers::FlatBufferBuilder {
   auto secret(const Secret& bytes) { return bytes.empty() ? 0 : CreateVector(bytes); }
 
   Bytes packed;
+  BriefActions brief_actions;
 };
 
 Encoder::Encoder() : builder_(std::make_unique<Builder>()) {}
@@ -80,6 +82,10 @@ ByteView Encoder::encode(const Hello& message) {
 }
 
 ByteView Encoder::encode(const Actions& message) {
+  if (message.brief) {
+    builder_->brief_actions.pack(message, builder_->packed);
+    return builder_->packed;
+  }
   auto& out = builder_->start();
   const auto frames = builder_->structs(message.frames, [](const Frame& frame) {
     return fb::Frame(frame.sequence, frame.tick, frame.seat, frame.event_count);
@@ -175,6 +181,7 @@ ByteView Encoder::encode(const Welcome& message) {
   welcome.add_setup(setup);
   welcome.add_rollback_refusal(refusal);
   welcome.add_maps(maps);
+  welcome.add_brief(message.brief);
   return builder_->from_server(welcome.Finish());
 }
 

@@ -79,6 +79,7 @@ struct Actions {
   std::optional<Tick> acknowledged;  ///< the newest snapshot decoded
   std::vector<Frame> frames;
   std::vector<InputEvent> events;  ///< of each frame in turn
+  bool brief = false;              ///< it travels without a FlatBuffer around it
 
   friend bool operator==(const Actions&, const Actions&) = default;
 };
@@ -177,6 +178,7 @@ struct Welcome {
   std::vector<std::byte> setup{};
   std::string rollback_refusal{};
   std::vector<MapOffer> maps{};
+  bool brief = false;
 };
 
 /// How far the server has come with one seat's frames.

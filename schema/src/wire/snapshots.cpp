@@ -1,15 +1,13 @@
 #include "wire/snapshots.hpp"
 
 #include <algorithm>
-#include <cstring>
+
+#include "wire/brief.hpp"
 
 namespace reprise::wire {
 namespace {
 
-// A brief message's first byte. A FlatBuffer starts with an offset, whose low two bits are zero.
-constexpr unsigned kind_mask = 3;
-constexpr unsigned kind_snapshot = 1;
-constexpr unsigned kind_records = 2;
+// In a brief message's first byte.
 constexpr unsigned has_events = 4;
 constexpr unsigned has_one_seat = 8;
 constexpr unsigned age_shift = 4;
@@ -69,22 +67,12 @@ void unpack_snapshot(ByteView bytes, Snapshot& snapshot) {
   read_bytes(in, in.left(), snapshot.state);
 }
 
-bool is_brief(ByteView message) {
-  if (message.size() <= prefix_bytes || message_size(message) != message.size()) {
-    return false;
-  }
-  const unsigned kind = std::to_integer<unsigned>(message[prefix_bytes]) & kind_mask;
-  return kind == kind_snapshot || kind == kind_records;
-}
-
 void pack_brief(const Snapshot& snapshot, Bytes& out) {
-  out.assign(prefix_bytes, {});
-  ByteWriter packed(out);
   const Tick age = age_of(snapshot);
-  packed.integer(static_cast<std::uint8_t>((snapshot.records ? kind_records : kind_snapshot) |
-                                           (snapshot.events.empty() ? 0 : has_events) |
-                                           (snapshot.seats.size() == 1 ? has_one_seat : 0) |
-                                           (std::min(age, age_follows) << age_shift)));
+  const unsigned flags = (snapshot.events.empty() ? 0 : has_events) |
+                         (snapshot.seats.size() == 1 ? has_one_seat : 0) |
+                         (std::min(age, age_follows) << age_shift);
+  ByteWriter packed = begin_brief(snapshot.records ? Brief::records : Brief::snapshot, flags, out);
   packed.varint(snapshot.tick);
   if (age >= age_follows) {
     packed.varint(age);
@@ -97,14 +85,14 @@ void pack_brief(const Snapshot& snapshot, Bytes& out) {
     packed.sized(snapshot.events);
   }
   packed.bytes(snapshot.state);
-  const auto size = static_cast<std::uint32_t>(out.size() - prefix_bytes);
-  std::memcpy(out.data(), &size, sizeof size);
+  end_brief(out);
 }
 
 void unpack_brief(ByteView message, Snapshot& snapshot) {
   ByteReader in(message.subspan(prefix_bytes));
   const unsigned head = in.integer<std::uint8_t>();
-  snapshot.records = (head & kind_mask) == kind_records;
+  snapshot.brief = true;
+  snapshot.records = brief_kind(message, message.size()) == Brief::records;
   snapshot.tick = static_cast<Tick>(in.varint(UINT32_MAX));
   set_age(snapshot, head >> age_shift == age_follows ? in.varint(UINT32_MAX) : head >> age_shift);
   read_progress(in, (head & has_one_seat) != 0 ? 1 : in.varint(max_seats_per_connection), snapshot);

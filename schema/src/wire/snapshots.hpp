@@ -11,7 +11,6 @@ void pack_snapshot(const Snapshot& snapshot, Bytes& out);
 void unpack_snapshot(ByteView bytes, Snapshot& snapshot);
 
 /// These are of a whole message, with its prefix.
-bool is_brief(ByteView message);
 void pack_brief(const Snapshot& snapshot, Bytes& out);
 void unpack_brief(ByteView message, Snapshot& snapshot);
 

@@ -19,11 +19,11 @@ ConfirmedMatch::ConfirmedMatch(const Game& game, const MatchSetup& setup, std::s
 
 void ConfirmedMatch::take_keyframe(ByteView payload) {
   ByteReader reader(payload);
-  const auto hash = reader.integer<std::uint32_t>();
+  const std::uint32_t hash = read_sent_hash(reader);
   StateImage image;
   unpack_state(reader.bytes(reader.left()), simulation_.description(), image);
   simulation_.load(image);
-  if (static_cast<std::uint32_t>(simulation_.hash()) != hash) {
+  if (sent_hash(simulation_.hash()) != hash) {
     reject("the server's keyframe has another hash in this client");
   }
   simulation_.save(agreed_);
@@ -40,7 +40,7 @@ bool ConfirmedMatch::take_records(Tick first, Tick last_end, ByteView payload) {
     return false;
   }
   ByteReader reader(payload);
-  const auto hash = reader.integer<std::uint32_t>();
+  const std::uint32_t hash = read_sent_hash(reader);
   SentRecordUnpacker records(reader.bytes(reader.left()), last_end - first);
   TickRecord repeated;
   for (Tick tick = first; tick < last_end; ++tick) {
@@ -65,7 +65,7 @@ ConfirmedMatch::Outcome ConfirmedMatch::play_next(
       simulation_.save(trail_[played % max_trail]);
       stepped(waiting_[played]);
     }
-    if (static_cast<std::uint32_t>(simulation_.hash()) == hash) {
+    if (sent_hash(simulation_.hash()) == hash) {
       std::swap(agreed_, trail_[(played - 1) % max_trail]);
       waiting_.erase(waiting_.begin(), waiting_.begin() + static_cast<std::ptrdiff_t>(played));
       batches_.pop_front();

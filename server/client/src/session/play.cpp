@@ -34,7 +34,7 @@ Play::Play(PlayContext context, const wire::Welcome& welcome, Replica empty,
       empty_(std::move(empty)),
       by_seat_(players),
       paused_(welcome.paused),
-      actions_{.epoch = welcome.epoch},
+      actions_{.epoch = welcome.epoch, .brief = welcome.brief},
       clock_(welcome.tick_rate, context.options.udp),
       noted_states_(context.stats.snapshots),
       picture_(welcome.tick_rate, welcome.snapshot_interval) {

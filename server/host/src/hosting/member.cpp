@@ -75,7 +75,8 @@ wire::Welcome Member::welcome() const {
                         .description = simulation.description(),
                         .engine_rules = simulation.setup().engine_rules,
                         .messages = true,
-                        .events_from = owed_events_from().value_or(0)};
+                        .events_from = owed_events_from().value_or(0),
+                        .brief = reads_brief_};
   for (const Seat* seat : seats_) {
     message.seats.push_back(seat->grant());
   }

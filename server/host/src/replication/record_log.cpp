@@ -42,7 +42,7 @@ bool RecordLog::start_packing(Tick first) {
     return false;
   }
   packed_.clear();
-  ByteWriter(packed_).integer(static_cast<std::uint32_t>(simulation_.hash()));
+  write_sent_hash(simulation_.hash(), packed_);
   return true;
 }
 
