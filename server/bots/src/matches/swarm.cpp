@@ -98,7 +98,7 @@ class Swarm {
     // Each wake-up costs time for every bot, so a crowd does not wake for each packet.
     constexpr std::size_t crowd = 32;
     if (active_.size() > crowd && !step_mode()) {
-      std::this_thread::sleep_until(woke_ + 2ms);
+      std::this_thread::sleep_until(woke_ + (active_.size() > 8 * crowd ? 4ms : 2ms));
     }
     clients_.clear();
     for (Member* member : active_) {

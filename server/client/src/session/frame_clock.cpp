@@ -12,13 +12,13 @@ constexpr int max_catch_up_ticks = 8;
 /// A slew changes the pace by one part in so many.
 constexpr int slew_ratio = 8;
 constexpr std::chrono::seconds calm_time{3};
+/// With no loss to allow for, so long is enough to see the jitter.
+constexpr std::chrono::milliseconds glance_time{500};
 
 }  // namespace
 
 FrameClock::FrameClock(int tick_rate, bool lossy)
-    : tick_rate_(tick_rate),
-      period_(Instant(std::chrono::seconds(1)) / tick_rate),
-      first_lead_(wanted_lead + (lossy ? 2 : 1)) {}
+    : tick_rate_(tick_rate), period_(Instant(std::chrono::seconds(1)) / tick_rate), lossy_(lossy) {}
 
 void FrameClock::stop(Instant now) {
   due_ = Instant::max();
@@ -30,7 +30,7 @@ void FrameClock::hear_pong(Tick tick, Instant pinged_at, Instant now) {
     return;
   }
   unsure_since_.reset();
-  next_ = tick + static_cast<Tick>(first_lead_);
+  next_ = tick + static_cast<Tick>(wanted_lead + (lossy_ ? 2 : 1));
   due_ = pinged_at;
   skip_to(now);
   slew_ = {};
@@ -62,6 +62,9 @@ int FrameClock::hear_lead(int lead, Instant sealed_at, Instant now) {
     slew_ = -period_ / 2;
   } else if (now - *watching_since_ >= calm_time) {
     slew_ = std::max((period_ * (lowest_lead_ - wanted_lead)) - (period_ / 2), Instant::zero());
+  } else if (const int surplus = lowest_lead_ - wanted_lead - 1;
+             !lossy_ && surplus > 0 && now - *watching_since_ >= glance_time) {
+    slew_ = period_ * surplus;
   } else {
     return 0;
   }

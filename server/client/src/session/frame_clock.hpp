@@ -11,7 +11,8 @@ namespace reprise {
 ///
 /// A ping sets it: a frame sent with that ping would have applied on the tick that the pong names.
 /// From then on it steers by the leads that snapshots report, so that the worst frame of the last
-/// few seconds had one tick to spare. It hurries at once and relaxes slowly.
+/// few seconds had one tick to spare. It hurries at once and relaxes slowly, but on a link with no
+/// loss it soon gives back what a stall has left beyond two ticks.
 class FrameClock {
  public:
   FrameClock(int tick_rate, bool lossy);
@@ -38,7 +39,7 @@ class FrameClock {
 
   int tick_rate_;
   Instant period_;
-  int first_lead_;
+  bool lossy_;
   Tick next_ = 0;
   Instant due_ = Instant::max();
   std::optional<Instant> unsure_since_ = Instant::zero();
