@@ -83,15 +83,15 @@ class Case(unittest.TestCase):
 class Server:
     """`reprise serve` with a secret and a folder, once it is ready."""
 
+    binary = REPRISE
+    options = ["--resume", "--limit", "hang_ms=60000", "--limit", "match_load_percent=10000"]
+
     def __init__(self, case, *arguments, environment={}):
         self.case, self.events = case, []
         self.log = Path(tempfile.mktemp(dir=case.folder))
-        usual = ["--json", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--resume"]
-        usual += ["--secret-file", case.secret_file, "--record", case.replays]
-        usual += ["--limit", "hang_ms=60000", "--limit", "match_load_percent=10000"]
         with self.log.open("w") as log:
             self.process = case.start(
-                *(REPRISE, "serve", *usual, *arguments),
+                *(self.binary, "serve", "--json", *self.usual(), *self.options, *arguments),
                 stdout=subprocess.PIPE,
                 stderr=log,
                 env=os.environ | environment,
@@ -99,6 +99,11 @@ class Server:
         self.reader = threading.Thread(target=self.read, daemon=True)
         self.reader.start()
         self.ready = self.event("ready")
+
+    def usual(self):
+        ports = ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]
+        files = ["--secret-file", self.case.secret_file, "--record", self.case.replays]
+        return ports + files
 
     def read(self):
         with self.process.stdout as lines:
