@@ -24,6 +24,9 @@ void prefetch([[maybe_unused]] const T& object) {
   for (std::size_t at = 0; at < sizeof(T); at += cache_line_bytes) {
     __builtin_prefetch(reinterpret_cast<const char*>(&object) + at);
   }
+  // Without this, g++ finds that a function which only prefetches has no effect, and drops its
+  // calls.
+  asm volatile("");
 #endif
 }
 
