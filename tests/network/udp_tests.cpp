@@ -423,6 +423,22 @@ TEST_CASE("A lost segment is sent again at a steady pace, unless the other side 
   CHECK(sendings_in_two_seconds(false) == 5);
 }
 
+TEST_CASE("A slow link is soon sent each segment once") {
+  udp::ReliableSender sender;
+  std::vector<int> sendings(20);
+  Instant now = 1s;
+  for (std::uint64_t number = 0; number < sendings.size(); ++number) {
+    sender.append(bytes_of("order"));
+    for (const Instant answer = now + 400ms; now < answer; now += 25ms) {
+      sender.hear(now);
+      sender.send_due(now, [&](std::uint64_t sent, ByteView /*bytes*/) { ++sendings[sent]; });
+    }
+    sender.acknowledge({number + 1, 0}, now);
+  }
+  CHECK(sendings.front() == 3);
+  CHECK(sendings.back() == 1);
+}
+
 TEST_CASE("A peer that sends too much, or acknowledges nothing, costs only a bounded queue") {
   UdpPair pair;
   pair.connect();

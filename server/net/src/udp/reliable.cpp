@@ -28,10 +28,10 @@ void ReliableSender::acknowledge(Acknowledgement acknowledgement, Instant now) {
       continue;
     }
     segment.acknowledged = true;
-    // Of a segment that was sent twice, there is no telling which copy came.
-    if (segment.sendings == 1) {
-      round_trip_ += (now - segment.sent_at - round_trip_) / 4;
-    }
+    // Of a segment that was sent twice there is no telling which copy came, so it counts for less.
+    // If it counted for nothing, a link slower than the first guess would never be measured.
+    const Instant error = now - segment.first_sent_at - round_trip_;
+    round_trip_ += segment.sendings == 1 ? error / 4 : std::min(error, round_trip_) / 8;
   }
   for (; !segments_.empty() && segments_.front().acknowledged; ++first_) {
     queued_bytes_ -= segments_.front().bytes.size();

@@ -35,7 +35,7 @@ class ReliableSender {
       Segment& segment = segments_[at];
       if (due(segment) <= now) {
         segment.sent_at = now;
-        ++segment.sendings;
+        segment.first_sent_at = segment.sendings++ == 0 ? now : segment.first_sent_at;
         send(first_ + at, ByteView(segment.bytes));
       }
     }
@@ -50,6 +50,7 @@ class ReliableSender {
  private:
   struct Segment {
     Bytes bytes;
+    Instant first_sent_at{};
     Instant sent_at{};
     int sendings = 0;
     bool acknowledged = false;
