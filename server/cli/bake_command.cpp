@@ -16,7 +16,7 @@ struct BakeArguments {
   std::vector<std::string> files;
   std::string out;
   double scale = 1;
-  bake::Walker walker;
+  bake::Stature walker;
 };
 
 Exit bake_map(const BakeArguments& arguments) {
@@ -62,7 +62,7 @@ void add_bake_command(CommandLine& line) {
                               "bake castle.glb props.toml --scale 0.01 --out castle.map");
   command.notes = "It prints JSON. A level names the map with: map = \"foundry.map\"";
   auto& arguments = command.keep<BakeArguments>();
-  bake::Walker& walker = arguments.walker;
+  bake::Stature& walker = arguments.walker;
   command.argument("FILE", arguments.files, "OBJ, glTF or GLB meshes with Y up, and level files")
       .required();
   command.option("--out FILE", arguments.out, "The map").required();

@@ -28,6 +28,43 @@ std::string foundry(const std::string& ending) {
 
 #ifdef REPRISE_BAKE
 
+namespace {
+
+std::string obj_of(const MapDraft& draft) {
+  std::string text;
+  for (const MapDraft::Triangle& triangle : draft.triangles) {
+    for (const Vec3 at : triangle.corners) {
+      text += "v " + to_string(at.x) + ' ' + to_string(at.y) + ' ' + to_string(at.z) + '\n';
+    }
+    text += "f -3 -2 -1\n";
+  }
+  return text;
+}
+
+/// Each floor is 3 m above the last, and has five ledges in a row.
+std::string tower(int floors) {
+  MapDraft draft;
+  for (int ledge = 0; ledge < 5 * floors; ++ledge) {
+    const Vec3 at{4 * (ledge % 5), 3 * (ledge / 5), 0};
+    add_quad(draft, {at, at + Vec3{0, 0, 4}, at + Vec3{3, 0, 4}, at + Vec3{3, 0, 0}});
+  }
+  return obj_of(draft);
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Bakery,
+                 "a tower of small rooms has routes on top, or a warning if it is too tall") {
+  bake("a.obj", tower(50)).expect(0);
+  path_on("a.map", "17,147,1", "18,147,3").expect(0);
+  CHECK_THAT(bake("a.obj", tower(70)).expect(0).errors, contains("above 62 floors"));
+}
+
+TEST_CASE_METHOD(Bakery, "a giant has routes on a map of fine cells") {
+  bake("a.obj", std::string(square) + "f 1 2 3 4\n", {"--height", "7", "--cell", "0.05"}).expect(0);
+  path_on("a.map", "-3,0,-3", "3,0,3").expect(0);
+}
+
 TEST_CASE_METHOD(Bakery, "an OBJ as tools really write it gives the map of a clean one") {
   const std::string corners(square);
   const JsonValue clean = bake("clean.obj", corners + "f 1 2 3\nf 1 3 4\n").expect(0).json();
@@ -127,14 +164,7 @@ TEST_CASE_METHOD(Bakery,
     const Vec3 run{step == 15 ? 3 : 0.3_fx, 0, 0};
     add_quad(draft, {near, near + Vec3{0, 0, 3}, near + run + Vec3{0, 0, 3}, near + run});
   }
-  std::string text;
-  for (const MapDraft::Triangle& triangle : draft.triangles) {
-    for (const Vec3 at : triangle.corners) {
-      text += "v " + to_string(at.x) + ' ' + to_string(at.y) + ' ' + to_string(at.z) + '\n';
-    }
-    text += "f -3 -2 -1\n";
-  }
-  bake("a.obj", text).expect(0);
+  bake("a.obj", obj_of(draft)).expect(0);
   path_on("a.map", "15,0,-15", "1.5,11.4,-5").expect(0);
   path_on("a.map", "15,0,-15", "16,3.5,11.5").expect(0);
   Random random(1);

@@ -12,7 +12,7 @@ inline Fixed fixed_of(double metres) {
 }
 
 /// Who is to walk on a map, in metres and degrees.
-struct Walker {
+struct Stature {
   double radius = 0.4;
   double height = 1.8;
   double step = 0.4;
@@ -37,7 +37,7 @@ void add_mesh(const std::string& path, double scale, Source& source);
 void add_boxes(const std::string& path, Source& source);
 
 /// Finds the walkable polygons with Recast.
-void add_polygons(const Walker& walker, Source& source,
+void add_polygons(const Stature& walker, Source& source,
                   const std::function<void(const std::string&)>& warn);
 
 }  // namespace reprise::bake

@@ -34,7 +34,7 @@ struct Extent {
 
 /// The tiles that have triangles, for one size of cell.
 struct Tiling {
-  Tiling(const MapDraft& draft, const Walker& walker, Fixed cell_size)
+  Tiling(const MapDraft& draft, const Stature& walker, Fixed cell_size)
       : cell(cell_size),
         radius(static_cast<int>(std::ceil((walker.radius / cell.to_double()) - 0.01))),
         border(radius + 3) {
@@ -73,14 +73,26 @@ struct Tiling {
   bool fits = false;
 };
 
+/// Recast tells of some faults only in its log, and goes on.
+struct RecastLog final : rcContext {
+  void doLog(const rcLogCategory category, const char* text, const int /*size*/) override {
+    if (category == RC_LOG_ERROR && first_error.empty()) {
+      first_error = text;
+    }
+  }
+
+  std::string first_error;
+};
+
 class Tile {
  public:
-  Tile(const Tiling& tiling, std::pair<int, int> index, const Walker& walker)
-      : tiling_(tiling), walker_(walker), triangles_(tiling.tiles.at(index)) {
+  Tile(const Tiling& tiling, std::pair<int, int> index, const Stature& walker, rcContext& context)
+      : tiling_(tiling), walker_(walker), triangles_(tiling.tiles.at(index)), context_(context) {
     Extent own;
     std::ranges::for_each(triangles_, [&](const auto* triangle) { own.add(*triangle); });
-    // A span's height has 13 bits.
-    layer_ = max(fixed_of(std::min(walker.cell, std::max(walker.step, 0.1)) / 2),
+    // A span's height has 13 bits, and its headroom 8.
+    layer_ = max(fixed_of(std::max(std::min(walker.cell, std::max(walker.step, 0.1)) / 2,
+                                   walker.height / 250)),
                  (own.high.y - own.low.y) / 8000);
     // Half a layer down, so that round heights do not fall on the line between two.
     const Fixed side = tiling.cell * tile_cells;
@@ -105,7 +117,12 @@ class Tile {
     }
     check(rcErodeWalkableArea(&context_, tiling_.radius, *open_));
     // By layers, since a watershed's region may lie over itself, and spoil a spiral stair.
-    check(rcBuildLayerRegions(&context_, *open_, tiling_.border, least_region));
+    if (layers_can_be_swept()) {
+      check(rcBuildLayerRegions(&context_, *open_, tiling_.border, least_region));
+    } else {
+      check(rcBuildDistanceField(&context_, *open_));
+      check(rcBuildRegions(&context_, *open_, tiling_.border, least_region, least_region));
+    }
     check(rcBuildContours(&context_, *open_, outline_error, longest_edge, *contours_));
     check(rcBuildPolyMesh(&context_, *contours_, max_corners, *mesh_));
     for (int polygon = 0; polygon < mesh_->npolys; ++polygon) {
@@ -164,26 +181,61 @@ class Tile {
     check(rcRasterizeTriangles(&context_, corners.data(), areas.data(), count, *solid_, climb));
   }
 
+  std::span<const rcCompactSpan> column(int x, int z) const {
+    const rcCompactCell cell = open_->cells[x + (z * open_->width)];
+    return {open_->spans + cell.index, cell.count};
+  }
+
+  /// Recast has room for as many runs of ground in a row as the tile has cells along a side. It
+  /// does not check that, and many floors of small rooms have more.
+  bool layers_can_be_swept() const {
+    const auto is_ground = [this](const rcCompactSpan& span) {
+      return open_->areas[&span - open_->spans] != RC_NULL_AREA;
+    };
+    for (int z = 0; z < open_->height; ++z) {
+      int runs = 0;
+      for (int x = tiling_.border; x < open_->width; ++x) {
+        for (const rcCompactSpan& span : column(x, z)) {
+          const int before = rcGetCon(span, 0);
+          const bool goes_on = x > tiling_.border && before != RC_NOT_CONNECTED &&
+                               is_ground(column(x - 1, z)[static_cast<std::size_t>(before)]);
+          runs += is_ground(span) && !goes_on ? 1 : 0;
+        }
+      }
+      if (runs + 1 >= std::max(open_->width, open_->height)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   MapDraft::Polygon drafted(int index) const {
     MapDraft::Polygon polygon;
-    std::array<int, 2> low{INT32_MAX, INT32_MAX};
-    std::array<int, 2> high{};
+    std::array<int, 3> low{INT32_MAX, INT32_MAX, INT32_MAX};
+    std::array<int, 3> high{};
     for (const unsigned short vertex :
          std::span(mesh_->polys + (std::ptrdiff_t{2} * max_corners * index), max_corners)) {
       if (vertex != RC_MESH_NULL_IDX) {
         const unsigned short* at = mesh_->verts + (std::ptrdiff_t{3} * vertex);
         polygon.corners.push_back(place(at[0], at[1], at[2]));
-        low = {std::min<int>(low[0], at[0]), std::min<int>(low[1], at[2])};
-        high = {std::max<int>(high[0], at[0]), std::max<int>(high[1], at[2])};
+        for (std::size_t axis = 0; axis < low.size(); ++axis) {
+          low[axis] = std::min<int>(low[axis], at[axis]);
+          high[axis] = std::max<int>(high[axis], at[axis]);
+        }
       }
     }
+    // One that was merged at the tile's border has no region of its own.
+    const auto is_own = [&, region = mesh_->regs[index],
+                         room = layers(walker_.height / 2)](const rcCompactSpan& span) {
+      return region != RC_MULTIPLE_REGS
+                 ? span.reg == region
+                 : span.reg != 0 && span.y > low[1] - room && span.y < high[1] + room;
+    };
     constexpr int stride = 4;
-    for (int z = low[1] + 1; z < high[1]; z += stride) {
+    for (int z = low[2] + 1; z < high[2]; z += stride) {
       for (int x = low[0] + 1; x < high[0]; x += stride) {
-        const rcCompactCell cell =
-            open_->cells[x + tiling_.border + ((z + tiling_.border) * open_->width)];
-        for (const rcCompactSpan& span : std::span(open_->spans + cell.index, cell.count)) {
-          if (span.reg == mesh_->regs[index]) {
+        for (const rcCompactSpan& span : column(x + tiling_.border, z + tiling_.border)) {
+          if (is_own(span)) {
             polygon.samples.push_back(place(x, span.y, z));
           }
         }
@@ -193,12 +245,12 @@ class Tile {
   }
 
   const Tiling& tiling_;
-  const Walker& walker_;
+  const Stature& walker_;
   const std::vector<const MapDraft::Triangle*>& triangles_;
   Fixed layer_;
   Vec3 origin_;
   Vec3 size_;
-  rcContext context_{false};
+  rcContext& context_;
   Owned<rcHeightfield, rcFreeHeightField> solid_{rcAllocHeightfield()};
   Owned<rcCompactHeightfield, rcFreeCompactHeightfield> open_{rcAllocCompactHeightfield()};
   Owned<rcContourSet, rcFreeContourSet> contours_{rcAllocContourSet()};
@@ -207,7 +259,7 @@ class Tile {
 
 }  // namespace
 
-void add_polygons(const Walker& walker, Source& source,
+void add_polygons(const Stature& walker, Source& source,
                   const std::function<void(const std::string&)>& warn) {
   Tiling tiling(source.draft, walker, fixed_of(walker.cell));
   while (!tiling.fits) {
@@ -218,8 +270,13 @@ void add_polygons(const Walker& walker, Source& source,
          " m, so routes will miss narrow ways and steep slopes");
   }
   source.draft.step_height = fixed_of(walker.step);
+  RecastLog log;
   for (const auto& [index, triangles] : tiling.tiles) {
-    Tile(tiling, index, walker).add_polygons(source);
+    Tile(tiling, index, walker, log).add_polygons(source);
+  }
+  if (!log.first_error.empty()) {
+    warn("some ground may have no routes, as above 62 floors; Recast says " +
+         in_quotes(log.first_error));
   }
   if (source.draft.polygons.empty()) {
     warn(
