@@ -103,6 +103,14 @@ class Results(Case):
         Server(self, "--results-url", url, "--results-ca-file", chain)
         self.assertEqual(backend.result()["id"], match)
 
+    def test_loopback_is_not_proxied_however_it_is_spelt(self):
+        proxy, backend = self.listen(Receiver()), self.listen(Receiver())
+        url = backend.url.replace("127.0.0.1", "[::ffff:127.0.0.1]")
+        server = Server(self, "--results-url", url, environment={"http_proxy": proxy.url})
+        play_out(server, "m")
+        eventually(lambda: server.all("result_delivered") or server.all("result_delayed"))
+        self.assertEqual(proxy.posts, [])
+
     def test_a_damaged_result_is_named_and_left(self):
         (self.replays / "unsent").mkdir(parents=True)
         (self.replays / "unsent/torn.json").write_text('{"id": "to')

@@ -18,7 +18,7 @@ class Sidecar(ThreadingHTTPServer):
         self.changed = threading.Condition()
         self.state, self.version = "Scheduled", 1
         self.annotations = {"agones.dev/sdk-version": "1.45.0"}
-        self.calls, self.health = [], 0
+        self.calls, self.health, self.watches = [], 0, 0
 
     def handle_error(self, *_):
         """A watcher hangs up when it likes."""
@@ -27,7 +27,7 @@ class Sidecar(ThreadingHTTPServer):
         meta = {"name": "reprise-abcde", "namespace": "default", "annotations": self.annotations}
         meta |= {"resource_version": str(self.version), "deletion_timestamp": "0", "labels": {}}
         status = {"state": self.state, "address": "127.0.0.1", "players": None}
-        status["ports"] = [{"name": "game", "port": 7777}]
+        status["ports"] = [{"name": f"game-{kind}", "port": 7777} for kind in ("tcp", "udp")]
         return {"object_meta": meta, "spec": {"health": {"period_seconds": 5}}, "status": status}
 
     def update(self, state=None, annotations={}):
@@ -61,6 +61,7 @@ class Handler(BaseHTTPRequestHandler):
             return self.answer(200, self.server.resource())
         if self.path != "/watch/gameserver":
             return self.answer(404, {"code": 5, "message": "Not Found"})
+        self.server.watches += 1  # The real one keeps each until it exits.
         self.send_response(200)
         self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()

@@ -5,6 +5,7 @@
 #include "access/ip_address.hpp"
 #include "reprise/error.hpp"
 #include "reprise/io_error.hpp"
+#include "transport/connection.hpp"
 
 namespace reprise {
 namespace {
@@ -17,6 +18,12 @@ std::string url_part(CURLU* url, CURLUPart part) {
   std::string copy = text != nullptr ? text : "";
   curl_free(text);
   return copy;
+}
+
+/// Without the brackets of an IPv6 address.
+std::string host_in(CURLU* url) {
+  const std::string host = url_part(url, CURLUPART_HOST);
+  return host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
 }
 
 void parse_url(CURLU* parsed, const std::string& url) {
@@ -57,17 +64,28 @@ struct HttpClient::Handles {
   }
 
   /// Through the multi interface, whose wait can be broken off.
-  CURLcode perform(const std::stop_token& stop) const {
+  CURLcode perform(const std::stop_token& stop, Instant first_byte_by) const {
     const std::stop_callback wake(stop, [this] { curl_multi_wakeup(multi); });
     curl_multi_add_handle(multi, easy);
     int count = 0;
-    while (curl_multi_perform(multi, &count) == CURLM_OK && count != 0 && !stop.stop_requested()) {
+    while (curl_multi_perform(multi, &count) == CURLM_OK && count != 0 && !stop.stop_requested() &&
+           (steady_now() < first_byte_by || has_body())) {
       curl_multi_poll(multi, nullptr, 0, 1000, nullptr);
     }
     const CURLMsg* done = curl_multi_info_read(multi, &count);
     const CURLcode result = done != nullptr ? done->data.result : CURLE_ABORTED_BY_CALLBACK;
+#if CURL_AT_LEAST_VERSION(7, 87, 0)
+    // Otherwise it would wait for a name that is being looked up.
+    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, stop.stop_requested() ? 1L : 0L);
+#endif
     curl_multi_remove_handle(multi, easy);
     return result;
+  }
+
+  bool has_body() const {
+    curl_off_t bytes = 0;
+    curl_easy_getinfo(easy, CURLINFO_SIZE_DOWNLOAD_T, &bytes);
+    return bytes > 0;
   }
 
   CURLU* url = curl_url();
@@ -99,12 +117,13 @@ HttpResponse HttpClient::call(const HttpCall& call, const std::stop_token& stop)
   std::array<char, CURL_ERROR_SIZE> error{};
   curl_easy_setopt(easy, CURLOPT_CURLU, handles_->url);
   curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, static_cast<long>(call.timeout.count()));
+  curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS,
+                   call.endless ? 0L : static_cast<long>(call.timeout.count()));
   curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, error.data());
   curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_body);
   curl_easy_setopt(easy, CURLOPT_WRITEDATA, call.on_body ? &call.on_body : &keep);
   curl_easy_setopt(easy, CURLOPT_USERAGENT, "reprise");
-  if (is_loopback(url_part(handles_->url, CURLUPART_HOST))) {
+  if (is_loopback(host_in(handles_->url))) {
     curl_easy_setopt(easy, CURLOPT_PROXY, "");  // The environment's is for other machines.
   }
   if (!ca_file_.empty()) {
@@ -134,7 +153,8 @@ HttpResponse HttpClient::call(const HttpCall& call, const std::stop_token& stop)
     curl_easy_setopt(easy, CURLOPT_NOBODY, 1L);
   }
 
-  const CURLcode result = handles_->perform(stop);
+  const CURLcode result =
+      handles_->perform(stop, call.endless ? steady_now() + call.timeout : Instant::max());
   read_head(easy, response);
   curl_easy_reset(easy);  // It points at much that is about to go.
   if (result != CURLE_OK) {

@@ -15,6 +15,8 @@ struct HttpCall {
   std::chrono::milliseconds timeout{2'000};
   /// Takes the answer's body as it comes, in place of the response. False ends the call.
   std::function<bool(std::string_view)> on_body{};
+  /// The answer is a stream, which `timeout` ends only if none of it has come by then.
+  bool endless = false;
 };
 
 /// Makes one request at a time, over HTTP or HTTPS, and keeps its connection for the next.

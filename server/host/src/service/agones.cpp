@@ -92,8 +92,8 @@ Agones::~Agones() {
   }
 }
 
-/// Older sidecars send a watcher nothing until the next change, so each watch follows a plain
-/// request, and is short.
+/// A sidecar keeps every watch until it exits, so one that answers is held open. Older ones send
+/// nothing until the next change, so each watch follows a plain request, and a silent one is short.
 void Agones::watch(const std::stop_token& stop) {
   constexpr std::size_t max_line_bytes = std::size_t{4} << 20U;
   std::string unread;
@@ -107,9 +107,11 @@ void Agones::watch(const std::stop_token& stop) {
   };
   try {
     follow(watch_client_.call({.target = "/gameserver"}, stop).body, false);
-    watch_client_.call(
-        {.target = "/watch/gameserver", .timeout = std::chrono::seconds(5), .on_body = take_lines},
-        stop);
+    watch_client_.call({.target = "/watch/gameserver",
+                        .timeout = std::chrono::seconds(5),
+                        .on_body = take_lines,
+                        .endless = true},
+                       stop);
   } catch (const IoError&) {  // NOLINT(bugprone-empty-catch): the other thread reports it
   }
 }
