@@ -57,6 +57,9 @@ TEST_CASE("a planted desync heals, loses no event, and is explained by its tick 
   CHECK(player->match().rollback);
   CHECK(player->predicted_world()->state<SparkCount>().lit == lit);
   CHECK(lan.rig.metrics().keyframes.value() == 2);
+  CHECK(std::ranges::count_if(lan.rig.events, [](const HostEvent& event) {
+          return event.kind == HostEvent::Kind::lost_step && event.seat == 0;
+        }) == 1);
   check_each_heard_once(player, lit);
 
   const ByteView report = player->desync_report();

@@ -34,6 +34,7 @@ struct HostEvent {
     result_delayed,
     secret_changed,
     replay_removed,
+    lost_step,
   };
 
   Kind kind = Kind::match_started;

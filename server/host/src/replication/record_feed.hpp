@@ -19,6 +19,7 @@ class RecordFeed {
 
   /// It is sent at most one a second.
   void ask_for_keyframe() { owes_keyframe_ = true; }
+  bool owes_keyframe() const { return owes_keyframe_; }
   /// The client has had this tick.
   void acknowledge(Tick tick);
   /// None if there is nothing to send.

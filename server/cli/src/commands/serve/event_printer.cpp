@@ -69,6 +69,8 @@ EventWording wording_of(HostEvent::Kind kind) {
       return {"secret_changed", "a secret has changed"};
     case replay_removed:
       return {"replay_removed", "replay removed"};
+    case lost_step:
+      return {"lost_step", "a rollback client had a desync, or fell behind", LogLevel::warning};
     case draining:
       break;
   }
