@@ -24,6 +24,7 @@ endif()
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/scripts/cmake)
 include(GNUInstallDirs)
+include(RepriseEmbed)
 include(RepriseTargets)
 if(REPRISE_SERVER)
   set(REPRISE_CLIENT ON)

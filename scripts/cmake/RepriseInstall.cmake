@@ -48,6 +48,7 @@ install(FILES
   ${CMAKE_CURRENT_LIST_DIR}/reprise-config.cmake
   ${CMAKE_CURRENT_LIST_DIR}/embed.cmake
   ${CMAKE_CURRENT_LIST_DIR}/RepriseClients.cmake
+  ${CMAKE_CURRENT_LIST_DIR}/RepriseEmbed.cmake
   ${CMAKE_CURRENT_LIST_DIR}/RepriseHeaders.cmake
   ${CMAKE_CURRENT_LIST_DIR}/ReprisePython.cmake
   ${CMAKE_CURRENT_LIST_DIR}/RepriseReplayTests.cmake

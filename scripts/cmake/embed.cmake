@@ -1,6 +1,7 @@
 # Writes a C++ source that holds files.
 #   cmake -DFILES=a;b -DOUTPUT=x.cpp -P embed.cmake   defines page_files() of embedded/page.hpp
 #   cmake -DCORE=a.wasm -DOUTPUT=x.cpp -P embed.cmake has the page run that core in place of its own
+#   cmake -DFUNCTION=a::b -DFILE=c -DOUTPUT=x.cpp -P embed.cmake defines a function that gives the file
 
 # Sets `content` to the braces from which a string_view of the file is made.
 function(read_content file)
@@ -23,6 +24,17 @@ extern std::string_view own_page_core;
 [[maybe_unused]] static const std::string_view chosen = own_page_core = ${content};
 }
 ")
+  return()
+endif()
+
+if(FUNCTION)
+  read_content(${FILE})
+  string(REGEX MATCH "^((.*)::)?(.*)$" whole ${FUNCTION})
+  set(definition "std::string_view ${CMAKE_MATCH_3}() { return ${content}; }")
+  if(CMAKE_MATCH_2)
+    set(definition "namespace ${CMAKE_MATCH_2} { ${definition} }")
+  endif()
+  file(APPEND ${OUTPUT} "#include <string_view>\n\n${definition}\n")
   return()
 endif()
 

@@ -15,6 +15,7 @@ include(CMakeFindDependencyMacro)
 
 find_dependency(Boost 1.81 CONFIG)
 include(${CMAKE_CURRENT_LIST_DIR}/reprise-sim.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/RepriseEmbed.cmake)
 set(reprise_sim_FOUND TRUE)
 set(reprise_games_FOUND TRUE)
 

@@ -178,18 +178,16 @@ bool flags_are_on_the_field(const World& world) {
                              [&](ActorId banner) { return world.position(banner).y > -1; });
 }
 
-constexpr std::string_view field =
-#include "field.inc"
-    ;
-
 }  // namespace
+
+std::string_view field();  // from reprise_embed
 
 Game game() {
   Game flags("flags", "Capture the flag");
   flags.bindings.move_and_look().digital(actions::crouch, {"KeyC"}).touch_layout("dual-stick");
   flags.settings(captures, return_time).components<Side, Flag>().mode_state<Captures>();
   flags.add_class<Banner>().mode<Rules, Respawn, FlagReturns, Captured>();
-  flags.level(parse_level(field, "field.toml"));
+  flags.level(parse_level(field(), "field.toml"));
   flags.always("no flag is lost below the field", flags_are_on_the_field);
   flags.sometimes("both teams have captured", [](const World& world) {
     return std::ranges::min(world.state<Captures>().by_team) > 0;

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <new>
 #include <stdexcept>
+#include <string_view>
 #include <typeinfo>
 
 namespace {
@@ -171,8 +172,21 @@ void* __cxa_get_exception_ptr(void* thrown) noexcept {
 
 }  // extern "C"
 
-// Where the library would have thrown, it was built to abort.
-void std::__libcpp_verbose_abort(const char* format, ...) { throw std::logic_error(format); }
+// Where the library would have thrown, it was built to abort, with a text that starts with the
+// type.
+void std::__libcpp_verbose_abort(const char* format, ...) {
+  const std::string_view text = format;
+  if (text.starts_with("invalid_argument")) {
+    throw std::invalid_argument(format);
+  }
+  if (text.starts_with("out_of_range")) {
+    throw std::out_of_range(format);
+  }
+  if (text.starts_with("length_error")) {
+    throw std::length_error(format);
+  }
+  throw std::logic_error(format);
+}
 
 void* operator new(std::size_t size) {
   void* memory = std::malloc(size == 0 ? 1 : size);

@@ -2,6 +2,8 @@
 
 #include "yard.hpp"
 
+#include <cstdio>
+#include <cstdlib>
 #include <reprise/level_file.hpp>
 #include <reprise/reprise.hpp>
 
@@ -10,17 +12,15 @@ namespace {
 
 using namespace reprise;
 
-constexpr std::string_view level = R"(
-name = "yard"
-
-[[actor]]
-class = "Box"
-Transform.position = [0, -0.5, 0]
-Collider.shape.core = [30, 0.5, 30]
-
-[[actor]]
-class = "SpawnPoint"
-)";
+/// A browser has no environment and no files, and must throw what other builds do.
+bool has_a_sound_library() {
+  try {
+    const char* const unset = std::getenv("YARD_NEVER_SET");
+    return unset == nullptr && std::fopen("", "r") == nullptr && std::stoi("yard") < 0;
+  } catch (const std::invalid_argument&) {
+    return true;
+  }
+}
 
 struct Stroll : GameMode {
   using Pawn = Walker;
@@ -28,11 +28,13 @@ struct Stroll : GameMode {
 
 }  // namespace
 
+std::string_view level();
+
 Game make_game() {
   Game game("yard", "A walk in a yard");
   game.bindings.move_and_look();
-  game.allow_rollback = true;
-  game.mode<Stroll>().level(parse_level(level, "yard.toml"));
+  game.allow_rollback = has_a_sound_library();
+  game.mode<Stroll>().level(parse_level(level(), "yard.toml"));
   return game;
 }
 

@@ -12,8 +12,21 @@ const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 /** Room for the largest struct. */
 const resultBytes = 256;
-/** The C library links in system calls that the core never makes. Each answers ENOSYS. */
-const noSystem = new Proxy({}, { get: () => () => 52 });
+
+/**
+ * The system calls that the C library links in. A game finds no files and an empty environment,
+ * and all else answers ENOSYS.
+ */
+function noSystem(memory: () => WebAssembly.Memory): WebAssembly.ModuleImports {
+  const calls: Record<string | symbol, Exported | undefined> = {
+    fd_prestat_get: () => 8, // EBADF, which ends the list of folders
+    environ_sizes_get: (...addresses) => {
+      for (const address of addresses) new DataView(memory().buffer).setUint32(address, 0);
+      return 0;
+    },
+  };
+  return new Proxy({}, { get: (_, name) => calls[name] ?? (() => 52) });
+}
 
 /** Which argument of a call is text. Taken for a number it would be an address, and the reverse. */
 const textArguments: Record<string, number | undefined> = {
@@ -49,7 +62,9 @@ export class Core {
   }
 
   static async start(module: WebAssembly.Module): Promise<Core> {
-    const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: noSystem });
+    const instance: WebAssembly.Instance = await WebAssembly.instantiate(module, {
+      wasi_snapshot_preview1: noSystem(() => instance.exports.memory as WebAssembly.Memory),
+    });
     return new Core(instance.exports);
   }
 
