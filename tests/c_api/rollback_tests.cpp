@@ -16,7 +16,7 @@ TEST_CASE("a library that was built with a game rolls it back, and reads both of
   const reprise_seat seat = client.seat();
   const auto ammo = [&](std::uint32_t confirmed) {
     std::int64_t value = 0;
-    REQUIRE(reprise_read_confirmed(client.handle, confirmed) == REPRISE_OK);
+    REQUIRE(reprise_use_confirmed(client.handle, confirmed) == REPRISE_OK);
     REQUIRE(reprise_get_integer(client.handle, seat.pawn, "Weapon.ammo", &value) == REPRISE_OK);
     return value;
   };

@@ -82,7 +82,7 @@ void play_on_a_map(std::uint32_t engine_rules) {
                  {lift("Transform", "position.x", "5020"), lift("Transform", "position.z", "-4980"),
                   lift("Collider", "shape.core.x", "9"), lift("Collider", "shape.core.z", "3"),
                   lift("Roll", "angle", "8"), lift("Platform", "travel.y", "2"),
-                  lift("Platform", "spin", "25")}}});
+                  lift("Platform", "degrees_per_second", "25")}}});
   std::printf("map %016" PRIx64 "\n", level.map->hash());
   play("arena map", games::arena(),
        {6, 0, 10, {{"warmup", "0"}, {"score_limit", "0"}}, {level}, engine_rules}, 4, 1800);

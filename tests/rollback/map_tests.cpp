@@ -20,7 +20,7 @@ HostConfig on_hills(std::uint64_t seed, int cells = 32) {
     Transform.position = [16, 5, 16]
     Collider.shape.core = [3, 0.2, 3]
     Roll.angle = 10
-    Platform = { travel = [2, 3, 0], seconds = 1, wait = 0.5, spin = 40 }
+    Platform = { travel = [2, 3, 0], seconds = 1, wait = 0.5, degrees_per_second = 40 }
     [[actor]]
     class = "SpawnPoint"
     Transform.position = [17, 6, 16])",

@@ -57,7 +57,4 @@ struct VerifyOptions {
 Verdict verify_replay(const Source& source, std::span<const Game> games,
                       const VerifyOptions& options = {});
 
-/// The last few script lines up to and with `tick`.
-std::vector<std::string> inputs_before(const Source& source, Tick tick);
-
 }  // namespace reprise

@@ -16,7 +16,6 @@ struct Failure {
 
   /// Equal for failures that differ only in the numbers of their messages.
   std::string signature() const;
-  bool is_fatal() const { return kind >= Kind::crashed; }
 
   void pack(ByteWriter& out) const;
   static Failure unpack(ByteReader& in);

@@ -1,6 +1,6 @@
 #pragma once
 
-// A route through a match is a few legs. Each is a seed from which its input is made again.
+// A trail through a match is a few legs. Each is a seed from which its input is made again.
 
 #include <bitset>
 #include <string>
@@ -31,7 +31,7 @@ struct Leg {
   Tick until = 0;   ///< it ends when the match has played so many ticks
 };
 
-struct Route {
+struct Trail {
   std::size_t origin = 0;
   std::vector<Leg> legs{};
 };

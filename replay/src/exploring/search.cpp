@@ -116,14 +116,14 @@ void Search::blame(std::span<const Outing> outings, std::size_t fatal, Tick tick
   most_outings_ = (most_outings_ + 1) / 2;
 }
 
-Route Search::route_of(const Outing& outing, Tick last_tick) const {
-  Route route{outing.origin, {outing.leg}};
-  route.legs.front().until = last_tick + 1;
+Trail Search::trail_of(const Outing& outing, Tick last_tick) const {
+  Trail trail{outing.origin, {outing.leg}};
+  trail.legs.front().until = last_tick + 1;
   for (std::optional<StopId> at = outing.from; at; at = archive_.stop(*at).previous) {
-    route.legs.push_back(archive_.stop(*at).leg);
+    trail.legs.push_back(archive_.stop(*at).leg);
   }
-  std::ranges::reverse(route.legs);
-  return route;
+  std::ranges::reverse(trail.legs);
+  return trail;
 }
 
 }  // namespace reprise::exploring

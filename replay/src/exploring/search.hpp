@@ -19,7 +19,7 @@ class Search {
   void blame(std::span<const Outing> outings, std::size_t fatal, Tick tick);
 
   /// From tick 0 to the end of `last_tick`.
-  Route route_of(const Outing& outing, Tick last_tick) const;
+  Trail trail_of(const Outing& outing, Tick last_tick) const;
 
   Archive& archive() { return archive_; }
   const Archive& archive() const { return archive_; }

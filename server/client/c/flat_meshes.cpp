@@ -23,7 +23,7 @@ std::optional<reprise_mesh> FlatMeshes::flatten(const Replica& replica, ActorId 
     entry.map = 0;
     fill(entry, entry.hull.at(shape.form(), {}).facets());
   } else if (std::exchange(entry.map, map->hash()) != map->hash()) {
-    fill(entry, map->content().mesh.facets());
+    fill(entry, detail::MapContent::of(*map).mesh.facets());
   }
   return reprise_mesh{.triangle_count = static_cast<std::uint32_t>(entry.surfaces.size()),
                       .revision = entry.revision,

@@ -49,7 +49,7 @@ reprise_code LiveClient::poll() {
                 session().problem());
 }
 
-void LiveClient::read_confirmed(bool confirmed) {
+void LiveClient::use_confirmed(bool confirmed) {
   if (std::exchange(reads_confirmed_, confirmed) != confirmed) {
     learn_players();
   }

@@ -33,7 +33,7 @@ class LiveClient final : public Source {
   std::optional<reprise_seat> seat(std::uint32_t player);
 
   reprise_action action(std::uint32_t index) const;
-  void read_confirmed(bool confirmed);
+  void use_confirmed(bool confirmed);
   const Replica& replica() const override {
     return reads_confirmed_ ? core_.session.replica() : drawn();
   }

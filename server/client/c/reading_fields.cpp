@@ -77,9 +77,8 @@ reprise_code read_event(reprise_client* client, std::uint32_t index, const char*
 
 }  // namespace
 
-reprise_code reprise_read_confirmed(reprise_client* client, std::uint32_t confirmed) {
-  return reading<LiveClient>(client,
-                             [&](LiveClient& live) { live.read_confirmed(confirmed != 0); });
+reprise_code reprise_use_confirmed(reprise_client* client, std::uint32_t confirmed) {
+  return reading<LiveClient>(client, [&](LiveClient& live) { live.use_confirmed(confirmed != 0); });
 }
 
 reprise_code reprise_get_number(reprise_client* client, std::uint32_t entity, const char* field,

@@ -137,7 +137,7 @@ namespace Reprise
         }
 
         /// <summary>Under rollback, has players and fields be those that the server has confirmed, or not.</summary>
-        public void ReadConfirmed(bool confirmed) => Check(reprise_read_confirmed(handle, confirmed ? 1 : 0));
+        public void UseConfirmed(bool confirmed) => Check(reprise_use_confirmed(handle, confirmed ? 1 : 0));
 
         /// <summary>A file that lets the game's <c>diff</c> explain the latest desync, if there has been one.</summary>
         public unsafe byte[]? GetDesyncReport() =>

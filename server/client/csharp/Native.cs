@@ -116,7 +116,7 @@ namespace Reprise
         [DllImport(Library, CallingConvention = C)]
         public static extern int reprise_get_stats(ClientHandle client, ref Stats stats);
         [DllImport(Library, CallingConvention = C)]
-        public static extern int reprise_read_confirmed(ClientHandle client, int confirmed);
+        public static extern int reprise_use_confirmed(ClientHandle client, int confirmed);
         [DllImport(Library, CallingConvention = C)]
         public static extern int reprise_get_desync_report(ClientHandle client, out byte* bytes, out int count);
 #pragma warning restore CA2101

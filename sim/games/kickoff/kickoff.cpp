@@ -128,7 +128,7 @@ struct Car : Actor {
 
   void tick(World& world, ActorId self) const override {
     const MoveIntent& intent = world.get<const MoveIntent>(self);
-    const auto [right, up, ahead] = facing_of(world, self);
+    const Facing facing = facing_of(world, self);
     auto& body = world.get<RigidBody>(self);
     auto& chassis = world.get<Chassis>(self);
     auto& motor = world.get<Motor>(self);
@@ -136,7 +136,7 @@ struct Car : Actor {
     const Fixed turn = clamp(-intent.move.x, -1, 1);
     const bool grounded = std::ranges::count(chassis.ground, ActorId()) <= 5;
 
-    motor.speed = dot(body.velocity, ahead);
+    motor.speed = dot(body.velocity, facing.forward);
     const bool brakes = throttle * motor.speed < -1;
     chassis.drive = brakes ? 0 : throttle * car_mass * max(18 - abs(motor.speed), 0);
     chassis.brake = car_mass * (brakes ? 25 : throttle == 0 ? 3 : 0);
@@ -147,20 +147,21 @@ struct Car : Actor {
       motor.boost = min(motor.boost + (grounded ? fuel / 3 : 0), 100);
     } else if (motor.boost >= fuel) {
       motor.boost -= fuel;
-      body.force += ahead * (motor.speed < 27 ? car_mass * 18 : 0);
+      body.force += facing.forward * (motor.speed < 27 ? car_mass * 18 : 0);
     }
 
     // A second jump, in the air, is a dash the way that the stick points.
-    motor.jumps = grounded && dot(body.velocity, up) < 1 ? 0 : motor.jumps;
+    motor.jumps = grounded && dot(body.velocity, facing.up) < 1 ? 0 : motor.jumps;
     if (!std::exchange(motor.jump_held, intent.has(Button::jump)) && motor.jump_held &&
         motor.jumps < 2) {
-      const Vec3 dash = flat((ahead * throttle) - (right * turn)) * 6;
-      body.velocity += grounded ? up * 6 : dash + Vec3{0, 4, 0};
+      const Vec3 dash = flat((facing.forward * throttle) - (facing.right * turn)) * 6;
+      body.velocity += grounded ? facing.up * 6 : dash + Vec3{0, 4, 0};
       motor.jumps = grounded ? 1 : 2;
     }
     if (!grounded) {
       // It turns the right way up, even from its roof.
-      const Vec3 righting = up.y < -0.5_fx ? ahead * 3 : Vec3{-up.z, 0, up.x};
+      const Vec3 righting =
+          facing.up.y < -0.5_fx ? facing.forward * 3 : Vec3{-facing.up.z, 0, facing.up.x};
       body.spin += ((righting * 14) + Vec3{0, turn * 7, 0}) / world.tick_rate();
     }
   }

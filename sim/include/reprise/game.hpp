@@ -50,11 +50,11 @@ struct ComponentEntry {
 };
 
 /// Which clients are sent one event. Games know it as `Game::To`.
-struct Recipients {
-  enum class Rule : std::uint8_t { nobody, all, seat, team, seeing };
-
+class Recipients {
+ public:
+  Recipients() = default;
   /// Spectators too.
-  static Recipients all() { return {Rule::all}; }
+  static Recipients all() { return {Rule::all, 0}; }
   static Recipients nobody() { return {}; }
   /// `no_seat`, which an AI player has, is nobody.
   static Recipients seat(SeatId id) { return {id == no_seat ? Rule::nobody : Rule::seat, id}; }
@@ -63,8 +63,14 @@ struct Recipients {
   /// The seats, and spectators, from which `GameMode::visible` hides neither it nor its place.
   static Recipients seeing(EntityId entity) { return {Rule::seeing, entity.value}; }
 
-  Rule rule = Rule::nobody;
-  std::int64_t subject = 0;
+ private:
+  friend struct RecipientList;
+  enum class Rule : std::uint8_t { nobody, all, seat, team, seeing };
+
+  Recipients(Rule rule, std::int64_t subject) : rule_(rule), subject_(subject) {}
+
+  Rule rule_ = Rule::nobody;
+  std::int64_t subject_ = 0;
 };
 
 struct EventEntry {
@@ -172,6 +178,12 @@ inline constexpr Tag<T> type_tag{};
 class Game {
  public:
   explicit Game(std::string game_name, std::string game_summary = {});
+  // Out of line, so that no game has to compile them.
+  Game(const Game&);
+  Game(Game&&) noexcept;
+  Game& operator=(const Game&);
+  Game& operator=(Game&&) noexcept;
+  ~Game();
 
   std::string name;  ///< what `--game` and replays know it by
   std::string summary;

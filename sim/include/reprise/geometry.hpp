@@ -24,8 +24,8 @@ inline constexpr bool detail::shapes_actor<Roll> = true;
 struct Hull {
   static constexpr Fixed max_extent = 1024;
 
-  List<Vec3, 16> points;  ///< from `Collider::offset`; not all in one plane
-  Text<32> surface;       ///< for `RayHit::surface`
+  List<Vec3, 16> points{};  ///< from `Collider::offset`; not all in one plane
+  Text<32> surface{};       ///< for `RayHit::surface`
 };
 REPRISE_COMPONENT(Hull, points, surface)
 REPRISE_REPLICATE(Hull, points, surface)
@@ -35,11 +35,11 @@ inline constexpr bool detail::shapes_actor<Hull> = true;
 /// Adds shapes to an actor's `Collider`. All turn with it, and lie within `Hull::max_extent`.
 struct Compound {
   struct Piece {
-    Shape shape;
-    Vec3 offset;  ///< from the actor's position
-    Angle yaw;
-    Angle pitch;
-    Angle roll;
+    Shape shape{};
+    Vec3 offset{};  ///< from the actor's position
+    Angle yaw{};
+    Angle pitch{};
+    Angle roll{};
 
     friend bool operator==(const Piece&, const Piece&) = default;
   };
@@ -63,14 +63,14 @@ Facing facing_of(const World& world, ActorId actor);
 /// Moves an actor there and back for ever, and turns it, as each tick begins. Every client can
 /// predict that.
 struct Platform {
-  Vec3 travel;
-  Fixed seconds = 3;          ///< for each way
-  Fixed wait = 1;             ///< seconds at each end, and before it first sets out
-  Fixed spin;                 ///< degrees of yaw a second
-  std::optional<Tick> began;  ///< the engine writes it
+  Vec3 travel{};
+  Fixed seconds = 3;            ///< for each way
+  Fixed wait = 1;               ///< seconds at each end, and before it first sets out
+  Fixed degrees_per_second{};   ///< of yaw
+  std::optional<Tick> began{};  ///< the engine writes it
 };
-REPRISE_COMPONENT(Platform, travel, seconds, wait, spin, began)
-REPRISE_REPLICATE(Platform, travel, seconds, wait, spin, began)
+REPRISE_COMPONENT(Platform, travel, seconds, wait, degrees_per_second, began)
+REPRISE_REPLICATE(Platform, travel, seconds, wait, degrees_per_second, began)
 
 /// On a character: the steepest that it can walk up or stand on, from 10 to 80 degrees.
 struct SlopeLimit {

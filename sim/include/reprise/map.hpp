@@ -70,11 +70,11 @@ class Map {
   std::optional<Vec3> random_walkable(Random& random) const;
   /// Whether walking in a straight line leads there.
   bool is_straight_walk(Vec3 from, Vec3 to) const;
-  Route route(Vec3 from, Vec3 to, std::uint32_t most_work = UINT32_MAX) const;
-
-  const MapContent& content() const { return *content_; }
+  Route route(Vec3 from, Vec3 to, std::uint32_t max_work = UINT32_MAX) const;
 
  private:
+  friend struct MapContent;
+
   std::unique_ptr<const MapContent> content_;
 };
 

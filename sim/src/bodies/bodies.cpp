@@ -26,7 +26,7 @@ class Bodies final : public Dynamics {
         states_(context.store.rows<BodyState>()),
         impulses_(context.store.rows<ContactImpulse>()),
         bodies_(context.store.rows<RigidBody>()),
-        solver_(world_.tick_rate(), RigidBody::top_speed, RigidBody::top_spin),
+        solver_(world_.tick_rate(), RigidBody::max_speed, RigidBody::max_spin),
         participants_(context, solver_),
         joints_(context, participants_, solver_),
         vehicles_(context, participants_, joints_, solver_),
@@ -109,7 +109,7 @@ class Bodies final : public Dynamics {
     RigidBody& body = bodies_.edit(actor.value);
     const Point raw = each_within(raw_of(impulse), limits::force.high.raw());
     Point change = divided(multiplied(raw, fine_one), body.mass.raw());
-    if (constexpr std::int64_t most = 2 * RigidBody::top_speed.raw() * fine_per_raw;
+    if (constexpr std::int64_t most = 2 * RigidBody::max_speed.raw() * fine_per_raw;
         !is_within(change, most)) {
       change = scaled(direction_of(change), most);
     }
@@ -240,7 +240,7 @@ class Bodies final : public Dynamics {
   }
 
   static Point arm_to(const BodyShape& shape, std::optional<Vec3> at) {
-    return at ? each_within(to_place(*at) - shape.centre(), 2 * RigidBody::most_reach.raw())
+    return at ? each_within(to_place(*at) - shape.centre(), 2 * RigidBody::max_reach.raw())
               : Point{};
   }
 

@@ -19,10 +19,10 @@ namespace reprise::detail::physics {
 
   inertia_ = {};
   problem_.clear();
-  if (form.reach() > RigidBody::most_reach) {
-    problem_ = "reaches more than " + to_string(RigidBody::most_reach) + " m from its position";
-  } else if (2 * (core_ + 1) < RigidBody::least_thickness.raw()) {
-    problem_ = "is thinner than " + to_string(RigidBody::least_thickness) + " m";
+  if (form.reach() > RigidBody::max_reach) {
+    problem_ = "reaches more than " + to_string(RigidBody::max_reach) + " m from its position";
+  } else if (2 * (core_ + 1) < RigidBody::min_thickness.raw()) {
+    problem_ = "is thinner than " + to_string(RigidBody::min_thickness) + " m";
   } else {
     weigh(form);
   }

@@ -91,10 +91,10 @@ void Joints::fasten(ActorId actor, const Require& require) {
          "whose `low` is not below its `high`. Both are from -180 to 180 degrees, and less than a "
          "turn apart");
   const auto is_near = [](const Point& anchor) {
-    return is_within(anchor, RigidBody::most_reach.raw());
+    return is_within(anchor, RigidBody::max_reach.raw());
   };
   demand(is_near(first_anchor) && (!bodies_.has(joint.second.value) || is_near(second_anchor)),
-         "that is more than " + to_string(RigidBody::most_reach) + " m from one of its bodies");
+         "that is more than " + to_string(RigidBody::max_reach) + " m from one of its bodies");
 
   const Orientation first = participants_.orientation_of(joint.first);
   entities_.component(states_, actor) = {

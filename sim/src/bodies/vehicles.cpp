@@ -7,7 +7,7 @@ namespace reprise::detail::physics {
 namespace {
 
 Point mount_of(const Wheel& wheel) {
-  return each_within(raw_of(wheel.mount), RigidBody::most_reach.raw());
+  return each_within(raw_of(wheel.mount), RigidBody::max_reach.raw());
 }
 
 /// The inner wheel steers further than the outer, so that both roll round one point and do not

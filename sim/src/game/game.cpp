@@ -104,6 +104,12 @@ Game::Game(std::string game_name, std::string game_summary)
   add_class<Actor>().add_class<Box>().add_class<SpawnPoint>().mode<GameMode>();
 }
 
+Game::Game(const Game&) = default;
+Game::Game(Game&&) noexcept = default;
+Game& Game::operator=(const Game&) = default;
+Game& Game::operator=(Game&&) noexcept = default;
+Game::~Game() = default;
+
 detail::Registry& Game::edit() {
   layouts_ = std::make_shared<detail::LayoutCache>();
   return registry_;

@@ -14,13 +14,13 @@ struct Limits {
 };
 
 namespace limits {
-inline constexpr Limits mass{RigidBody::least_mass, RigidBody::most_mass};
+inline constexpr Limits mass{RigidBody::min_mass, RigidBody::max_mass};
 inline constexpr Limits friction{0, 10};
 inline constexpr Limits share{0, 1};
 inline constexpr Limits damping{0, 100};
 inline constexpr Limits gravity_scale{-100, 100};
-inline constexpr Limits speed{-RigidBody::top_speed, RigidBody::top_speed};
-inline constexpr Limits spin{-RigidBody::top_spin, RigidBody::top_spin};
+inline constexpr Limits speed{-RigidBody::max_speed, RigidBody::max_speed};
+inline constexpr Limits spin{-RigidBody::max_spin, RigidBody::max_spin};
 inline constexpr Limits force{-50'000'000, 50'000'000};
 inline constexpr Limits strength{0, force.high};
 inline constexpr Limits wheel{0, 8};

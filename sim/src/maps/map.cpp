@@ -66,10 +66,10 @@ bool Map::is_straight_walk(Vec3 from, Vec3 to) const {
   return start && end && content_->navigation.is_straight(*start, *end);
 }
 
-Route Map::route(Vec3 from, Vec3 to, std::uint32_t most_work) const {
+Route Map::route(Vec3 from, Vec3 to, std::uint32_t max_work) const {
   const std::optional<Navigation::Spot> start = spot_near(*content_, from);
   const std::optional<Navigation::Spot> end = spot_near(*content_, to);
-  return start && end ? content_->navigation.route(*start, *end, most_work) : Route{};
+  return start && end ? content_->navigation.route(*start, *end, max_work) : Route{};
 }
 
 }  // namespace reprise::detail

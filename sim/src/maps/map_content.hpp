@@ -7,6 +7,8 @@
 namespace reprise::detail {
 
 struct MapContent {
+  static const MapContent& of(const Map& map) { return *map.content_; }
+
   std::vector<std::byte> bytes;
   std::uint64_t hash = 0;
   std::vector<std::string> surfaces;

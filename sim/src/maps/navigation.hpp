@@ -43,7 +43,7 @@ class Navigation {
   std::optional<Spot> locate(const Point& at, std::int64_t reach, const Mesh& ground) const;
   std::optional<Point> somewhere(Random& random) const;
   bool is_straight(const Spot& from, const Spot& to) const;
-  Route route(const Spot& from, const Spot& to, std::uint32_t most_work) const;
+  Route route(const Spot& from, const Spot& to, std::uint32_t max_work) const;
 
   std::span<const Door> doors_of(std::uint32_t polygon) const {
     return std::span(doors_).subspan(polygons_[polygon].first_door, polygons_[polygon].door_count);

@@ -120,7 +120,7 @@ void pull_string(const Point& start, std::span<const Door* const> corridor, cons
 
 }  // namespace
 
-Route Navigation::route(const Spot& from, const Spot& to, std::uint32_t most_work) const {
+Route Navigation::route(const Spot& from, const Spot& to, std::uint32_t max_work) const {
   Route route;
   if (islands_[from.polygon] != islands_[to.polygon]) {
     return route;
@@ -130,7 +130,7 @@ Route Navigation::route(const Spot& from, const Spot& to, std::uint32_t most_wor
   std::uint32_t nearest = from.polygon;
   std::int64_t least_left = INT64_MAX;
   route.outcome = Route::Outcome::unfinished;
-  for (; route.work < most_work; ++route.work) {
+  for (; route.work < max_work; ++route.work) {
     const std::optional<Visits::Lead> lead = visits.next();
     if (!lead) {
       return {.work = route.work};

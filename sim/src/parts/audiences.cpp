@@ -34,21 +34,21 @@ void list_seeing(const World& world, const MatchConfig& config, EntityId entity,
 
 }  // namespace
 
-bool list_recipients(const World& world, const MatchConfig& config, Recipients to,
-                     std::vector<SeatId>& seats) {
+bool RecipientList::append(const World& world, const MatchConfig& config, Recipients to,
+                           std::vector<SeatId>& seats) {
   using enum Recipients::Rule;
-  if (to.rule == seat) {
-    seats.push_back(static_cast<SeatId>(to.subject));
-  } else if (to.rule == team) {
-    list_team(world, config, static_cast<int>(to.subject), seats);
-  } else if (const EntityId entity{static_cast<std::uint32_t>(to.subject)};
-             to.rule == seeing && world.has<Entity>(entity)) {
+  if (to.rule_ == seat) {
+    seats.push_back(static_cast<SeatId>(to.subject_));
+  } else if (to.rule_ == team) {
+    list_team(world, config, static_cast<int>(to.subject_), seats);
+  } else if (const EntityId entity{static_cast<std::uint32_t>(to.subject_)};
+             to.rule_ == seeing && world.has<Entity>(entity)) {
     if (!config.registry().filters_visibility) {
       return true;
     }
     list_seeing(world, config, entity, seats);
   }
-  return to.rule == all;
+  return to.rule_ == all;
 }
 
 }  // namespace reprise::detail

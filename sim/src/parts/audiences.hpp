@@ -6,9 +6,11 @@
 
 namespace reprise::detail {
 
-/// Appends the seats that `to` stands for as the world is now, with `no_seat` for spectators.
-/// Gives true instead if that is every client.
-bool list_recipients(const World& world, const MatchConfig& config, Recipients to,
+struct RecipientList {
+  /// Appends the seats that `to` stands for as the world is now, with `no_seat` for spectators.
+  /// Gives true instead if that is every client.
+  static bool append(const World& world, const MatchConfig& config, Recipients to,
                      std::vector<SeatId>& seats);
+};
 
 }  // namespace reprise::detail

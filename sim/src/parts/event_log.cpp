@@ -47,8 +47,8 @@ void EventLog::deliver_pending(World& world) {
     if (event.recipients) {
       // Now, since a handler may destroy what decides who sees it.
       entry.first_recipient = static_cast<std::uint32_t>(recipients_.size());
-      entry.to_all =
-          list_recipients(world, config_, event.recipients(world, unpacked_.data()), recipients_);
+      entry.to_all = RecipientList::append(world, config_,
+                                           event.recipients(world, unpacked_.data()), recipients_);
       entry.recipient_count =
           static_cast<std::uint32_t>(recipients_.size()) - entry.first_recipient;
     }

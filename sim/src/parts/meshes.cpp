@@ -32,7 +32,7 @@ const Map* Meshes::find_map() const {
 
 const Mesh* Meshes::find_mesh() const {
   const Map* open = find_map();
-  return open == nullptr ? nullptr : &open->content().mesh;
+  return open == nullptr ? nullptr : &MapContent::of(*open).mesh;
 }
 
 const Mesh& Meshes::hull_of(ActorId actor) const {

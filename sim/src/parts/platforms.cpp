@@ -16,7 +16,7 @@ Transform progress_of(const Platform& platform, std::int64_t age, int tick_rate)
   const std::int64_t along = (age / half) % 2 == 0 ? moved : way - moved;
   const Point travel = to_place(platform.travel);
   return {to_vector({travel[0] * along / way, travel[1] * along / way, travel[2] * along / way}),
-          Angle::from_steps(clamp(platform.spin, -3600, 3600).raw() * age /
+          Angle::from_steps(clamp(platform.degrees_per_second, -3600, 3600).raw() * age /
                             (std::int64_t{360} * tick_rate))};
 }
 

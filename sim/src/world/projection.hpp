@@ -34,7 +34,6 @@ class Projection {
 
   /// Whether there is nothing to project, so that the replay's keyframes are this build's too.
   bool identical() const { return identical_; }
-  const ClassNames& class_names() const { return class_names_; }
   std::span<const Table> tables() const { return tables_; }
 
   // These two give "Table" or "Table.field".

@@ -48,7 +48,7 @@ Refuses(ErrorCode.Argument, "no player 2", () => client.Look(1, 1, player: 2));
 
 Holds(client is { PlaysByRollback: false, PredictionProblem: "", Stats.Desyncs: 0 } && client.GetDesyncReport() == null);
 Holds(client.GetScene().Identities.SequenceEqual(client.GetScene().Ids));
-client.ReadConfirmed(true);
+client.UseConfirmed(true);
 Refuses(ErrorCode.Argument, "game's code", () => new Client(new ClientOptions(args[0], "Ada") { Rollback = true }).Dispose());
 
 client.Say("héllo", player: 1);

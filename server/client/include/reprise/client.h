@@ -286,7 +286,7 @@ REPRISE_API reprise_code reprise_get_view_of(reprise_client* client, uint32_t co
 
 /* Under rollback, players and fields are those of the predicted match, as the scene is. This has
  * them be those that the server has confirmed, or with 0 the predicted ones again. */
-REPRISE_API reprise_code reprise_read_confirmed(reprise_client* client, uint32_t confirmed);
+REPRISE_API reprise_code reprise_use_confirmed(reprise_client* client, uint32_t confirmed);
 
 /* Anyone in the match, human or AI, in the order of their coming. */
 typedef struct reprise_player {

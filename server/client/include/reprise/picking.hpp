@@ -31,12 +31,12 @@ struct ScreenView {
 /// What can be pointed at. An actor whose `Appearance` is hidden never can.
 struct PickOptions {
   Channels channels = channel::solid;
-  std::vector<ActorId> ignore;  ///< seen through, such as the player's own pawn
+  std::vector<ActorId> ignore{};  ///< seen through, such as the player's own pawn
   /// Which actors to name. The others are scenery, which gives a point alone. By default it is all
   /// but the classes `Box` and `SpawnPoint`. A map is always scenery.
-  std::function<bool(ActorId)> selectable;
+  std::function<bool(ActorId)> selectable{};
   /// Above zero, a selectable actor with no `Collider` counts as a sphere of this radius.
-  Fixed bare_radius;
+  Fixed bare_radius{};
   std::optional<Fixed> ground = Fixed(0);  ///< the height of the plane behind all else
   Fixed reach = 2000;                      ///< metres from the camera
 };

@@ -208,8 +208,8 @@ export class Client extends State {
   }
 
   /** Under rollback, has players and fields be those that the server has confirmed, or not. */
-  readConfirmed(confirmed: boolean): void {
-    this.core.call("read_confirmed", this.handle, Number(confirmed));
+  useConfirmed(confirmed: boolean): void {
+    this.core.call("use_confirmed", this.handle, Number(confirmed));
   }
 
   /** A file that lets the game's `diff` explain the latest desync, if there has been one. */

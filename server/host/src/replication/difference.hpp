@@ -42,7 +42,6 @@ class Difference {
   bool is_between(const Capture& from, const Capture& to) const {
     return from_ == from.number && to_ == to.number;
   }
-  bool leads_to(const Capture& to) const { return to_ == to.number; }
   std::span<const std::byte> write(const StateLayout& layout, Seats seats,
                                    PayloadWriter& out) const;
 

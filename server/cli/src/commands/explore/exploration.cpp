@@ -129,12 +129,12 @@ void Exploration::take_failure(const exploring::Outing& outing, exploring::Failu
       !signatures_.insert(failure.signature()).second) {
     return;
   }
-  const exploring::Route route = search_.route_of(outing, failure.tick);
-  findings_.push_back({std::move(failure), route.origin, elapsed()});
+  const exploring::Trail trail = search_.trail_of(outing, failure.tick);
+  findings_.push_back({std::move(failure), trail.origin, elapsed()});
   Finding& finding = findings_.back();
   finding.replay =
       reserve_file(std::filesystem::path(options_.out) / "finding-", last_file_, ".rpl");
-  if (finding.write_replay(*origins_, route, options_.workers.timeout)) {
+  if (finding.write_replay(*origins_, trail, options_.workers.timeout)) {
     unshrunk_.push_back(&finding);
   }
   status_.clear();

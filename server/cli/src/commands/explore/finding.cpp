@@ -26,16 +26,16 @@ TickFeed feed_of(const Script& script) {
   };
 }
 
-TickFeed feed_of(const exploring::Origins& origins, const exploring::Route& route) {
+TickFeed feed_of(const exploring::Origins& origins, const exploring::Trail& trail) {
   auto input = std::make_shared<std::optional<exploring::LegInput>>();
-  return [&origins, &route, input, leg = route.legs.begin()](const Simulation& simulation,
+  return [&origins, &trail, input, leg = trail.legs.begin()](const Simulation& simulation,
                                                              TickRecord& record) mutable {
     if (simulation.ticks() == leg->until) {
       ++leg;
       input->reset();
     }
     if (!*input) {
-      input->emplace(origins, route.origin, *leg, simulation);
+      input->emplace(origins, trail.origin, *leg, simulation);
     }
     (*input)->next(simulation, record);
   };
@@ -128,9 +128,9 @@ Failure failure_of(const WorkerResult& death) {
           death.tick.value_or(0)};
 }
 
-bool Finding::write_replay(const exploring::Origins& origins, const exploring::Route& route,
+bool Finding::write_replay(const exploring::Origins& origins, const exploring::Trail& trail,
                            double timeout) const {
-  return Retrial(origins, origin).record(feed_of(origins, route), failure, false, replay, timeout);
+  return Retrial(origins, origin).record(feed_of(origins, trail), failure, false, replay, timeout);
 }
 
 void Finding::shrink_replay(const exploring::Origins& origins, double timeout,

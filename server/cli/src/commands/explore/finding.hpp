@@ -11,9 +11,9 @@ exploring::Failure failure_of(const WorkerResult& death);
 
 /// One way in which the game fails, and the replay that shows it.
 struct Finding {
-  /// These two run all game code in forked processes. This gives false if the route cannot be
+  /// These two run all game code in forked processes. This gives false if the trail cannot be
   /// played again.
-  bool write_replay(const exploring::Origins& origins, const exploring::Route& route,
+  bool write_replay(const exploring::Origins& origins, const exploring::Trail& trail,
                     double timeout) const;
   /// Sees whether the replay fails alike, looks for so many `seconds` for less input that does, and
   /// writes that. The file says what is known, since this may be killed at any moment.

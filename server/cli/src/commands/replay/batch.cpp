@@ -7,6 +7,7 @@
 #include <numeric>
 #include <thread>
 
+#include "checks/last_inputs.hpp"
 #include "commands/replay/explanation.hpp"
 #include "console/progress.hpp"
 #include "io/quantities.hpp"

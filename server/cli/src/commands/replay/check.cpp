@@ -2,6 +2,7 @@
 
 #include "checks/cache_trial.hpp"
 #include "checks/determinism.hpp"
+#include "checks/last_inputs.hpp"
 #include "checks/random_input.hpp"
 #include "commands/commands.hpp"
 #include "commands/replay/batch.hpp"
