@@ -1,8 +1,12 @@
 #include "read_everything.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdio>
-
-#include "c_client.hpp"
+#include <span>
+#include <string_view>
+#include <utility>
 
 namespace reprise::test {
 namespace {
@@ -43,7 +47,7 @@ class EverythingReader {
  private:
   template <class Struct, class Getter, class... Which>
   Struct get(Getter getter, Which... which) {
-    auto value = sized<Struct>();
+    Struct value{.size = sizeof(Struct)};
     note(getter(client_, which..., &value));
     return value;
   }

@@ -1,8 +1,10 @@
 // Datagrams. Each piece of the input goes raw to a listener and a dialer, and also sealed with the
 // right key to a channel, since a fuzzer cannot guess a tag and the chunks lie behind it.
+// Nor can it guess a cookie, so the input also steers a true handshake, and spoils its datagrams.
 
 #include <cstdlib>
 
+#include "changes.hpp"
 #include "native/dialer.hpp"
 #include "sockets/listener.hpp"
 
@@ -65,10 +67,82 @@ void take_datagrams(ByteReader in) {
   }
 }
 
+struct Reception : ConnectionHandler {
+  void accept(std::unique_ptr<Connection> connection) override {
+    guests.push_back(std::move(connection));
+  }
+
+  std::vector<std::unique_ptr<Connection>> guests;
+};
+
+/// Bits are flipped and not set, so that an input does the same whatever keys were drawn.
+Bytes spoiled(Bytes datagram, test::Choices& in) {
+  if (const unsigned how = in.below(4); how == 1) {
+    std::byte& place = datagram[in.any<std::uint8_t>() % datagram.size()];
+    place ^= in.any<std::byte>();
+  } else if (how == 2) {
+    datagram.resize(in.any<std::uint8_t>());
+  } else if (how == 3 && datagram.size() >= sizeof(Accept)) {
+    // A key of zeros would make the shared secret public.
+    std::fill_n(datagram.begin() + (datagram.size() == sizeof(Accept) ? 1 : 2), sizeof(Key),
+                std::byte{});
+  }
+  return datagram;
+}
+
+void shake_hands(test::Choices in) {
+  static const KeyPair lasting = KeyPair::derive("the server");
+  static const std::array<std::optional<Key>, 3> known_keys{
+      lasting.open, KeyPair::derive("another server").open, std::nullopt};
+  const std::optional<Key>& known = known_keys[in.below(known_keys.size())];
+  const bool required = in.below(2) == 0;
+  const bool may_connect = known ? *known == lasting.open : !required;
+  Reception reception;
+  Listener listener(reception, std::size_t{1} << 16, {}, {}, {lasting, required});
+  Dialer dialer(known);
+  wire::Encoder encoder;
+  const ByteView ping = encoder.encode(wire::Ping{1});
+  dialer.send(ping, Connection::Delivery::reliable);
+
+  std::vector<Bytes> heard;
+  Instant now{};
+  // One who is on the path may put any earlier datagram in a new one's place.
+  const auto carry = [&](ByteView datagram) {
+    heard.emplace_back(datagram.begin(), datagram.end());
+    const std::size_t age = in.below(4) == 1 ? in.any<std::uint8_t>() % heard.size() : 0;
+    return spoiled(heard[heard.size() - 1 - age], in);
+  };
+  const bool is_left_alone = in.done();
+  for (int round = 0; round < 8; ++round) {
+    now += std::chrono::milliseconds(250) * (in.below(8) == 1 ? in.below(64) : 1);
+    dialer.flush(now, [&](ByteView datagram) {
+      const PeerAddress from{.port = in.below(8) == 1 ? 1U : 0U};
+      listener.take(from, carry(datagram), now);
+    });
+    for (const std::unique_ptr<Connection>& guest : reception.guests) {
+      if (const ByteView message = guest->receive(); !message.empty()) {
+        test::require(std::ranges::equal(message, ping));
+        guest->send(message, Connection::Delivery::reliable);
+      }
+    }
+    Batch replies;
+    listener.flush(now, replies);
+    for (const Batch::Entry& reply : replies.entries) {
+      dialer.take(carry(replies.datagram(reply)), now);
+    }
+    const ByteView echo = dialer.receive();
+    test::require(echo.empty() || std::ranges::equal(echo, ping));
+  }
+  test::require(may_connect || (!dialer.connected() && reception.guests.empty()));
+  test::require(!is_left_alone || dialer.connected() == may_connect);
+}
+
 }  // namespace
 }  // namespace reprise::udp
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  reprise::udp::take_datagrams(reprise::ByteReader(std::as_bytes(std::span(data, size))));
+  const reprise::ByteView given = std::as_bytes(std::span(data, size));
+  reprise::udp::take_datagrams(reprise::ByteReader(given));
+  reprise::udp::shake_hands(reprise::test::Choices(given));
   return 0;
 }

@@ -1,10 +1,11 @@
-// A typed command from a client, and a batch of events from a server. A command that is accepted
-// must reach its handler, and its recorded spelling must read back the same.
+// A typed command from a client, a user as it is recorded, and a batch of events from a server. A
+// command that is accepted must reach its handler, and what is recorded must read back the same.
 
 #include <cstdlib>
 #include <reprise/pointing.hpp>
 #include <reprise/testing.hpp>
 
+#include "game/user_text.hpp"
 #include "replication/shared_layout.hpp"
 #include "session/inbox.hpp"
 #include "state/command_text.hpp"
@@ -50,6 +51,19 @@ void pass_command(std::string_view text) {
   }
 }
 
+void pass_user(std::string_view text) {
+  User user;
+  try {
+    user = read_user(text);
+  } catch (const InputError&) {
+    return;
+  }
+  const std::string recorded = spell_user(user);
+  if (recorded.size() > max_typed_command_bytes || read_user(recorded) != user) {
+    std::abort();
+  }
+}
+
 void pass_events(ByteView batch) {
   Inbox inbox;
   inbox.hear({}, shared_state_layout(echoing_match().simulation().description()));
@@ -72,6 +86,7 @@ void pass_events(ByteView batch) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const reprise::ByteView given = std::as_bytes(std::span(data, size));
   reprise::test::pass_command(reprise::text_of(given));
+  reprise::test::pass_user(reprise::text_of(given));
   reprise::test::pass_events(given);
   return 0;
 }

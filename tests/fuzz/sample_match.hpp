@@ -3,9 +3,9 @@
 // A short, busy match for fuzzers to spoil. Its bytes are a better start than any that a fuzzer
 // could find, so an input is a list of changes to them.
 
-#include <cstdlib>
 #include <reprise/games.hpp>
 
+#include "changes.hpp"
 #include "checks/random_input.hpp"
 #include "file/writer.hpp"
 
@@ -34,21 +34,6 @@ inline Simulation sample_match(const Game& game, Tick ticks, Bytes& replay) {
   }
   writer.finish(simulation);
   return simulation;
-}
-
-/// Each three bytes of `changes` are a place and its new value.
-inline Bytes patched(Bytes bytes, ByteView changes) {
-  for (ByteReader reader(changes); reader.left() >= 3;) {
-    const std::size_t at = reader.integer<std::uint16_t>() % bytes.size();
-    bytes[at] = reader.bytes(1).front();
-  }
-  return bytes;
-}
-
-inline void require(bool holds) {
-  if (!holds) {
-    std::abort();
-  }
 }
 
 }  // namespace reprise::test

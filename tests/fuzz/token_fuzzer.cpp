@@ -1,10 +1,11 @@
 // Tokens: as they come, and with the input as claims under a true signature, so that the code
-// behind the signature is reached. Only a signed token may pass.
+// behind the signature is reached. Only a signed token may pass, and its user must be recordable.
 
 #include <cstdlib>
 
 #include "access/keys.hpp"
 #include "access/tokens.hpp"
+#include "game/user_text.hpp"
 #include "reprise/error.hpp"
 
 namespace reprise::test {
@@ -36,12 +37,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   for (const std::string& payload :
        {text, R"({"exp":1,")" + text + '}', R"({"exp":1,"name":")" + text + "\"}",
-        R"({"exp":1,"loadout":{")" + text + "}}"}) {
+        R"({"exp":1,"sub":")" + text + "\"}", R"({"exp":1,"loadout":{")" + text + "}}"}) {
     std::optional<Claims> claims = test::signed_claims(payload);
     if (claims) {
       claims->unusable.clear();
     }
     if (claims && test::claims_in(mint_token(test::secret, *claims)) != claims) {
+      std::abort();
+    }
+    if (claims && read_user(spell_user(claims->user)) != claims->user) {
       std::abort();
     }
   }
