@@ -262,7 +262,7 @@ reprise_code call_oddly(reprise_client* client, Choices& in) {
     case 12:
       return reprise_link_poll(client, number);
     case 13:
-      return reprise_read_confirmed(client, index);
+      return reprise_use_confirmed(client, index);
     case 14:
       return reprise_get_view(client, index, number, &view);
     case 15:

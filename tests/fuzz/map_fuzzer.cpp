@@ -58,9 +58,9 @@ void query(const Map& map, Random& random) {
   const Vec3 from = map.random_walkable(random).value_or(at);
   for (const Vec3 to : {at, map.random_walkable(random).value_or(at)}) {
     map.is_straight_walk(from, to);
-    const std::uint32_t most_work = random.below(16);
-    const Route route = map.route(from, to, most_work);
-    require(route.work <= most_work &&
+    const std::uint32_t max_work = random.below(16);
+    const Route route = map.route(from, to, max_work);
+    require(route.work <= max_work &&
             route.points.empty() == (route.outcome == Route::Outcome::no_way));
   }
 }
