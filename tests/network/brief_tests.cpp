@@ -74,6 +74,12 @@ TEST_CASE("Brief actions read as the manual's example does") {
                               .brief = true};
   const Bytes expected = bytes_from({13, 0, 0, 0, 3, 1, 0, 2, 4, 7, 100, 0, 3, 0, 0, 2, 7});
   CHECK(std::ranges::equal(wire::Encoder().encode(actions), expected));
+
+  // The bits that have no meaning yet: in the first byte, and the event's seat.
+  Bytes newer = expected;
+  newer[GENERATE(4U, 16U)] |= std::byte{0x10};
+  wire::ClientMessage read;
+  CHECK_THROWS_AS(wire::decode(newer, read), DecodeError);
 }
 
 TEST_CASE("Any actions read the same in either form, and none that are cut read at all") {

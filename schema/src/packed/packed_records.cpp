@@ -158,7 +158,7 @@ void RecordUnpacker::read_event(SeatEvent& entry, SeatId previous_seat) {
 
 void RecordUnpacker::close() const {
   if (!main_.done() || !x_.done() || !y_.done()) {
-    malformed("a chunk has more records than hashes");
+    malformed("bytes follow the last record");
   }
 }
 

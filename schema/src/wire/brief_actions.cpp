@@ -80,6 +80,9 @@ void BriefActions::unpack(ByteView message, Actions& actions) {
     }
     frame.event_count = static_cast<std::uint16_t>(record_.events.size());
     for (const SeatEvent& entry : record_.events) {
+      if (entry.seat != 0) {
+        malformed("a frame's events must be under seat 0");
+      }
       actions.events.push_back(entry.event);
     }
   }

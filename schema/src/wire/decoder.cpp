@@ -218,7 +218,9 @@ std::optional<std::size_t> message_size(ByteView bytes) {
 }
 
 void decode(ByteView bytes, ClientMessage& message) {
-  if (brief_kind(bytes, max_client_message_bytes) == Brief::actions) {
+  // The rest of the byte must be clear, so that a later version can give it a meaning.
+  if (brief_kind(bytes, max_client_message_bytes) == Brief::actions &&
+      (bytes[prefix_bytes] >> 2U) == std::byte{}) {
     detail::per_thread<BriefActions>().unpack(bytes, reuse<Actions>(message));
     return;
   }

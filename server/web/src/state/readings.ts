@@ -45,7 +45,7 @@ const optionalTables = new Map([
   ["Chassis", "wheels[0].mount.x"],
   ["Compound", "pieces[0].shape.radius"],
   ["Hull", "surface"],
-  ["Platform", "spin"],
+  ["Platform", "degrees_per_second"],
   ["RigidBody", "lock_turn.x"],
   ["Roll", "angle"],
   ["SlopeLimit", "steepest"],
