@@ -149,6 +149,7 @@ def reprise_load(bench: Workbench, clients: int, transport: str) -> Load:
     # The server counts messages. What the bots got beyond those is the transport's own.
     wrapping = max(load.total("bytes_down") - message_bytes, 0) / load.total("bot_seconds")
     load.rates["bytes_down"] += wrapping * clients
+    load.rates["bytes_up"] = load.total("bytes_up") / load.total("bot_seconds") * clients
     return load
 
 
@@ -177,6 +178,7 @@ def hosting(bench: Workbench) -> Iterator[Figure]:
         yield Figure(f"{work[name]}: CPU a client-second", cpu, "s", floor, "bare sockets", most)
         down = loads[name].each("bytes_down")
         yield Figure(f"{work[name]}: down to each", down, "B/s", at_most=1500)
+        yield Figure(f"{work[name]}: up from each", loads[name].each("bytes_up"), "B/s")
 
     for name, most in (("tcp", 1 / 4), ("udp", 1 / 5)):
         label = f"Server CPU for a client-second on {name.upper()}"

@@ -238,7 +238,7 @@ class Game {
   /// it with `World::cache`. It goes stale when any of the state `Inputs` may have been written.
   /// `build` is `T(const World&)`, or `void(const World&, T&)` to reuse the last value's memory.
   template <class T, class... Inputs, class Build>
-  Game& cache(std::string cache_name, Build build) {  // NOLINT(performance-unnecessary-value-param)
+  Game& cache(std::string cache_name, Build build) {
     constexpr bool in_place = std::is_invocable_v<const Build&, const World&, T&>;
     static_assert(in_place || std::is_invocable_r_v<T, const Build&, const World&>,
                   "a cache is built by `T(const World&)` or `void(const World&, T&)`");
@@ -318,7 +318,7 @@ class Game {
   /// The game's mode, with its `Pawn`, `Player` and `Ai` classes, and the game's own events that
   /// it hears through `on(World&, Event) const`. It hears the engine's events without listing them.
   template <class Mode, class... Events>
-  Game& mode(Mode object = {}) {  // NOLINT(performance-unnecessary-value-param)
+  Game& mode(Mode object = {}) {
     const auto shared = std::make_shared<const Mode>(std::move(object));
     edit().mode = shared;
     edit().pawn_class = class_of_mode<typename Mode::Pawn>();
@@ -341,7 +341,7 @@ class Game {
   }
   /// Has `handler(World&, const Event&)` hear an event. Handlers run in declared order.
   template <class Event, class Handler>
-  Game& on(Handler handler) {  // NOLINT(performance-unnecessary-value-param)
+  Game& on(Handler handler) {
     edit()
         .event(detail::row_type<Event>)
         .handlers.emplace_back([handler](World& world, const void* event) {

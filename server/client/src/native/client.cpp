@@ -14,7 +14,6 @@ struct Client::Parts : ClientCore {
   ~Parts() { abandon(steady_now()); }
 };
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is released
 Client::Client(ClientOptions options) : parts_(std::make_unique<Parts>(options)) {}
 
 Client Client::connect(ClientOptions options) {

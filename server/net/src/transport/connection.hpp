@@ -67,7 +67,6 @@ class Connection {
   /// Comes once, on the thread of the match that it has joined. `on_input` is set in step mode
   /// only: call it on that thread when there is something to receive or the status has changed,
   /// but never from within these functions, nor once destroyed. It may destroy the connection.
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): an override keeps it
   virtual void settle(const HostThread& /*thread*/, std::function<void()> /*on_input*/) {}
 };
 
