@@ -3,12 +3,24 @@
 import hmac
 import json
 import os
+import shutil
 import ssl
 import subprocess
 import threading
 import time
 
-from rig import PATIENCE, REPRISE, SECRET, Case, Receiver, Server, certificate, eventually, token
+from rig import (
+    PATIENCE,
+    REPRISE,
+    ROOT,
+    SECRET,
+    Case,
+    Receiver,
+    Server,
+    certificate,
+    eventually,
+    token,
+)
 
 
 def play_out(server, name, **more):
@@ -110,6 +122,13 @@ class Results(Case):
         play_out(server, "m")
         eventually(lambda: server.all("result_delivered") or server.all("result_delayed"))
         self.assertEqual(proxy.posts, [])
+
+    def test_a_result_that_a_release_left_unsent_is_delivered(self):
+        (kept,) = (ROOT / "tests/golden/second/unsent").iterdir()
+        shutil.copytree(kept.parent, self.replays / "unsent")
+        backend = self.listen(Receiver())
+        Server(self, "--results-url", backend.url)
+        self.assertEqual(backend.result(), json.loads(kept.read_text()))
 
     def test_a_damaged_result_is_named_and_left(self):
         (self.replays / "unsent").mkdir(parents=True)

@@ -1,5 +1,6 @@
 // The datagrams in udp/ were made from docs/udp.md with libsodium alone, and not by this code.
 // The client's secret key is all ones, and the server's all twos.
+// So was second/keyed-accept.bin, by a server whose lasting secret is all threes.
 
 #include "golden_file.hpp"
 #include "native/dialer.hpp"
@@ -114,6 +115,17 @@ TEST_CASE("a dialer still shakes hands with a released server") {
   dialer.take(joined({part_of(golden_bytes("udp/accept"), 0, 33), {proof.begin(), proof.end()}}),
               {});
   CHECK(dialer.connected());
+}
+
+TEST_CASE("a server's key is still proved as released") {
+  const GoldenEnds ends;
+  const udp::Key lasting = key_in(golden_bytes("second/server-key"), 0);
+  const auto cipher = udp::PacketCipher::joined(
+      ends.client_cipher, udp::PacketCipher::for_client(ends.client_keys, lasting));
+  udp::Tag proof{};
+  std::ranges::copy(part_of(golden_bytes("second/keyed-accept"), 33, 16), proof.begin());
+  CHECK(cipher.value().is_proof(proof));
+  CHECK_FALSE(ends.client_cipher.is_proof(proof));
 }
 
 TEST_CASE("a listener and a dialer still tell a peer of another version so") {
