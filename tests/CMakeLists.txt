@@ -15,6 +15,7 @@ if(REPRISE_SERVER)
   reprise_configure(test_programs)
 endif()
 
+find_program(REPRISE_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin)
 add_custom_target(threaded_tests)
 
 # Makes the Catch2 program <name>_tests from the current folder's *.cpp, and tests that run it.

@@ -2,8 +2,6 @@ if(NOT REPRISE_SERVER)
   return()
 endif()
 
-find_program(REPRISE_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin)
-
 function(add_backend_test name label)
   add_test(NAME backend/${name} COMMAND ${REPRISE_PYTHON} -m unittest ${name}_tests
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

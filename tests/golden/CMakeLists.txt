@@ -37,7 +37,6 @@ add_golden_script(scripts/paddles-shared.txt replays/paddles-shared.rpl
 add_golden_script(second/works.txt second/replays/arena-works.rpl
   --engine-rules 2 --level second/works.toml --set warmup=0 --bots 2)
 
-find_program(REPRISE_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin)
 add_test(NAME golden/c_abi COMMAND ${REPRISE_PYTHON} -B -m unittest c_abi_tests
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(golden/c_abi PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})

@@ -20,7 +20,6 @@ function(add_python_test name python)
 endfunction()
 
 # The first has NumPy and no more. `scripts/setup training` makes the second.
-find_program(REPRISE_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin)
 add_python_test(python ${REPRISE_PYTHON} batch_tests playing_tests replay_tests wheel_tests)
 set(with_libraries ${PROJECT_SOURCE_DIR}/build/tools/training/bin/python)
 add_python_test(python_libraries ${with_libraries} library_tests)

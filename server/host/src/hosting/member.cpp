@@ -224,13 +224,11 @@ void Member::take(const wire::Resync& resync) {
     return;
   }
   if (!resync.snapshots && !records_->owes_keyframe()) {
-    HostEvent event{.kind = HostEvent::Kind::lost_step, .address = connection().address()};
     if (const auto seat = std::ranges::find_if(seats_, std::identity()); seat != seats_.end()) {
-      event.seat = (*seat)->id();
-      event.player = (*seat)->name();
-      event.user = (*seat)->user();
+      shared_.seating.report(HostEvent::Kind::lost_step, **seat, {}, connection().address());
+    } else {
+      match_.report({.kind = HostEvent::Kind::lost_step, .address = connection().address()});
     }
-    match_.report(std::move(event));
   }
   records_->ask_for_keyframe();
   if (resync.snapshots) {

@@ -45,6 +45,8 @@ class Seating {
   /// Whether anyone is in a seat, or may come back to one.
   bool attended() const;
   bool any_away() const;
+  void report(HostEvent::Kind kind, const Seat& seat, const std::string& detail,
+              const std::string& address = {}) const;
 
  private:
   Seat& add(SeatId id, const HeldSeats::Holder& holder);
@@ -58,8 +60,6 @@ class Seating {
   void show(const Seat& seat) const;
   void queue_join(const Seat& seat);
   void queue_exit(Seat& seat, const std::string& forfeit);
-  void report(HostEvent::Kind kind, const Seat& seat, const std::string& detail,
-              const std::string& address = {}) const;
   void forget(SeatId id);
   bool gathering_line_up() const {
     return (match_.terms.fixed_line_up && match_.simulation.ticks() == 0) || match_.listing.waiting;
